@@ -1,0 +1,57 @@
+version: "2"
+
+formatters:
+  enable: [gofmt]
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - depguard
+    - errorlint
+    - gochecknoinits
+    - gocognit
+    - gocritic
+    - misspell
+    - modernize
+    - nolintlint
+    - revive
+    - rowserrcheck
+    - unconvert
+    - unparam
+  exclusions:
+    presets: [comments, std-error-handling]
+  settings:
+    gocognit:
+      min-complexity: 25
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    depguard:
+      rules:
+        stages:
+          files: ["**/stages/**", "!$test"]
+          deny:
+            - {pkg: github.com/blastradius/blastradius/stages, desc: stages meet only in pipeline}
+            - {pkg: github.com/blastradius/blastradius/pipeline, desc: imports run one way}
+            - {pkg: github.com/blastradius/blastradius/reporters, desc: imports run one way}
+        internal:
+          files: ["${base-path}/internal/**", "!$test"]
+          deny:
+            - {pkg: github.com/blastradius/blastradius/stages, desc: imports run one way}
+            - {pkg: github.com/blastradius/blastradius/pipeline, desc: imports run one way}
+            - {pkg: github.com/blastradius/blastradius/reporters, desc: imports run one way}
+        reporters:
+          files: ["**/reporters/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/blastradius/blastradius/internal/report]
+          deny:
+            - {pkg: github.com/blastradius/blastradius, desc: reporters know internal/report alone}
+        remote:
+          files: ["$all", "!**/cmd/internal/cli/**", "!**/internal/remote/**", "!$test"]
+          deny:
+            - {pkg: github.com/blastradius/blastradius/internal/remote, desc: take a small interface instead}
+        yaml:
+          files: ["$all", "!**/internal/yamldoc/**", "!$test"]
+          deny:
+            - {pkg: github.com/goccy/go-yaml, desc: internal/yamldoc is the one door to the YAML library}

@@ -1,0 +1,62 @@
+package dep
+
+import "fmt"
+
+// Format reads one kind of file. The first format that matches a path reads it.
+type Format struct {
+	Name string
+	// Version is raised when Parse gives other facts for the same text, so that its files are read again.
+	Version int
+	// Decisive says that a file which cannot be read may hide an advisory.
+	Decisive bool
+	// Match is given every path in a repository, so it must be cheap.
+	Match func(path string) bool
+	// Parse adds what the source says to the facts. What it added before an error is kept.
+	Parse func(Source, *Facts) error
+}
+
+// Source is a file to parse.
+type Source struct {
+	// Path is relative to the repository, with "/".
+	Path string
+	// Text is UTF-8 with LF line ends and no byte order mark, however the file was saved.
+	Text string
+	// Read gives the text of another file, by its path in the repository.
+	// The source is parsed again when that file changes, appears or goes.
+	Read func(path string) (string, error)
+}
+
+// Facts is what one file says, before files are linked to each other.
+// The cbor keys are the index's stored form: add new ones, and never reuse one.
+type Facts struct {
+	References []Reference   `cbor:"1,keyasint,omitempty"`
+	Lock       *Lock         `cbor:"2,keyasint,omitempty"`
+	Declares   []Declaration `cbor:"3,keyasint,omitempty"`
+	Gaps       []Gap         `cbor:"4,keyasint,omitempty"`
+}
+
+// Declaration is a package that the repository itself defines, or keeps from the public.
+type Declaration struct {
+	// A Name that ends in "/*" stands for a whole npm scope.
+	Artifact
+	// Private names are never sent to OSV.
+	Private bool `cbor:"3,keyasint,omitempty"`
+}
+
+// Gap is a part of a file that could not be resolved. Line 0 means the whole file.
+type Gap struct {
+	Line     int    `cbor:"1,keyasint,omitempty"`
+	Reason   string `cbor:"2,keyasint"`
+	Decisive bool   `cbor:"3,keyasint,omitempty"`
+}
+
+// Add records a reference at a line.
+func (f *Facts) Add(line int, ref Reference) {
+	ref.Span.Line = line
+	f.References = append(f.References, ref)
+}
+
+// Unresolved records a gap that leaves the verdict alone.
+func (f *Facts) Unresolved(line int, format string, args ...any) {
+	f.Gaps = append(f.Gaps, Gap{Line: line, Reason: fmt.Sprintf(format, args...)})
+}

@@ -1,0 +1,59 @@
+package dep
+
+import "github.com/blastradius/blastradius/internal/report"
+
+// Repository is the facts of every file in one tree.
+type Repository struct {
+	Name string
+	// Files are sorted by path.
+	Files []File
+}
+
+// File is one file that a format read.
+type File struct {
+	Path string
+	Facts
+	// Inputs says what the facts were made from, so that an unchanged file is not read again.
+	Inputs Inputs
+}
+
+// Inputs is the format and the files behind a file's facts.
+type Inputs struct {
+	// Format is its name and version.
+	Format string `cbor:"1,keyasint"`
+	// Stamps maps a path to a mark that changes with its content. A missing file's mark is empty.
+	Stamps map[string]string `cbor:"2,keyasint"`
+}
+
+// Inventory is a repository with its files linked to each other.
+type Inventory struct {
+	Repository string
+	// References are the direct ones, in file and line order, with Resolved set where a
+	// lockfile decides. Those that name the repository's own packages are left out.
+	References []Reference
+	// Pins cover every reference and every locked package.
+	Pins []Pin
+	Gaps []report.Gap
+}
+
+// Pin is one thing to evaluate: a version in a lockfile, or a reference that no lockfile decides.
+type Pin struct {
+	// Reference is where to point a person: the first manifest line that asks for
+	// the package, else its line in the lockfile, with an empty Spec.
+	Reference
+	// Users are all the references that the pin stands for; none for a lockfile-only package.
+	Users []Reference
+	// Lockfile is the path of the file that decides the version; empty when none does.
+	Lockfile string
+	// Paths gives the chains from direct dependencies to the package, each step as
+	// name@version, shortest first. It is nil when no lockfile decides.
+	Paths func() [][]string
+}
+
+// At is the reference's place in the named repository.
+func (r Reference) At(repository string) report.Location {
+	return report.Location{
+		Repository: repository, File: r.File,
+		Line: r.Span.Line, Column: r.Span.Column, EndColumn: r.Span.EndColumn,
+	}
+}

@@ -1,0 +1,65 @@
+// Package report is what every pipeline returns and every reporter renders.
+package report
+
+import "time"
+
+// Report is the answer about one change.
+type Report struct {
+	// Findings are ranked, and nothing is cut.
+	Findings []Finding
+	// Ignored holds the findings that a repository's settings set aside.
+	Ignored []Ignored
+	Gaps    []Gap
+	Scope   Scope
+	// Verdict is set by pipeline.Gate alone, whatever the format.
+	Verdict Verdict
+}
+
+// Scope says how much a report rests on.
+type Scope struct {
+	// Repositories names all that were examined, with findings or without.
+	Repositories []string
+	// Pins counts the references and locked packages examined.
+	Pins int
+	// Advisories counts the records fetched for those pins, whether they apply or not.
+	Advisories int
+	// AsOf is the age of the oldest advisory data used; zero when none was.
+	AsOf time.Time
+	// Base is the revision compared against, and Existing the findings left out because it has them too.
+	Base     string
+	Existing int
+}
+
+// Verdict is the outcome of the gate.
+type Verdict string
+
+// The verdicts.
+const (
+	Pass       Verdict = "pass"
+	Fail       Verdict = "fail"
+	Incomplete Verdict = "incomplete"
+)
+
+// Location is a place in a repository. File is relative to it, with "/".
+// Lines and columns start at 1, and 0 means not known. Columns count UTF-16
+// code units, as SARIF does, and EndColumn is one past the last.
+type Location struct {
+	Repository        string
+	File              string
+	Line              int
+	Column, EndColumn int
+}
+
+// Gap is something that could not be examined.
+type Gap struct {
+	At     Location
+	Reason string
+	// Decisive marks a gap that could hide an advisory, so the verdict is Incomplete.
+	Decisive bool
+}
+
+// Ignored is a finding set aside, with the reason that its owner gave.
+type Ignored struct {
+	Finding Finding
+	Reason  string
+}

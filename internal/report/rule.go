@@ -1,0 +1,35 @@
+package report
+
+// RuleID names a kind of finding. Each has a section in docs/rules.md.
+type RuleID string
+
+// The rules.
+const (
+	RuleAdvisory RuleID = "advisory"
+	RuleUnpinned RuleID = "unpinned"
+	RuleDrift    RuleID = "drift"
+)
+
+// Rule describes a kind of finding.
+type Rule struct {
+	ID          RuleID
+	Title, Help string
+}
+
+// Rules is the catalogue.
+func Rules() []Rule {
+	return []Rule{
+		{RuleAdvisory, "A published advisory reaches this pin", "Upgrade to a version that the advisory does not cover."},
+		{RuleUnpinned, "This dependency can change without a commit", "Pin it to a version, a commit or a digest."},
+		{RuleDrift, "Other repositories use another version", "Move the repositories to one version, so that one fix serves them all."},
+	}
+}
+
+// Key builds a finding's fingerprint. What follows the repository is the same in every clone and fork.
+func Key(repository string, rule RuleID, parts ...string) string {
+	key := repository + ":" + string(rule)
+	for _, part := range parts {
+		key += ":" + part
+	}
+	return key
+}

@@ -1,0 +1,54 @@
+CREATE TABLE repositories (
+    id         INTEGER PRIMARY KEY,
+    -- host/owner/name of the remote, or the folder when there is none.
+    identity   TEXT NOT NULL UNIQUE,
+    name       TEXT NOT NULL,
+    folder     TEXT NOT NULL,
+    indexed_at INTEGER NOT NULL,
+    -- Marks the exclusions that the rows were written under.
+    settings   TEXT NOT NULL
+);
+CREATE INDEX repositories_by_name ON repositories (name);
+CREATE INDEX repositories_by_folder ON repositories (folder);
+
+-- What each file says by itself, as CBOR. All other rows of a repository derive from these.
+CREATE TABLE files (
+    repository INTEGER NOT NULL REFERENCES repositories ON DELETE CASCADE,
+    path       TEXT NOT NULL,
+    inputs     BLOB NOT NULL,
+    facts      BLOB NOT NULL,
+    UNIQUE (repository, path)
+);
+
+CREATE TABLE artifacts (
+    id   INTEGER PRIMARY KEY,
+    name TEXT NOT NULL, -- canonical
+    type TEXT NOT NULL,
+    UNIQUE (name, type)
+);
+
+-- Direct references, linked to their lockfiles.
+CREATE TABLE refs (
+    artifact   INTEGER NOT NULL,
+    repository INTEGER NOT NULL REFERENCES repositories ON DELETE CASCADE,
+    position   INTEGER NOT NULL,
+    file       TEXT NOT NULL,
+    reference  BLOB NOT NULL,
+    PRIMARY KEY (artifact, repository, position)
+) WITHOUT ROWID;
+CREATE INDEX refs_by_repository ON refs (repository);
+
+-- Which repositories carry an artifact, directly or only in a lockfile.
+CREATE TABLE carriers (
+    artifact   INTEGER NOT NULL,
+    repository INTEGER NOT NULL,
+    PRIMARY KEY (artifact, repository)
+) WITHOUT ROWID;
+
+-- Packages and npm scopes that an indexed repository keeps private.
+CREATE TABLE private_names (
+    repository INTEGER NOT NULL REFERENCES repositories ON DELETE CASCADE,
+    type       TEXT NOT NULL,
+    name       TEXT NOT NULL,
+    PRIMARY KEY (repository, type, name)
+) WITHOUT ROWID;

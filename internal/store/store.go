@@ -1,0 +1,84 @@
+// Package store keeps the index and the advisories in one SQLite file.
+// It returns rows in batches, and never ranks or matches.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+// lockWait is how long a write waits for another writer, such as an import.
+const lockWait = 60 * time.Second
+
+// Store is an open index file.
+type Store struct {
+	db *sql.DB
+}
+
+// Open opens the file at path, creating or migrating it as needed.
+func Open(ctx context.Context, path string) (*Store, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, fmt.Errorf("%w: set BLASTRADIUS_HOME to a folder that you can write", err)
+	}
+	db, err := sql.Open("sqlite", dataSource(path))
+	if err != nil {
+		return nil, err
+	}
+	s := &Store{db: db}
+	if err := retryBusy(func() error { return s.migrate(ctx) }); err != nil {
+		return nil, errors.Join(explain(path, err), db.Close())
+	}
+	return s, nil
+}
+
+// Close releases the file.
+func (s *Store) Close() error { return s.db.Close() }
+
+// dataSource asks for immediate transactions: a deferred one that reads and then writes fails, timeout or not.
+func dataSource(path string) string {
+	options := url.Values{
+		"_txlock": {"immediate"},
+		"_pragma": {fmt.Sprintf("busy_timeout(%d)", lockWait.Milliseconds()), "synchronous(NORMAL)", "foreign_keys(ON)"},
+	}
+	escaped := strings.NewReplacer("%", "%25", "?", "%3F", "#", "%23").Replace(filepath.ToSlash(path))
+	return "file:" + escaped + "?" + options.Encode()
+}
+
+// retryBusy covers the switch to WAL, which ignores the busy timeout when two processes create the file at once.
+func retryBusy(attempt func() error) error {
+	err := attempt()
+	for tries := 0; tries < 50 && code(err) == sqlite3.SQLITE_BUSY; tries++ {
+		time.Sleep(rand.N(20 * time.Millisecond))
+		err = attempt()
+	}
+	return err
+}
+
+func code(err error) int {
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		return failure.Code() & 0xff
+	}
+	return sqlite3.SQLITE_OK
+}
+
+func explain(path string, err error) error {
+	switch code(err) {
+	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
+		return fmt.Errorf("%s is damaged (%w): move it aside, then run `blastradius index` to build a new one", path, err)
+	case sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY:
+		return fmt.Errorf("%s: %w: set BLASTRADIUS_HOME to a folder that you can write", path, err)
+	default:
+		return fmt.Errorf("%s: %w", path, err)
+	}
+}
