@@ -79,3 +79,11 @@ func (n *Node) Entries() []Field {
 	}
 	return n.Fields
 }
+
+// OneOrMany reads a value that may be written alone or as a list.
+func (n *Node) OneOrMany() []*Node {
+	if n == nil || n.Kind == Null || n.Kind == List {
+		return n.Elements()
+	}
+	return []*Node{n}
+}
