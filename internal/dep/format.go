@@ -9,6 +9,8 @@ type Format struct {
 	Version int
 	// Decisive says that a file which cannot be read may hide an advisory.
 	Decisive bool
+	// PathOnly says that Parse does not look at the text, so the file need not be opened.
+	PathOnly bool
 	// Match is given every path in a repository, so it must be cheap.
 	Match func(path string) bool
 	// Parse adds what the source says to the facts. What it added before an error is kept.
@@ -33,6 +35,8 @@ type Facts struct {
 	Lock       *Lock         `cbor:"2,keyasint,omitempty"`
 	Declares   []Declaration `cbor:"3,keyasint,omitempty"`
 	Gaps       []Gap         `cbor:"4,keyasint,omitempty"`
+	Project    *Project      `cbor:"5,keyasint,omitempty"`
+	Settings   *Settings     `cbor:"15,keyasint,omitempty"`
 }
 
 // Declaration is a package that the repository itself defines, or keeps from the public.

@@ -5,6 +5,49 @@ package dep
 type Lock struct {
 	Type     Type      `cbor:"1,keyasint"`
 	Packages []Package `cbor:"2,keyasint,omitempty"`
+	// Importers are the repository's own projects, in a lockfile that lists them.
+	Importers []Importer `cbor:"3,keyasint,omitempty"`
+	// Offers are what any project may ask for, in a lockfile that does not list them.
+	Offers []Need `cbor:"4,keyasint,omitempty"`
+	// Scoped says that the lockfile flags development packages, so Package.Scope is final.
+	Scoped bool `cbor:"5,keyasint,omitempty"`
+}
+
+// Importer is one of the repository's own projects, as a lockfile records it.
+type Importer struct {
+	_ struct{} `cbor:",toarray"`
+	// Dir is relative to the lockfile, which is in ".". Name stands in when no folder is recorded.
+	Dir, Name string
+	Needs     []Need
+}
+
+// Local is the Package of a Need that one of the repository's own projects meets.
+const Local int32 = -1
+
+// Need is a request for a package, and the lockfile's answer.
+type Need struct {
+	_ struct{} `cbor:",toarray"`
+	// Name is what the manifest calls the package; empty when that is its own name.
+	Name string
+	// Spec is the range that the manifest had, as Reference.Spec gives it; empty when not recorded.
+	Spec string
+	// Package is an index into Lock.Packages, or Local.
+	Package int32
+	Scope   Scope
+	// Forced says that an override chose the package, whatever the range admits.
+	Forced bool
+}
+
+// Project is what linking needs from a manifest besides its references.
+type Project struct {
+	Name    string `cbor:"1,keyasint,omitempty"`
+	Version string `cbor:"2,keyasint,omitempty"`
+	// Members are globs for the folders of its workspace. One that starts with "!" excludes.
+	Members []string `cbor:"3,keyasint,omitempty"`
+	// DevInherits names what it takes from a catalog for development alone.
+	DevInherits []string `cbor:"4,keyasint,omitempty"`
+	// PinnedBy are the paths of files whose exact versions decide its ranges.
+	PinnedBy []string `cbor:"5,keyasint,omitempty"`
 }
 
 // Package is one locked version.

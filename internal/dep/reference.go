@@ -19,6 +19,8 @@ type Reference struct {
 	Hint   string `cbor:"8,keyasint,omitempty"`
 	Scope  Scope  `cbor:"9,keyasint,omitempty"`
 	Origin Origin `cbor:"10,keyasint,omitempty"`
+	// Catalog marks a range that is written once for the members of a workspace to inherit.
+	Catalog bool `cbor:"11,keyasint,omitempty"`
 }
 
 // Span is a stretch of one line, counted as report.Location counts.

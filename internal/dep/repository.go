@@ -57,3 +57,22 @@ func (r Reference) At(repository string) report.Location {
 		Line: r.Span.Line, Column: r.Span.Column, EndColumn: r.Span.EndColumn,
 	}
 }
+
+// Use is a reference in a named repository.
+type Use struct {
+	Repository string
+	Reference
+}
+
+// PrivateNames lists the packages and scopes that the repository keeps private.
+func (r Repository) PrivateNames() []Artifact {
+	var names []Artifact
+	for _, file := range r.Files {
+		for _, declared := range file.Declares {
+			if declared.Private {
+				names = append(names, declared.Canonical())
+			}
+		}
+	}
+	return names
+}

@@ -1,5 +1,10 @@
 package report
 
+import (
+	"cmp"
+	"slices"
+)
+
 // Finding is one thing that a person should know about.
 type Finding struct {
 	Rule RuleID
@@ -88,3 +93,21 @@ type Vulnerability struct {
 
 func (Usage) detail()         {}
 func (Vulnerability) detail() {}
+
+// Artifact is the dependency that the finding is about; the zero value for other kinds.
+func (f Finding) Artifact() Artifact {
+	switch detail := f.Detail.(type) {
+	case Vulnerability:
+		return detail.Artifact
+	case Usage:
+		return detail.Artifact
+	default:
+		return Artifact{}
+	}
+}
+
+// Names lists every id of the flaw.
+func (v Vulnerability) Names() []string { return slices.Concat(v.Records, v.Aliases) }
+
+// Pin is the version in use, else the spec.
+func (a Artifact) Pin() string { return cmp.Or(a.Version, a.Spec) }

@@ -1,7 +1,10 @@
 // Package report is what every pipeline returns and every reporter renders.
 package report
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Report is the answer about one change.
 type Report struct {
@@ -62,4 +65,21 @@ type Gap struct {
 type Ignored struct {
 	Finding Finding
 	Reason  string
+}
+
+// Decisive reports whether any of the gaps could hide an advisory.
+func Decisive(gaps []Gap) bool {
+	return slices.ContainsFunc(gaps, func(gap Gap) bool { return gap.Decisive })
+}
+
+// Applying counts the OSV records that reach at least one pin.
+func (r Report) Applying() int {
+	records := map[string]bool{}
+	for _, finding := range r.Findings {
+		flaw, _ := finding.Detail.(Vulnerability)
+		for _, id := range flaw.Records {
+			records[id] = true
+		}
+	}
+	return len(records)
 }

@@ -3,7 +3,10 @@ package store
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"encoding/json"
+
+	"github.com/fxamacker/cbor/v2"
 )
 
 // querier is a database or a transaction.
@@ -54,3 +57,26 @@ func jsonList[T string | int64](values []T) string {
 	text, _ := json.Marshal(values) // Strings and integers always encode.
 	return string(text)
 }
+
+// execEach runs one statement for each value.
+func execEach[T any](ctx context.Context, tx *sql.Tx, query string, values []T, args func(int, T) []any) error {
+	if len(values) == 0 {
+		return nil
+	}
+	statement, err := tx.PrepareContext(ctx, query)
+	if err != nil {
+		return err
+	}
+	defer statement.Close()
+	for i, value := range values {
+		if _, err := statement.ExecContext(ctx, args(i, value)...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// encoded is a parameter that is stored as CBOR.
+type encoded struct{ content any }
+
+func (e encoded) Value() (driver.Value, error) { return cbor.Marshal(e.content) }

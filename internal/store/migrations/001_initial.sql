@@ -5,8 +5,7 @@ CREATE TABLE repositories (
     name       TEXT NOT NULL,
     folder     TEXT NOT NULL,
     indexed_at INTEGER NOT NULL,
-    -- Marks the exclusions that the rows were written under.
-    settings   TEXT NOT NULL
+    packages   INTEGER NOT NULL DEFAULT 0 -- locked versions
 );
 CREATE INDEX repositories_by_name ON repositories (name);
 CREATE INDEX repositories_by_folder ON repositories (folder);
@@ -51,4 +50,27 @@ CREATE TABLE private_names (
     type       TEXT NOT NULL,
     name       TEXT NOT NULL,
     PRIMARY KEY (repository, type, name)
+) WITHOUT ROWID;
+
+CREATE TABLE gaps (
+    repository INTEGER NOT NULL REFERENCES repositories ON DELETE CASCADE,
+    file       TEXT NOT NULL,
+    line       INTEGER NOT NULL,
+    reason     TEXT NOT NULL,
+    decisive   INTEGER NOT NULL
+);
+CREATE INDEX gaps_by_repository ON gaps (repository);
+
+-- The advisories that were open at the last check of the whole index.
+CREATE TABLE alerts (
+    repository INTEGER NOT NULL REFERENCES repositories ON DELETE CASCADE,
+    artifact   INTEGER NOT NULL,
+    advisory   TEXT NOT NULL,
+    opened_at  INTEGER NOT NULL,
+    PRIMARY KEY (repository, artifact, advisory)
+) WITHOUT ROWID;
+
+CREATE TABLE marks (
+    name  TEXT PRIMARY KEY,
+    value TEXT NOT NULL
 ) WITHOUT ROWID;

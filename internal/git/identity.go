@@ -1,0 +1,93 @@
+package git
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"github.com/go-git/gcfg"
+)
+
+// Identity says which repository a checkout is a copy of.
+type Identity struct {
+	// Key is host/owner/name in lower case, or a folder when there is no remote. It holds no credentials.
+	Key string
+	// Name is owner/name, or the folder's last element.
+	Name string
+	// Copy marks a linked worktree, or a clone of another folder: never the primary checkout if there is a choice.
+	Copy bool
+}
+
+// FolderIdentity identifies a repository that has no remote.
+func FolderIdentity(dir string) Identity {
+	return Identity{Key: dir, Name: strings.TrimSuffix(filepath.Base(dir), ".git")}
+}
+
+// Identity follows a remote that is a local folder, so that a clone of a clone is still the same repository.
+func (c Checkout) Identity() Identity {
+	const maxHops = 8
+	return c.identity(maxHops)
+}
+
+func (c Checkout) identity(hops int) Identity {
+	home := c.Dir
+	linked := c.GitDir != c.CommonDir
+	if linked {
+		home = strings.TrimSuffix(c.CommonDir, string(filepath.Separator)+".git")
+	}
+	id := FolderIdentity(home)
+	remote := c.remoteURL()
+	if host, path, ok := SplitRemote(remote); ok {
+		id = Identity{Key: strings.ToLower(host + "/" + path), Name: path}
+	} else if remote != "" && hops > 0 {
+		id = localIdentity(resolve(home, strings.TrimPrefix(remote, "file://")), hops-1)
+	}
+	id.Copy = id.Copy || linked
+	return id
+}
+
+func localIdentity(dir string, hops int) Identity {
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = resolved
+	}
+	source, ok := At(strings.TrimSuffix(dir, string(filepath.Separator)+".git"))
+	if !ok {
+		return FolderIdentity(dir)
+	}
+	id := source.identity(hops)
+	id.Copy = true
+	return id
+}
+
+// remoteURL is origin's address, else the first remote's.
+func (c Checkout) remoteURL() string {
+	var origin, first string
+	visit := func(section, remote, key, value string, _ bool) error {
+		if strings.EqualFold(section, "remote") && strings.EqualFold(key, "url") {
+			first = cmp.Or(first, value)
+			if remote == "origin" {
+				origin = cmp.Or(origin, value)
+			}
+		}
+		return nil
+	}
+	// A line that cannot be parsed ends the search, with what was seen before it.
+	_ = gcfg.ReadWithCallback(strings.NewReader(readSmall(c.CommonDir, "config")), visit)
+	return cmp.Or(origin, first)
+}
+
+// SplitRemote takes the host and path from a URL or from user@host:path, dropping credentials, port and ".git".
+func SplitRemote(remote string) (host, path string, ok bool) {
+	scheme, rest, isURL := strings.Cut(remote, "://")
+	separator := "/"
+	if !isURL {
+		rest, separator = remote, ":"
+	}
+	rest = rest[strings.LastIndex(rest, "@")+1:]
+	host, path, ok = strings.Cut(rest, separator)
+	host, _, _ = strings.Cut(host, ":")
+	path, _, _ = strings.Cut(path, "?")
+	path = strings.TrimSuffix(strings.Trim(path, "/"), ".git")
+	isLocal := scheme == "file" || len(host) < 2 || strings.Contains(host, "/") || filepath.IsAbs(remote)
+	return host, path, ok && !isLocal && path != ""
+}

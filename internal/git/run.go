@@ -1,0 +1,52 @@
+// Package git answers named questions about a repository, without running any of its code.
+package git
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+)
+
+// command prepares git with everything off that a repository's config could turn into a program or a download.
+func (c Checkout) command(ctx context.Context, args ...string) *exec.Cmd {
+	safe := []string{
+		"-C", c.Dir, "--no-pager", "--no-optional-locks",
+		"-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull, "-c", "protocol.allow=never",
+	}
+	cmd := exec.CommandContext(ctx, "git", append(safe, args...)...)
+	cmd.Env = append(slices.DeleteFunc(os.Environ(), redirectsGit),
+		"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
+	return cmd
+}
+
+// redirectsGit picks out what a git hook inherits, which would point git at the hook's repository instead.
+func redirectsGit(variable string) bool {
+	name, _, _ := strings.Cut(variable, "=")
+	return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"}, name)
+}
+
+func (c Checkout) run(ctx context.Context, args ...string) (string, error) {
+	var stderr bytes.Buffer
+	cmd := c.command(ctx, args...)
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("git %s: %w: %s", args[0], err, bytes.TrimSpace(stderr.Bytes()))
+	}
+	return string(out), nil
+}
+
+// records runs a command that ends each record with NUL.
+func (c Checkout) records(ctx context.Context, args ...string) ([]string, error) {
+	out, err := c.run(ctx, args...)
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
+}
+
+// TrackedIgnored lists the files that are committed although an ignore rule matches them.
+func (c Checkout) TrackedIgnored(ctx context.Context) ([]string, error) {
+	return c.records(ctx, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
+}

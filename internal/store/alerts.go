@@ -1,0 +1,48 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+
+	"github.com/blastradius/blastradius/internal/dep"
+)
+
+// Alert is one advisory that reaches one artifact in one repository.
+type Alert struct {
+	Repository int64
+	// Artifact is canonical.
+	Artifact dep.Artifact
+	Advisory string
+}
+
+// Alerts gives each recorded alert and when it opened.
+func (s *Store) Alerts(ctx context.Context) (map[Alert]time.Time, error) {
+	alerts := map[Alert]time.Time{}
+	_, err := collect(ctx, s.db, func(rows *sql.Rows, _ *struct{}) error {
+		var alert Alert
+		var openedAt int64
+		err := rows.Scan(&alert.Repository, &alert.Artifact.Type, &alert.Artifact.Name, &alert.Advisory, &openedAt)
+		alerts[alert] = time.Unix(openedAt, 0)
+		return err
+	}, "SELECT repository, type, name, advisory, opened_at FROM alerts JOIN artifacts ON id = artifact")
+	return alerts, err
+}
+
+// ChangeAlerts records that some alerts opened now and that others closed.
+func (s *Store) ChangeAlerts(ctx context.Context, opened, closed []Alert, now time.Time) error {
+	if len(opened)+len(closed) == 0 {
+		return nil
+	}
+	key := func(_ int, a Alert) []any { return []any{a.Repository, a.Artifact.Type, a.Artifact.Name, a.Advisory} }
+	return s.write(ctx, func(tx *sql.Tx) error {
+		return errors.Join(
+			execEach(ctx, tx, `INSERT OR IGNORE INTO alerts SELECT r.id, a.id, ?4, ?5 FROM repositories r, artifacts a
+				WHERE r.id = ?1 AND a.type = ?2 AND a.name = ?3`, opened,
+				func(i int, a Alert) []any { return append(key(i, a), now.Unix()) }),
+			execEach(ctx, tx, `DELETE FROM alerts WHERE repository = ?1 AND advisory = ?4
+				AND artifact = (SELECT id FROM artifacts WHERE type = ?2 AND name = ?3)`, closed, key),
+		)
+	})
+}

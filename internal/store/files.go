@@ -1,0 +1,63 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"math"
+	"sync"
+
+	"github.com/fxamacker/cbor/v2"
+
+	"github.com/blastradius/blastradius/internal/dep"
+)
+
+// factsDecoder accepts all that the encoder writes: a file's own bytes need not be UTF-8, and a lockfile may be huge.
+var factsDecoder = sync.OnceValue(func() cbor.DecMode {
+	mode, _ := cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid, MaxArrayElements: math.MaxInt32, MaxMapPairs: math.MaxInt32}.DecMode()
+	return mode
+})
+
+// Inputs gives what each of a repository's files was made from.
+func (s *Store) Inputs(ctx context.Context, repository int64) (map[string]dep.Inputs, error) {
+	known := map[string]dep.Inputs{}
+	_, err := collect(ctx, s.db, func(rows *sql.Rows, _ *struct{}) error {
+		var path string
+		var blob sql.RawBytes
+		var inputs dep.Inputs
+		err := errors.Join(rows.Scan(&path, &blob), factsDecoder().Unmarshal(blob, &inputs))
+		known[path] = inputs
+		return err
+	}, "SELECT path, inputs FROM files WHERE repository = ?", repository)
+	return known, err
+}
+
+// Files gives the facts of a repository's files, by path, without their inputs.
+func (s *Store) Files(ctx context.Context, repository int64) ([]dep.File, error) {
+	return readFiles(ctx, s.db, repository)
+}
+
+func readFiles(ctx context.Context, db querier, repository int64) ([]dep.File, error) {
+	return collect(ctx, db, func(rows *sql.Rows, file *dep.File) error {
+		var blob sql.RawBytes
+		if err := errors.Join(rows.Scan(&file.Path, &blob), factsDecoder().Unmarshal(blob, &file.Facts)); err != nil {
+			return fmt.Errorf("the index's copy of %s: %w", file.Path, err)
+		}
+		for i := range file.References {
+			file.References[i].File = file.Path
+		}
+		return nil
+	}, "SELECT path, facts FROM files WHERE repository = ? ORDER BY path", repository)
+}
+
+func writeFiles(ctx context.Context, tx *sql.Tx, repository int64, read []dep.File, gone []string) error {
+	err := execEach(ctx, tx, "DELETE FROM files WHERE repository = ? AND path = ?", gone,
+		func(_ int, path string) []any { return []any{repository, path} })
+	if err != nil {
+		return err
+	}
+	return execEach(ctx, tx, "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?)", read, func(_ int, file dep.File) []any {
+		return []any{repository, file.Path, encoded{file.Inputs}, encoded{file.Facts}}
+	})
+}

@@ -1,0 +1,89 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"time"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/report"
+)
+
+// Repository is one indexed repository.
+type Repository struct {
+	// ID is 0 before the first Update.
+	ID int64
+	// Identity is host/owner/name, or a folder; Name is its short form.
+	Identity, Name string
+	// Label is Name, or Identity where two repositories share a Name.
+	Label string
+	// Folder is the primary checkout.
+	Folder    string
+	IndexedAt time.Time
+}
+
+const label = `CASE WHEN EXISTS (SELECT 1 FROM repositories twin WHERE twin.name = r.name AND twin.id <> r.id)
+	THEN r.identity ELSE r.name END`
+
+func (s *Store) repositories(ctx context.Context, where string, args ...any) ([]Repository, error) {
+	return collect(ctx, s.db, func(rows *sql.Rows, r *Repository) error {
+		var indexedAt int64
+		err := rows.Scan(&r.ID, &r.Identity, &r.Name, &r.Label, &r.Folder, &indexedAt)
+		r.IndexedAt = time.Unix(indexedAt, 0)
+		return err
+	}, `SELECT r.id, r.identity, r.name, `+label+` AS label, r.folder, r.indexed_at
+		FROM repositories r WHERE `+where+` ORDER BY label`, args...)
+}
+
+// Repositories lists them all, by label.
+func (s *Store) Repositories(ctx context.Context) ([]Repository, error) {
+	return s.repositories(ctx, "true")
+}
+
+// RepositoriesAt lists those with this identity, or last indexed from this folder.
+func (s *Store) RepositoriesAt(ctx context.Context, identity, folder string) ([]Repository, error) {
+	return s.repositories(ctx, "r.identity = ? OR r.folder = ?", identity, folder)
+}
+
+// Carriers lists the repositories whose manifests or lockfiles name any of the artifacts.
+func (s *Store) Carriers(ctx context.Context, artifacts []dep.Artifact) ([]Repository, error) {
+	ids, err := artifactIDs(ctx, s.db, artifacts)
+	if err != nil {
+		return nil, err
+	}
+	return s.repositories(ctx, "r.id IN (SELECT repository FROM carriers WHERE artifact IN (SELECT value FROM json_each(?)))", idList(ids))
+}
+
+// Touch records that a repository was found unchanged.
+func (s *Store) Touch(ctx context.Context, repo Repository) error {
+	_, err := s.db.ExecContext(ctx, "UPDATE repositories SET indexed_at = ? WHERE id = ?", repo.IndexedAt.Unix(), repo.ID)
+	return err
+}
+
+// Forget removes a repository and all its rows.
+func (s *Store) Forget(ctx context.Context, id int64) error {
+	return s.write(ctx, func(tx *sql.Tx) error {
+		files, err := readFiles(ctx, tx, id)
+		if err != nil {
+			return err
+		}
+		if err := replaceCarried(ctx, tx, id, files, nil); err != nil {
+			return err
+		}
+		_, err = tx.ExecContext(ctx, "DELETE FROM repositories WHERE id = ?", id)
+		return err
+	})
+}
+
+// Gaps lists what indexing could not examine: all of it, or only the files that could not be read at all.
+func (s *Store) Gaps(ctx context.Context, all bool) ([]report.Gap, error) {
+	return collect(ctx, s.db, func(rows *sql.Rows, gap *report.Gap) error {
+		return rows.Scan(&gap.At.Repository, &gap.At.File, &gap.At.Line, &gap.Reason, &gap.Decisive)
+	}, `SELECT `+label+` AS label, g.file, g.line, g.reason, g.decisive FROM gaps g JOIN repositories r ON r.id = g.repository
+		WHERE ? OR g.decisive OR g.reason LIKE ? ORDER BY label, g.rowid`, all, dep.Unreadable+"%")
+}
+
+// PrivateNames lists the packages and scopes that any indexed repository keeps private.
+func (s *Store) PrivateNames(ctx context.Context) ([]dep.Artifact, error) {
+	return collect(ctx, s.db, scanArtifact, "SELECT DISTINCT type, name FROM private_names")
+}

@@ -1,0 +1,33 @@
+// Package text turns a file's bytes into the one form that every reader expects.
+package text
+
+import (
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxSize is the largest file that is read: some five times the largest lockfile that we know of.
+const MaxSize = 64 << 20
+
+// Read returns a regular file as UTF-8, with LF line ends and no byte order mark.
+func Read(files fs.FS, path string) (string, error) {
+	info, err := fs.Stat(files, path)
+	switch {
+	case err != nil:
+		return "", err
+	case !info.Mode().IsRegular():
+		return "", fmt.Errorf("%s is not a regular file", path)
+	case info.Size() > MaxSize:
+		return "", fmt.Errorf("%s is over the limit of %d MiB", path, MaxSize>>20)
+	}
+	raw, err := fs.ReadFile(files, path)
+	if err != nil {
+		return "", err
+	}
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
+	return strings.ReplaceAll(string(decoded), "\r\n", "\n"), err
+}
