@@ -1,0 +1,145 @@
+package advisory
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/version"
+)
+
+type eventRange struct {
+	Type   string
+	Events []event
+}
+
+type event struct {
+	Introduced   string
+	Fixed        string
+	LastAffected string `json:"last_affected"`
+	Limit        string
+}
+
+// Interval is the range in the order of its type.
+func (r Range) Interval(t dep.Type) (version.Interval, bool) {
+	return version.Between(t, r.From, r.To, r.End == LastAffected)
+}
+
+func (entry affected) versions(t dep.Type, subpath string) Entry {
+	e := Entry{Subpath: subpath}
+	for _, r := range entry.Ranges {
+		if r.Type != "GIT" { // Those need the commit graph.
+			ranges, ok := r.ranges(t)
+			e.Ranges, e.Vague = append(e.Ranges, ranges...), e.Vague || !ok
+		}
+	}
+	e.Vague = e.Vague || len(e.Ranges)+len(entry.Versions) == 0
+	e.Versions = outside(t, e.Ranges, entry.Versions)
+	if slices.ContainsFunc(e.Ranges, func(r Range) bool { return r.To == "" }) {
+		e.LastKnown = word(entry.Specific.LastKnown)
+	}
+	return e
+}
+
+// outside drops the versions that a range repeats: PyPI's records list hundreds.
+func outside(t dep.Type, ranges []Range, versions []string) []string {
+	for _, r := range ranges {
+		if len(versions) == 0 || t == dep.GitHubAction { // An action's listed `1` is more than one version.
+			break
+		}
+		interval, usable := r.Interval(t)
+		versions = slices.DeleteFunc(versions, func(text string) bool {
+			v, ok := version.Parse(t, text)
+			return usable && ok && interval.Contains(v)
+		})
+	}
+	return versions
+}
+
+// point is what the events say about one version.
+type point struct {
+	at         version.Version
+	text       string
+	introduced bool
+	closes     bool
+	end        End
+}
+
+// ranges follows https://ossf.github.io/osv-schema/#evaluation.
+func (r eventRange) ranges(t dep.Type) ([]Range, bool) {
+	points, ok := r.points(t)
+	var ranges []Range
+	open := false
+	for _, p := range points {
+		// Where one run ends and another starts at the same version, the first goes on.
+		goesOn := open && p.introduced
+		if p.introduced && !open {
+			ranges, open = append(ranges, Range{From: p.text}), true
+		}
+		if p.closes && open && !goesOn {
+			last := &ranges[len(ranges)-1]
+			last.To, last.End, open = p.text, p.end, false
+		}
+	}
+	return ranges, ok && len(ranges) > 0
+}
+
+// points gives the events in order, one per version, and none past the limit.
+func (r eventRange) points(t dep.Type) ([]point, bool) {
+	var points []point
+	for _, e := range r.Events {
+		if e.Limit != "" {
+			continue
+		}
+		p := point{text: oneLine(cmp.Or(e.Introduced, e.Fixed, e.LastAffected)), introduced: e.Introduced != "", end: Fixed}
+		p.closes = !p.introduced
+		if e.LastAffected != "" {
+			p.end = LastAffected
+		}
+		var ok bool
+		if p.at, ok = version.Bound(t, p.text); !ok {
+			return nil, false
+		}
+		points = append(points, p)
+	}
+	slices.SortStableFunc(points, func(a, b point) int { return a.at.Compare(b.at) })
+	return r.limited(t, merged(points)), true
+}
+
+func merged(sorted []point) []point {
+	var points []point
+	for _, p := range sorted {
+		last := len(points) - 1
+		switch {
+		case last < 0 || points[last].at.Compare(p.at) != 0:
+			points = append(points, p)
+		case p.introduced:
+			points[last].introduced = true
+		default:
+			points[last].closes, points[last].end = true, p.end
+		}
+	}
+	return points
+}
+
+// limited ends the points at the highest limit. One that is no version, such as "*", limits nothing.
+func (r eventRange) limited(t dep.Type, points []point) []point {
+	highest := point{closes: true, end: Limit}
+	for _, e := range r.Events {
+		at, ok := version.Parse(t, e.Limit)
+		if e.Limit != "" && !ok {
+			return points
+		}
+		if at.Compare(highest.at) > 0 {
+			highest.at, highest.text = at, e.Limit
+		}
+	}
+	if highest.at.IsZero() {
+		return points
+	}
+	points = slices.DeleteFunc(points, func(p point) bool {
+		order := p.at.Compare(highest.at)
+		return order > 0 || order == 0 && (p.introduced || p.end != Fixed)
+	})
+	return append(points, highest)
+}

@@ -1,0 +1,11 @@
+package version
+
+// readCargo follows https://doc.rust-lang.org/cargo/reference/specifying-dependencies.html:
+// a bare version is a caret range.
+func readCargo(text string) (branch, bool) {
+	b, ok := readList(text, "=", "<", "<=", ">", ">=", "^", "~")
+	if !ok {
+		return nil, false
+	}
+	return b.semantic("^")
+}

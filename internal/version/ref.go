@@ -1,0 +1,53 @@
+package version
+
+import (
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/dep"
+)
+
+// Git abbreviates a commit to 7 digits or more. In full it has 40, or 64 under SHA-256.
+const (
+	shortCommit = 7
+	fullCommit  = 40
+)
+
+// readRef reads a tag or a Go version. `v4` is any 4.x, and `v4.1` any 4.1.x.
+func readRef(text string) (branch, bool) {
+	if r := split(text); mayBeCommit(text) || !r.short() && !r.full() {
+		return nil, false
+	}
+	return branch{{"=", text}}.semantic("=")
+}
+
+func mayBeCommit(text string) bool {
+	return len(text) >= shortCommit && strings.Trim(text, digits+"abcdefABCDEF") == ""
+}
+
+func refPinning(ref string) dep.Pinning {
+	ref = strings.TrimPrefix(ref, "refs/tags/")
+	r := split(ref)
+	switch {
+	case mayBeCommit(ref) && len(ref) < fullCommit && strings.Trim(ref, digits) == "":
+		return dep.UnknownPinning // A date, or a short commit.
+	case mayBeCommit(ref):
+		return dep.SHA
+	case r.full():
+		return dep.Exact
+	case r.short():
+		return dep.Partial
+	case holdsFullVersion(ref):
+		return dep.UnknownPinning // Tags such as vpc-v1.2.3 and branches such as release/1.2.3 look alike.
+	default:
+		return dep.Unpinned
+	}
+}
+
+func holdsFullVersion(text string) bool {
+	for i := range text {
+		if split(text[i:]).full() {
+			return true
+		}
+	}
+	return false
+}
