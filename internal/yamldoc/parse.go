@@ -3,6 +3,7 @@
 package yamldoc
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -25,36 +26,33 @@ func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Rea
 //
 // An alias is the anchored node itself, so it has the anchor's line. Tags are dropped.
 // Of duplicate keys the last wins.
-func Parse(text string) ([]*tree.Node, error) {
-	return ParseWhere(text, func(string) bool { return true })
-}
-
-// ParseWhere is Parse for only those documents whose text is wanted. The others cost a scan for line ends.
-func ParseWhere(text string, wanted func(document string) bool) (nodes []*tree.Node, first error) {
-	budget := maxAliasedNodes
-	for doc := range documents(text) {
-		if !wanted(doc.text) {
-			continue
-		}
-		node, err := doc.parse(&budget)
-		if err != nil && first == nil {
-			first = doc.locate(err)
-		}
-		if err == nil && node.Kind != tree.Null {
+func Parse(text string) (nodes []*tree.Node, first error) {
+	for _, document := range Split(text) {
+		node, err := document.Parse()
+		if first = cmp.Or(first, err); err == nil && node.Kind != tree.Null {
 			nodes = append(nodes, node)
 		}
 	}
 	return nodes, first
 }
 
-func (d document) parse(budget *int) (node *tree.Node, err error) {
+// Parse reads one document that Split gave. An empty one is a null node, and an error is an *Error.
+func (d Document) Parse() (*tree.Node, error) {
+	node, err := d.parse()
+	if err != nil {
+		return nil, d.locate(err)
+	}
+	return node, nil
+}
+
+func (d Document) parse() (node *tree.Node, err error) {
 	defer func() {
 		if recover() != nil {
 			node, err = nil, &Error{Line: 1, Reason: "the YAML parser failed on this document"}
 		}
 	}()
-	tokens, comments := tokenize(d.text)
-	if err := checkShape(tokens); err != nil {
+	tokens, comments := tokenize(d.Text)
+	if tokens, err = prepare(tokens); err != nil {
 		return nil, err
 	}
 	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
@@ -64,13 +62,13 @@ func (d document) parse(budget *int) (node *tree.Node, err error) {
 	if len(file.Docs) == 0 {
 		return &tree.Node{}, nil
 	}
-	b := builder{linesBefore: d.linesBefore, comments: comments, budget: budget}
+	b := builder{linesBefore: d.LinesBefore, comments: comments, budget: d.budget}
 	node = b.node(file.Docs[0].Body)
 	return node, b.err
 }
 
 // locate turns an error with a line of the document into one with a line of the file.
-func (d document) locate(err error) *Error {
+func (d Document) locate(err error) *Error {
 	found := &Error{Line: 1, Reason: err.Error()}
 	if syntax, ok := errors.AsType[yaml.Error](err); ok {
 		found.Reason = "not valid YAML: " + syntax.GetMessage()
@@ -80,6 +78,6 @@ func (d document) locate(err error) *Error {
 	} else if own, ok := errors.AsType[*Error](err); ok {
 		found = own
 	}
-	found.Line += d.linesBefore
+	found.Line += d.LinesBefore
 	return found
 }

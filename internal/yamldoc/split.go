@@ -1,38 +1,36 @@
 package yamldoc
 
-import (
-	"iter"
-	"strings"
-)
+import "strings"
 
-// document is the text between two markers.
-type document struct {
-	text        string
-	linesBefore int
+// Document is the text between two markers.
+type Document struct {
+	Text        string
+	LinesBefore int
+	// budget is what aliases may still add, shared by the documents of a file.
+	budget *int
 }
 
-// documents splits at the markers, because the library drops all that follows an empty document.
+// Split cuts a text at its markers without parsing it, so that a caller can choose what to parse.
 // A marker at the start of a line is one wherever it stands, even inside a scalar.
-func documents(text string) iter.Seq[document] {
-	return func(yield func(document) bool) {
-		start, startLine, offset, number := 0, 0, 0, 0
-		for line := range strings.Lines(text) {
-			next := offset + len(line)
-			switch {
-			case isMarker(line):
-				if !yield(document{text[start:offset], startLine}) {
-					return
-				}
-				start, startLine = offset+len("---"), number
-			case strings.HasPrefix(line, "%YAML ") || strings.HasPrefix(line, "%TAG "):
-				if isBlank(text[start:offset]) {
-					start, startLine = next, number+1
-				}
-			}
-			offset, number = next, number+1
+// The library cannot be left to do this: it drops all that follows an empty document.
+func Split(text string) (documents []Document) {
+	budget := maxAliasedNodes
+	start, startLine, offset, number := 0, 0, 0, 0
+	for line := range strings.Lines(text) {
+		next := offset + len(line)
+		if isMarker(line) {
+			documents = append(documents, Document{text[start:offset], startLine, &budget})
+			start, startLine = offset+len("---"), number
+		} else if isDirective(line) && isBlank(text[start:offset]) {
+			start, startLine = next, number+1
 		}
-		yield(document{text[start:], startLine})
+		offset, number = next, number+1
 	}
+	return append(documents, Document{text[start:], startLine, &budget})
+}
+
+func isDirective(line string) bool {
+	return strings.HasPrefix(line, "%YAML ") || strings.HasPrefix(line, "%TAG ")
 }
 
 func isMarker(line string) bool {

@@ -41,25 +41,71 @@ type shape struct {
 	flow int
 }
 
-// checkShape refuses a document that the parser could not finish in reasonable time.
-func checkShape(tokens token.Tokens) error {
+// prepare refuses a document that the parser could not finish in reasonable time. It also spells out
+// empty values: the parser takes the key after an empty list item for its content, and inserts nulls in quadratic time.
+func prepare(tokens token.Tokens) (token.Tokens, error) {
 	var s shape
+	prepared := make(token.Tokens, 0, len(tokens)+8)
 	for i, t := range tokens {
-		isKey := i+1 < len(tokens) && tokens[i+1].Type == token.MappingValueType
-		s.step(t, isKey)
-		switch {
-		case len(s.open) > maxDepth:
-			return tooBig(t, "nested more than %d deep", maxDepth)
-		case isKey && len(t.Value) > maxKeyLength:
-			return tooBig(t, "a key is longer than %d bytes", maxKeyLength)
-		case len(s.open) > 0 && s.open[len(s.open)-1].keys > maxKeys:
-			return tooBig(t, "a mapping has more than %d keys", maxKeys)
+		s.step(t, keyColumn(tokens, i))
+		if err := s.check(t); err != nil {
+			return nil, err
+		}
+		prepared = append(prepared, t)
+		if s.lacksValue(tokens, i) {
+			at := &token.Position{Line: t.Position.Line, Column: t.Position.Column + 1}
+			prepared = append(prepared, token.New("null", " null", at))
 		}
 	}
-	return nil
+	return prepared, nil
 }
 
-func (s *shape) step(t *token.Token, isKey bool) {
+// keyColumn is where the key at i starts, with its anchor; 0 for a token that is no key.
+func keyColumn(tokens token.Tokens, i int) int {
+	line := tokens[i].Position.Line
+	if i+1 == len(tokens) || tokens[i+1].Type != token.MappingValueType || tokens[i+1].Position.Line != line {
+		return 0
+	}
+	if i >= 2 && tokens[i-2].Type == token.AnchorType && tokens[i-2].Position.Line == line {
+		i -= 2
+	}
+	return max(1, tokens[i].Position.Column)
+}
+
+func (s *shape) check(t *token.Token) error {
+	switch {
+	case len(s.open) > maxDepth:
+		return tooBig(t, "nested more than %d deep", maxDepth)
+	case t.NextType() == token.MappingValueType && len(t.Value) > maxKeyLength:
+		return tooBig(t, "a key is longer than %d bytes", maxKeyLength)
+	case len(s.open) > 0 && s.open[len(s.open)-1].keys > maxKeys:
+		return tooBig(t, "a mapping has more than %d keys", maxKeys)
+	default:
+		return nil
+	}
+}
+
+// lacksValue reports whether the token ends a key or a dash, or the anchor after one, that no value follows.
+func (s *shape) lacksValue(tokens token.Tokens, i int) bool {
+	opener := tokens[i]
+	if i >= 2 && tokens[i-1].Type == token.AnchorType {
+		opener = tokens[i-2]
+	}
+	isKey := opener.Type == token.MappingValueType
+	if s.flow > 0 || len(s.open) == 0 || !isKey && opener.Type != token.SequenceEntryType {
+		return false
+	}
+	if i+1 == len(tokens) {
+		return true
+	}
+	next, edge := tokens[i+1], s.open[len(s.open)-1].column
+	if isKey && next.Type == token.SequenceEntryType {
+		edge--
+	}
+	return next.Position.Line > opener.Position.Line && next.Position.Column <= edge
+}
+
+func (s *shape) step(t *token.Token, keyColumn int) {
 	switch {
 	case t.Type == token.SequenceStartType || t.Type == token.MappingStartType:
 		s.open, s.flow = append(s.open, level{}), s.flow+1
@@ -68,8 +114,8 @@ func (s *shape) step(t *token.Token, isKey bool) {
 		s.open, s.flow = s.open[:len(s.open)-1], s.flow-1
 	case t.Type == token.SequenceEntryType || t.Type == token.MappingKeyType:
 		s.enter(t.Position.Column)
-	case isKey && s.flow == 0:
-		s.enter(t.Position.Column).keys++
+	case keyColumn > 0 && s.flow == 0:
+		s.enter(keyColumn).keys++
 	}
 }
 

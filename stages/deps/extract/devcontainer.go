@@ -1,0 +1,29 @@
+package extract
+
+import (
+	"path"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/jsondoc"
+)
+
+func isDevcontainer(file string) bool {
+	return strings.TrimPrefix(path.Base(file), ".") == "devcontainer.json"
+}
+
+func parseDevcontainer(source dep.Source, facts *dep.Facts) error {
+	doc, err := jsondoc.Parse(source.Text)
+	if image := doc.Get("image"); image != nil {
+		addImage(facts, image.Line, replaceBetween(image.Value, "${", "}", devcontainerValue))
+	}
+	return err
+}
+
+// devcontainerValue takes the default of ${localEnv:NAME:default}.
+func devcontainerValue(expression string) string {
+	if parts := strings.SplitN(expression, ":", 3); len(parts) == 3 {
+		return parts[2]
+	}
+	return unset(expression)
+}

@@ -1,0 +1,136 @@
+package extract
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/moby/buildkit/frontend/dockerfile/parser"
+
+	"github.com/blastradius/blastradius/internal/dep"
+)
+
+func isDockerfile(file string) bool {
+	name := strings.ToLower(path.Base(file))
+	if !strings.Contains(name, "erfile") {
+		return false
+	}
+	switch path.Ext(name) {
+	case ".dockerignore", ".md", ".mdx", ".rst", ".txt", ".html", ".json", ".yaml", ".yml", ".toml", ".xml", ".lock",
+		".go", ".py", ".pyc", ".js", ".mjs", ".ts", ".tsx", ".rb", ".rs", ".java", ".kt", ".cs", ".php", ".c", ".h",
+		".sh", ".ps1", ".bats", ".lua", ".vim", ".nix", ".tf", ".hcl", ".rego", ".snap", ".svg", ".png", ".bak", ".orig":
+		return false
+	}
+	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '.' || r == '-' || r == '_' }) {
+		if word == "dockerfile" || word == "containerfile" {
+			return true
+		}
+	}
+	return false
+}
+
+// dockerfile is the state of one pass over the instructions.
+type dockerfile struct {
+	facts *dep.Facts
+	lines []string
+	// args are those before the first FROM: no later one reaches a base.
+	args    variables
+	stages  map[string]bool
+	inStage bool
+}
+
+func parseDockerfile(source dep.Source, facts *dep.Facts) error {
+	if !strings.Contains(strings.ToLower(source.Text), "from") {
+		return nil
+	}
+	parsed, err := parser.Parse(strings.NewReader(source.Text))
+	if err != nil {
+		return dockerfileFault(err)
+	}
+	d := dockerfile{facts: facts, lines: strings.Split(source.Text, "\n"), args: newVariables(nil), stages: map[string]bool{}}
+	for _, instruction := range parsed.AST.Children {
+		switch keyword := strings.ToLower(instruction.Value); {
+		case keyword == "arg" && !d.inStage:
+			d.arg(instruction)
+		case keyword == "from" && instruction.Next != nil:
+			d.from(instruction)
+		}
+	}
+	// A mount may name a stage that is defined further down.
+	for _, instruction := range parsed.AST.Children {
+		d.flags(instruction)
+	}
+	return nil
+}
+
+// dockerfileFault leaves out the parser's words, which quote ENV values.
+func dockerfileFault(err error) error {
+	if strings.Contains(err.Error(), "file with no instructions") {
+		return nil
+	}
+	if located, ok := errors.AsType[*parser.LocationError](err); ok && len(located.Locations) > 0 {
+		return fmt.Errorf("line %d: not a valid Dockerfile instruction", max(1, located.Locations[0][0].Start.Line))
+	}
+	return errors.New("not a valid Dockerfile")
+}
+
+func (d *dockerfile) arg(instruction *parser.Node) {
+	for word := instruction.Next; word != nil; word = word.Next {
+		if name, value, hasDefault := strings.Cut(word.Value, "="); hasDefault {
+			d.args.values[name] = d.args.expand(value)
+		}
+	}
+}
+
+func (d *dockerfile) from(instruction *parser.Node) {
+	d.inStage = true
+	d.use(instruction, instruction.Next.Value)
+	if as := instruction.Next.Next; as != nil && as.Next != nil && strings.EqualFold(as.Value, "as") {
+		d.stages[strings.ToLower(as.Next.Value)] = true
+	}
+}
+
+// flags reads COPY --from and RUN --mount=from=.
+func (d *dockerfile) flags(instruction *parser.Node) {
+	for _, flag := range instruction.Flags {
+		for option := range strings.SplitSeq(strings.TrimPrefix(flag, "--mount="), ",") {
+			key, value, _ := strings.Cut(option, "=")
+			if _, notIndex := strconv.Atoi(value); notIndex != nil && (key == "--from" || key == "from") {
+				d.use(instruction, value)
+			}
+		}
+	}
+}
+
+func (d *dockerfile) use(instruction *parser.Node, word string) {
+	image := d.args.expand(word)
+	if !d.stages[strings.ToLower(image)] && !d.picksStage(image) {
+		addImage(d.facts, d.lineOf(instruction, word), image)
+	}
+}
+
+// picksStage recognises FROM build-${TARGETARCH}, where an argument chooses among stages.
+func (d *dockerfile) picksStage(image string) bool {
+	pattern := strings.ToLower(replaceBetween(image, unsetOpen, unsetClose, func(string) string { return "*" }))
+	if !strings.Contains(pattern, "*") || strings.Trim(pattern, "*") == "" {
+		return false
+	}
+	for stage := range d.stages {
+		if matched, _ := path.Match(pattern, stage); matched {
+			return true
+		}
+	}
+	return false
+}
+
+// lineOf finds a word in an instruction that is continued over several lines.
+func (d *dockerfile) lineOf(instruction *parser.Node, word string) int {
+	for number := instruction.StartLine; number <= min(instruction.EndLine, len(d.lines)); number++ {
+		if line := strings.TrimSpace(d.lines[number-1]); !strings.HasPrefix(line, "#") && strings.Contains(line, word) {
+			return number
+		}
+	}
+	return instruction.StartLine
+}

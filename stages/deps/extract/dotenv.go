@@ -1,0 +1,31 @@
+package extract
+
+import (
+	"path"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/dep"
+)
+
+// readDotenv gives the variables of the .env file beside a source, by the rules of
+// https://docs.docker.com/compose/how-tos/environment-variables/variable-interpolation/#env-file-syntax.
+func readDotenv(source dep.Source) map[string]string {
+	text, _ := source.Read(path.Join(path.Dir(source.Path), ".env"))
+	values := map[string]string{}
+	for line := range strings.Lines(text) {
+		line = strings.TrimPrefix(strings.TrimSpace(line), "export ")
+		if at := strings.IndexAny(line, "=:"); at > 0 && line[0] != '#' {
+			values[strings.TrimSpace(line[:at])] = dotenvValue(line[at+1:])
+		}
+	}
+	return values
+}
+
+func dotenvValue(text string) string {
+	if quoted := strings.TrimSpace(text); quoted != "" && (quoted[0] == '"' || quoted[0] == '\'') {
+		value, _, _ := strings.Cut(quoted[1:], quoted[:1])
+		return value
+	}
+	value, _, _ := strings.Cut(strings.ReplaceAll(text, "\t", " "), " #")
+	return strings.TrimSpace(value)
+}

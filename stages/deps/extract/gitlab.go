@@ -1,0 +1,126 @@
+package extract
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/tree"
+)
+
+// maxExtends is how many templates one job may draw on, which also ends cycles.
+const maxExtends = 64
+
+// claimsGitLabCI takes a file by its name, or an included file or a component by its jobs.
+func claimsGitLabCI(file, document string) bool {
+	switch {
+	case hasTopLevel(document, "spec") && strings.Contains(document, " inputs:"):
+		return true
+	case !mentions(document, "image", "services", "include") || isNamedHelmValues(file):
+		return false
+	case isNamedGitLabCI(file):
+		return true
+	default:
+		return hasGitLabJob(document) && !hasTopLevel(document, "jobs", "steps", "pipelines", "language", "tasks") ||
+			hasTopLevel(document, "include") && mentions(document, "- project:", "- component:")
+	}
+}
+
+func isNamedGitLabCI(file string) bool {
+	return strings.Contains(file, "gitlab-ci") || strings.Contains("/"+file, "/.gitlab/") && !strings.Contains(file, ".gitlab/agents/")
+}
+
+func hasGitLabJob(document string) bool {
+	return mentions(document, "\n  script:", "\n    script:", "\n  before_script:", "\n  extends: .", "\n  stage: ")
+}
+
+// gitlabPipeline reads one file of a pipeline.
+type gitlabPipeline struct {
+	facts *dep.Facts
+	doc   *tree.Node
+	// inputs are declared by the header document.
+	inputs  *tree.Node
+	globals func() map[string]string
+	// used holds the images and services that some job has been seen to run.
+	used map[*tree.Node]bool
+}
+
+func readGitLabCI(source dep.Source, docs []*tree.Node, facts *dep.Facts) {
+	if len(docs) == 0 {
+		return
+	}
+	doc := docs[len(docs)-1]
+	p := gitlabPipeline{facts: facts, doc: doc, inputs: docs[0].Get("spec", "inputs"), used: map[*tree.Node]bool{}}
+	p.globals = sync.OnceValue(func() map[string]string { return gitlabGlobals(source, doc) })
+	p.addIncludes(doc.Get("include"))
+	templates := []*tree.Node{doc.Get("default"), doc}
+	for _, field := range doc.Fields {
+		if strings.HasPrefix(field.Key, ".") {
+			templates = append(templates, field.Value)
+		} else if !slices.Contains([]string{"default", "variables", "workflow", "include", "image", "services", "cache", "spec"}, field.Key) {
+			p.addJob(field.Value)
+		}
+	}
+	// A template that no job here uses is used from another file, with variables that this one cannot know better.
+	for _, template := range templates {
+		for _, key := range []string{"image", "services"} {
+			if node := template.Get(key); !p.used[node] {
+				p.addImages(node, p.lineage(template))
+			}
+		}
+	}
+}
+
+func (p gitlabPipeline) addJob(job *tree.Node) {
+	if trigger := job.Get("trigger"); trigger != nil || !job.Is(tree.Map) {
+		p.addIncludes(trigger.Get("include"))
+		return
+	}
+	lineage := p.lineage(job)
+	for _, key := range []string{"image", "services"} {
+		node := inherited(append(slices.Clip(lineage), p.doc.Get("default"), p.doc), key)
+		p.used[node] = true
+		p.addImages(node, lineage)
+	}
+}
+
+// lineage is a job and the templates in this file that it extends, strongest first.
+func (p gitlabPipeline) lineage(job *tree.Node) (lineage []*tree.Node) {
+	for pending := []*tree.Node{job}; len(pending) > 0 && len(lineage) < maxExtends; {
+		job, pending = pending[len(pending)-1], pending[:len(pending)-1]
+		lineage = append(lineage, job)
+		for _, parent := range job.Get("extends").OneOrMany() {
+			pending = append(pending, p.doc.Get(parent.Value))
+		}
+	}
+	return lineage
+}
+
+func inherited(lineage []*tree.Node, key string) *tree.Node {
+	for _, job := range lineage {
+		if node := job.Get(key); node != nil {
+			return node
+		}
+	}
+	return nil
+}
+
+// addImages reads an image, or a list of services.
+func (p gitlabPipeline) addImages(node *tree.Node, lineage []*tree.Node) {
+	for _, item := range node.OneOrMany() {
+		image := scalarOrField(item, "name")
+		if !image.Is(tree.Scalar) || isGitLabReference(node) {
+			continue
+		}
+		for _, text := range p.expand(image.Value, lineage) {
+			addImage(p.facts, image.Line, text)
+		}
+	}
+}
+
+// isGitLabReference recognises !reference [job, key], whose target is read where it stands.
+func isGitLabReference(node *tree.Node) bool {
+	keys := node.Elements()
+	return len(keys) > 1 && (strings.HasPrefix(keys[0].Value, ".") || keys[1].Value == "image" || keys[1].Value == "services")
+}

@@ -1,0 +1,43 @@
+package extract
+
+import (
+	"path"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/tree"
+)
+
+func (p gitlabPipeline) addIncludes(includes *tree.Node) {
+	for _, include := range includes.OneOrMany() {
+		if project := include.Get("project"); project != nil {
+			var file string
+			if files := include.Get("file").OneOrMany(); len(files) == 1 {
+				file = files[0].Value
+			}
+			p.addInclude(project.Line, project.Value, file, include.Get("ref").Text())
+		} else if component := include.Get("component"); component != nil {
+			// HOST/PROJECT/COMPONENT@VERSION goes by its project, as the other kind of include does.
+			location, version, _ := strings.Cut(p.expand(component.Value, nil)[0], "@")
+			_, location, _ = strings.Cut(location, "/")
+			p.addInclude(component.Line, path.Dir(location), path.Base(location), version)
+		} else if remote := scalarOrField(include, "remote"); strings.Contains(remote.Text(), "://") {
+			p.facts.Unresolved(remote.Line, "a file that is included by URL is not read")
+		}
+	}
+}
+
+func (p gitlabPipeline) addInclude(line int, project, subpath, ref string) {
+	project, ref = strings.Trim(p.expand(project, nil)[0], "/"), p.expand(ref, nil)[0]
+	switch variable, isUnset := unsetVariable(project + ref); {
+	case variable == "CI_PROJECT_PATH":
+		// A project that tests its own components.
+	case isUnset:
+		p.facts.Unresolved(line, "an include depends on %s, which has no value that can be read here", variable)
+	case !strings.Contains(project, "/") || isTemplated(project+ref) || mentions(project, ":", "@"):
+		p.facts.Unresolved(line, "an include does not name a project as GROUP/PROJECT")
+	default:
+		artifact := dep.Artifact{Type: dep.GitLabInclude, Name: project}
+		p.facts.Add(line, dep.Reference{Artifact: artifact, Spec: ref, Subpath: strings.TrimPrefix(subpath, "/"), Origin: dep.Git})
+	}
+}

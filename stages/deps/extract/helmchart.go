@@ -1,0 +1,55 @@
+package extract
+
+import (
+	"path"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/tree"
+)
+
+func claimsChart(file, document string) bool {
+	name := path.Base(file)
+	return (name == "Chart.yaml" || name == "requirements.yaml") && strings.Contains(document, "dependencies")
+}
+
+func readChart(source dep.Source, docs []*tree.Node, facts *dep.Facts) {
+	lock := readYAMLBeside(source, strings.TrimSuffix(path.Base(source.Path), "yaml")+"lock")
+	for _, doc := range docs {
+		// Helm writes the lock's entries in the order of the chart's, and one chart may be listed twice.
+		locked := lock.Get("dependencies").Elements()
+		for _, dependency := range doc.Get("dependencies").Elements() {
+			var version string
+			version, locked = takeLockedChart(locked, dependency.Get("name").Text())
+			repository := dependency.Get("repository").Text()
+			isLocal := repository == "" || strings.HasPrefix(repository, "file:")
+			if !isLocal && addChartNode(facts, dependency.Get("name"), dependency.Get("version")) {
+				lastAdded(facts).Resolved = version
+			}
+		}
+	}
+}
+
+// takeLockedChart gives the version of the first entry with this name, and the other entries.
+func takeLockedChart(locked []*tree.Node, name string) (string, []*tree.Node) {
+	for i, entry := range locked {
+		if entry.Get("name").Text() == name {
+			return entry.Get("version").Text(), append(locked[:i:i], locked[i+1:]...)
+		}
+	}
+	return "", locked
+}
+
+func addChartNode(facts *dep.Facts, name, version *tree.Node) bool {
+	return name.Text() != "" && addChart(facts, name.Line, name.Value, version.Text())
+}
+
+// addChart records a chart under its own name, without the repository before it, and reports whether it could.
+func addChart(facts *dep.Facts, line int, name, version string) bool {
+	if isTemplated(name + version) {
+		facts.Unresolved(line, "a chart's name or version is built by a template, which is not rendered")
+		return false
+	}
+	facts.Add(line, dep.Reference{Artifact: dep.Artifact{Type: dep.HelmChart, Name: path.Base(name)}, Spec: strings.TrimSpace(version)})
+	return true
+}

@@ -1,0 +1,139 @@
+package extract
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/tree"
+)
+
+func claimsHelmValues(file, document string) bool {
+	return isNamedHelmValues(file) && mentions(document, "image", "Image", "repository")
+}
+
+func isNamedHelmValues(file string) bool {
+	return strings.Contains(path.Base(file), "values") || path.Base(path.Dir(file)) == "values"
+}
+
+// helmValues finds images by convention, since a chart may give its values any shape.
+type helmValues struct {
+	facts *dep.Facts
+	// appVersion is what an empty tag stands for.
+	appVersion func() string
+}
+
+func readHelmValues(source dep.Source, docs []*tree.Node, facts *dep.Facts) {
+	chart := sync.OnceValue(func() *tree.Node { return readYAMLBeside(source, "Chart.yaml") })
+	for _, doc := range docs {
+		var section string
+		values := helmValues{facts, func() string { return appVersionFor(chart(), section) }}
+		values.addOwn("", doc)
+		for _, field := range doc.Fields {
+			section = field.Key
+			values.walk(field.Key, field.Value)
+		}
+	}
+}
+
+// appVersionFor is empty for a section that configures a subchart, which has an appVersion of its own.
+func appVersionFor(chart *tree.Node, section string) string {
+	if slices.ContainsFunc(chart.Get("dependencies").Elements(), func(subchart *tree.Node) bool {
+		return firstText(subchart, "alias", "name").Text() == section
+	}) {
+		return ""
+	}
+	return chart.Get("appVersion").Text()
+}
+
+// addValuesImages reads the values that another manifest passes to a chart.
+func addValuesImages(facts *dep.Facts, values *tree.Node) {
+	helmValues{facts, func() string { return "" }}.walk("", values)
+}
+
+func (v helmValues) walk(key string, node *tree.Node) {
+	for _, item := range node.Elements() {
+		v.walk(key, item)
+	}
+	if !node.Is(tree.Map) || holdsFreeText(key) {
+		return
+	}
+	v.addOwn(key, node)
+	for _, field := range node.Fields {
+		if key == "images" {
+			field.Key = "image"
+		}
+		v.walk(field.Key, field.Value)
+	}
+}
+
+func holdsFreeText(key string) bool {
+	key = strings.ToLower(key)
+	return key == "env" || strings.HasSuffix(key, "labels") || strings.HasSuffix(key, "annotations")
+}
+
+// addOwn records the images that one map names without the help of maps inside it.
+func (v helmValues) addOwn(key string, node *tree.Node) {
+	if name := imageNameField(key, node); name != nil {
+		v.addParts(node, name)
+	} else if tag := node.Get("tag"); isImageKey(key) && tag.Text() != "" {
+		v.facts.Unresolved(tag.Line, "a tag is set for an image that another file names")
+	}
+	for _, field := range node.Fields {
+		isWhole := field.Key != "image" && (isImageKey(field.Key) || key == "images") && strings.Contains(field.Value.Value, ":")
+		if isWhole && !isNotImage(field.Value.Value) {
+			addImageNode(v.facts, field.Value)
+		}
+	}
+}
+
+func isImageKey(key string) bool {
+	return key == "image" || strings.HasSuffix(key, "Image") || strings.HasSuffix(key, "_image") || strings.HasSuffix(key, "-image")
+}
+
+// imageNameField is the field that names the image which a map describes; nil when it describes none.
+func imageNameField(key string, node *tree.Node) *tree.Node {
+	name := firstText(node, "image")
+	switch {
+	case name != nil:
+	case isImageKey(key) || key == "images":
+		name = firstText(node, "repository", "repo", "name")
+	case node.Get("tag") != nil && !strings.Contains(strings.ToLower(key), "git"):
+		name = firstText(node, "repository")
+	}
+	if name == nil || isNotImage(name.Value) {
+		return nil
+	}
+	return name
+}
+
+// isNotImage knows the switches, addresses and pictures that are also found under such keys.
+func isNotImage(text string) bool {
+	switch path.Ext(text) {
+	case ".png", ".jpg", ".jpeg", ".svg", ".gif", ".ico", ".webp", ".git":
+		return true
+	}
+	return text == "true" || text == "false" || strings.HasPrefix(text, "/") || mentions(text, "://", "git@", "data:image")
+}
+
+func (v helmValues) addParts(node, name *tree.Node) {
+	full := name.Value
+	for _, prefix := range []*tree.Node{firstText(node, "repository", "repo"), firstText(node, "registry", "imageRegistry")} {
+		if prefix != nil && prefix != name && !isNotImage(prefix.Value) && !strings.HasPrefix(full, prefix.Value+"/") {
+			full = strings.TrimSuffix(prefix.Value, "/") + "/" + full
+		}
+	}
+	tag, digest := firstText(node, "tag", "imageTag").Text(), firstText(node, "digest", "sha").Text()
+	if tag == "" && !strings.Contains(path.Base(full), ":") {
+		tag = node.Get("version").Text()
+	}
+	if digest != "" && !strings.Contains(digest, ":") {
+		digest = "sha256:" + digest
+	}
+	isInParts := name != node.Get("image") || node.Get("tag") != nil || node.Get("imageTag") != nil
+	if addImage(v.facts, name.Line, joinImage(full, tag, digest)) && isInParts && lastAdded(v.facts).Spec == "" {
+		lastAdded(v.facts).Resolved = v.appVersion()
+	}
+}

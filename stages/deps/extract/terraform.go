@@ -1,0 +1,110 @@
+package extract
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/blastradius/blastradius/internal/address"
+	"github.com/blastradius/blastradius/internal/dep"
+)
+
+func isTerraform(file string) bool {
+	file = strings.TrimSuffix(file, ".json")
+	return strings.HasSuffix(file, ".tf") || strings.HasSuffix(file, ".tofu")
+}
+
+// terraformFile reads one file of a module.
+type terraformFile struct {
+	hclScope
+	source dep.Source
+	facts  *dep.Facts
+	// bodies holds each file of the folder that has been parsed, by name.
+	bodies map[string]hcl.Body
+}
+
+func parseTerraform(source dep.Source, facts *dep.Facts) error {
+	if !mayHoldTerraformReference(source) {
+		return nil
+	}
+	body, err := parseHCL(source.Path, source.Text)
+	t := &terraformFile{source: source, facts: facts, bodies: map[string]hcl.Body{path.Base(source.Path): body}}
+	t.hclScope = hclScope{lookup: t.named, functions: hclFunctions(), steps: new(int)}
+	for _, module := range hclBlocks(body, "module", 1) {
+		addModule(facts, t.hclScope, hclAttribute(module.Body, "source"), hclAttribute(module.Body, "version"))
+	}
+	t.addProviders(body)
+	for _, resource := range hclBlocks(body, "resource", 2) {
+		t.addResource(resource.Labels[0], resource.Body)
+	}
+	return err
+}
+
+func mayHoldTerraformReference(source dep.Source) bool {
+	return strings.HasSuffix(source.Path, ".json") ||
+		mentions(source.Text, "required_providers", `"helm_release"`, `"docker_image"`) ||
+		opensHCLBlock(source.Text, "module", "container") ||
+		opensHCLBlock(source.Text, "provider") && opensHCLBlock(source.Text, "version")
+}
+
+// named gives a variable's or local's value. A file cannot list its folder, so it asks the files that usually hold them.
+func (t *terraformFile) named(root, name string) cty.Value {
+	if root == "path" {
+		return cty.StringVal(".")
+	}
+	if root != "var" && root != "local" {
+		return cty.DynamicVal
+	}
+	if root == "var" {
+		if expr := hclAttribute(t.beside("terraform.tfvars"), name); expr != nil {
+			return t.value(expr)
+		}
+	}
+	for _, file := range []string{path.Base(t.source.Path), "variables.tf", "locals.tf", "main.tf", "vars.tf", "versions.tf", "variables.tofu", "locals.tofu"} {
+		if expr := terraformDefinition(t.beside(file), root, name); expr != nil {
+			return t.value(expr)
+		}
+	}
+	return cty.DynamicVal
+}
+
+func terraformDefinition(body hcl.Body, root, name string) hcl.Expression {
+	if root == "var" {
+		return hclLabelledAttribute(body, "variable", name, "default")
+	}
+	return hclBlockAttribute(body, "locals", name)
+}
+
+// beside is empty for a file that is missing, and partial for one that is broken.
+func (t *terraformFile) beside(name string) hcl.Body {
+	if t.bodies[name] == nil {
+		text, _ := t.source.Read(path.Join(path.Dir(t.source.Path), name))
+		t.bodies[name], _ = parseHCL(name, text)
+	}
+	return t.bodies[name]
+}
+
+func addModule(facts *dep.Facts, scope hclScope, source, version hcl.Expression) {
+	if source == nil || address.IsLocal(literalPrefix(source)) {
+		return
+	}
+	text, knowsSource := scope.text(source)
+	constraint, knowsVersion := scope.text(version)
+	if !knowsSource || !knowsVersion {
+		facts.Unresolved(hclLine(source), "a module's source or version depends on a value that cannot be read here")
+		return
+	}
+	addModuleAt(facts, hclLine(source), text, constraint)
+}
+
+func addModuleAt(facts *dep.Facts, line int, source, constraint string) {
+	if module, ok := address.Module(source); ok {
+		artifact := dep.Artifact{Type: dep.TerraformModule, Name: module.Name}
+		facts.Add(line, dep.Reference{Artifact: artifact, Spec: cmp.Or(module.Ref, constraint), Subpath: module.Subpath, Origin: module.Origin})
+	} else if !address.IsLocal(source) {
+		facts.Unresolved(line, "a module's source is neither a local path nor an address of a known form")
+	}
+}

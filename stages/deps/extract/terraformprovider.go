@@ -1,0 +1,92 @@
+package extract
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/blastradius/blastradius/internal/address"
+	"github.com/blastradius/blastradius/internal/dep"
+)
+
+func (t *terraformFile) addProviders(body hcl.Body) {
+	required := requiredProviders(body)
+	for _, name := range slices.Sorted(maps.Keys(required)) {
+		source, version := providerRequirement(required[name].Expr)
+		t.addProvider(required[name].Range.Start.Line, name, source, version)
+	}
+	// Before Terraform 0.13 the constraint stood in the provider's configuration.
+	for _, provider := range hclBlocks(body, "provider", 1) {
+		if version := hclAttribute(provider.Body, "version"); version != nil {
+			name := provider.Labels[0]
+			var source hcl.Expression
+			if requirement := cmp.Or(required[name], requiredProviders(t.beside("versions.tf"))[name]); requirement != nil {
+				source, _ = providerRequirement(requirement.Expr)
+			}
+			t.addProvider(hclLine(version), name, source, version)
+		}
+	}
+}
+
+func requiredProviders(body hcl.Body) hcl.Attributes {
+	required := hcl.Attributes{}
+	for _, settings := range hclBlocks(body, "terraform", 0) {
+		for _, block := range hclBlocks(settings.Body, "required_providers", 0) {
+			attributes, _ := block.Body.JustAttributes()
+			maps.Copy(required, attributes)
+		}
+	}
+	return required
+}
+
+// providerRequirement reads either { source, version } or a bare constraint.
+func providerRequirement(expr hcl.Expression) (source, version hcl.Expression) {
+	pairs, notMap := hcl.ExprMap(expr)
+	if notMap.HasErrors() {
+		return nil, expr
+	}
+	for _, pair := range pairs {
+		key, _ := pair.Key.Value(nil)
+		switch name, _ := ctyText(key); name {
+		case "source":
+			source = pair.Value
+		case "version":
+			version = pair.Value
+		}
+	}
+	return source, version
+}
+
+func (t *terraformFile) addProvider(line int, localName string, source, version hcl.Expression) {
+	text, knowsSource := t.text(source)
+	constraint, knowsVersion := t.text(version)
+	if text = cmp.Or(text, localName); text == "terraform" || strings.HasPrefix(text, "terraform.io/builtin/") {
+		return
+	}
+	if !strings.Contains(text, "/") {
+		text = "hashicorp/" + text
+	}
+	name, origin, ok := address.Registered(text, 2)
+	if !ok || !knowsSource || !knowsVersion {
+		t.facts.Unresolved(line, "the provider %s has no literal source and version", localName)
+		return
+	}
+	if source != nil {
+		line = hclLine(source)
+	}
+	artifact := dep.Artifact{Type: dep.TerraformProvider, Name: name}
+	t.facts.Add(line, dep.Reference{Artifact: artifact, Spec: constraint, Resolved: t.lockedProvider(name), Origin: origin})
+}
+
+func (t *terraformFile) lockedProvider(name string) string {
+	for _, provider := range hclBlocks(t.beside(".terraform.lock.hcl"), "provider", 1) {
+		if locked, _, _ := address.Registered(provider.Labels[0], 2); strings.EqualFold(locked, name) {
+			version, _ := t.text(hclAttribute(provider.Body, "version"))
+			return version
+		}
+	}
+	return ""
+}

@@ -1,0 +1,72 @@
+package extract
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/blastradius/blastradius/internal/address"
+)
+
+func (t *terraformFile) addResource(kind string, body hcl.Body) {
+	switch {
+	case kind == "helm_release":
+		t.addHelmRelease(body)
+	case kind == "docker_image" && len(hclBlocks(body, "build", 0)) == 0:
+		t.addImageExpression(hclAttribute(body, "name"))
+	case strings.HasPrefix(kind, "kubernetes_"):
+		t.addContainers(body)
+	}
+}
+
+func (t *terraformFile) addHelmRelease(body hcl.Body) {
+	chart := hclAttribute(body, "chart")
+	if chart == nil || address.IsLocal(literalPrefix(chart)) {
+		return
+	}
+	name, knowsName := t.text(chart)
+	version, knowsVersion := t.text(hclAttribute(body, "version"))
+	repository, knowsRepository := t.text(hclAttribute(body, "repository"))
+	switch isURL := strings.Contains(name, "://"); {
+	case address.IsLocal(name) || address.IsLocal(repository):
+	case !knowsName || !knowsVersion:
+		t.facts.Unresolved(hclLine(chart), "a chart's name or version depends on a value that cannot be read here")
+	case isURL && !strings.HasPrefix(name, "oci://"):
+		t.facts.Unresolved(hclLine(chart), "a chart is an archive at a URL, which is not opened")
+	case isURL || repository != "" || !knowsRepository || !t.isChartFolder(name):
+		name, tag, _ := strings.Cut(path.Base(name), ":")
+		addChart(t.facts, hclLine(chart), name, cmp.Or(version, tag))
+	}
+}
+
+// isChartFolder tells charts/web, a folder, from bitnami/redis, a chart in a repository that Helm was told of.
+func (t *terraformFile) isChartFolder(chart string) bool {
+	_, err := t.source.Read(path.Join(path.Dir(t.source.Path), chart, "Chart.yaml"))
+	return err == nil || strings.HasSuffix(chart, ".tgz")
+}
+
+func (t *terraformFile) addContainers(body hcl.Body) {
+	for _, kind := range []string{"spec", "job_template", "template"} {
+		for _, block := range hclBlocks(body, kind, 0) {
+			t.addContainers(block.Body)
+		}
+	}
+	for _, kind := range []string{"init_container", "container"} {
+		for _, container := range hclBlocks(body, kind, 0) {
+			t.addImageExpression(hclAttribute(container.Body, "image"))
+		}
+	}
+}
+
+func (t *terraformFile) addImageExpression(expr hcl.Expression) {
+	if expr == nil {
+		return
+	}
+	image, known := t.text(expr)
+	if !known {
+		image = unset("an expression")
+	}
+	addImage(t.facts, hclLine(expr), image)
+}
