@@ -76,3 +76,20 @@ func (a Artifact) Canonical() Artifact {
 	}
 	return a
 }
+
+// ParseEcosystems finds the types that a user named, by OSV's name or ours. With no names it gives all that OSV covers.
+func ParseEcosystems(names []string) ([]Type, error) {
+	covered := slices.DeleteFunc(Types(), func(t Type) bool { return t.Ecosystem() == "" })
+	if len(names) == 0 {
+		return covered, nil
+	}
+	var types []Type
+	for _, name := range names {
+		i := slices.IndexFunc(covered, func(t Type) bool { return string(t) == name || strings.EqualFold(t.Ecosystem(), name) })
+		if i < 0 {
+			return nil, fmt.Errorf("unknown ecosystem %q: use one of %v, or OSV's name for it", name, covered)
+		}
+		types = append(types, covered[i])
+	}
+	return types, nil
+}

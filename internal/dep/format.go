@@ -1,6 +1,9 @@
 package dep
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // Format reads one kind of file. The first format that matches a path reads it.
 type Format struct {
@@ -63,4 +66,16 @@ func (f *Facts) Add(line int, ref Reference) {
 // Unresolved records a gap that leaves the verdict alone.
 func (f *Facts) Unresolved(line int, format string, args ...any) {
 	f.Gaps = append(f.Gaps, Gap{Line: line, Reason: fmt.Sprintf(format, args...)})
+}
+
+// Unreadable records a gap that could hide an advisory.
+func (f *Facts) Unreadable(line int, format string, args ...any) {
+	f.Gaps = append(f.Gaps, Gap{Line: line, Reason: fmt.Sprintf(format, args...), Decisive: true})
+}
+
+// Named is the decisive format of the files that have one name, in any folder.
+func Named(name string, version int, parse func(Source, *Facts) error) Format {
+	inFolder := "/" + name
+	match := func(path string) bool { return path == name || strings.HasSuffix(path, inFolder) }
+	return Format{Name: name, Version: version, Decisive: true, Match: match, Parse: parse}
 }

@@ -3,7 +3,10 @@ package report
 import "time"
 
 // Document is anything that a command prints: a Report, or one of the listings below.
-type Document interface{ document() }
+type Document interface {
+	// Unexamined returns the document's gaps.
+	Unexamined() []Gap
+}
 
 // References lists where artifacts are named.
 type References struct {
@@ -107,9 +110,9 @@ type Alert struct {
 	Since time.Time
 }
 
-func (Report) document()       {}
-func (References) document()   {}
-func (Hygiene) document()      {}
-func (Repositories) document() {}
-func (Stats) document()        {}
-func (Advisories) document()   {}
+func (r Report) Unexamined() []Gap       { return r.Gaps }
+func (r References) Unexamined() []Gap   { return r.Gaps }
+func (h Hygiene) Unexamined() []Gap      { return h.Gaps }
+func (r Repositories) Unexamined() []Gap { return r.Gaps }
+func (s Stats) Unexamined() []Gap        { return s.Gaps }
+func (a Advisories) Unexamined() []Gap   { return a.Gaps }

@@ -3,20 +3,46 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"time"
 
+	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
 )
 
-// RepositoryCounts says what the index holds of each repository, by label.
-func (s *Store) RepositoryCounts(ctx context.Context) ([]report.Repository, error) {
-	return collect(ctx, s.db, func(rows *sql.Rows, r *report.Repository) error {
+// Describe says what the index holds of the repository with this identity, or of all for "", with their gaps.
+func (s *Store) Describe(ctx context.Context, identity string) (report.Repositories, error) {
+	where := "r.identity = ?"
+	if identity == "" {
+		where = "r.identity <> ?"
+	}
+	repos, err := collect(ctx, s.db, func(rows *sql.Rows, r *report.Repository) error {
 		var indexedAt int64
 		err := rows.Scan(&r.Name, &r.Folder, &indexedAt, &r.Packages, &r.References)
 		r.IndexedAt = time.Unix(indexedAt, 0)
 		return err
 	}, `SELECT `+label+` AS label, r.folder, r.indexed_at, r.packages, (SELECT count(*) FROM refs WHERE repository = r.id)
-		FROM repositories r ORDER BY label`)
+		FROM repositories r WHERE `+where+` ORDER BY label`, identity)
+	gaps, gapsErr := s.gaps(ctx, where, identity)
+	return report.Repositories{Repositories: repos, Gaps: gaps}, errors.Join(err, gapsErr)
+}
+
+// Unreadable lists the files that indexing could not read, any of which may hold a missing reference.
+func (s *Store) Unreadable(ctx context.Context) ([]report.Gap, error) {
+	return s.gaps(ctx, "g.decisive OR g.reason LIKE ?", dep.Unreadable+"%")
+}
+
+func (s *Store) gaps(ctx context.Context, where string, args ...any) ([]report.Gap, error) {
+	return collect(ctx, s.db, func(rows *sql.Rows, gap *report.Gap) error {
+		return rows.Scan(&gap.At.Repository, &gap.At.File, &gap.At.Line, &gap.Reason, &gap.Decisive)
+	}, `SELECT `+label+` AS label, g.file, g.line, g.reason, g.decisive FROM gaps g JOIN repositories r ON r.id = g.repository
+		WHERE `+where+` ORDER BY label, g.rowid`, args...)
+}
+
+// Count is the number of repositories.
+func (s *Store) Count(ctx context.Context) (count int, err error) {
+	err = s.db.QueryRowContext(ctx, "SELECT count(*) FROM repositories").Scan(&count)
+	return count, err
 }
 
 // TypeCounts says how many direct references there are of each type, most first.

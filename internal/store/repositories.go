@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/blastradius/blastradius/internal/dep"
-	"github.com/blastradius/blastradius/internal/report"
 )
 
 // Repository is one indexed repository.
@@ -54,9 +53,9 @@ func (s *Store) Carriers(ctx context.Context, artifacts []dep.Artifact) ([]Repos
 	return s.repositories(ctx, "r.id IN (SELECT repository FROM carriers WHERE artifact IN (SELECT value FROM json_each(?)))", idList(ids))
 }
 
-// Touch records that a repository was found unchanged.
-func (s *Store) Touch(ctx context.Context, repo Repository) error {
-	_, err := s.db.ExecContext(ctx, "UPDATE repositories SET indexed_at = ? WHERE id = ?", repo.IndexedAt.Unix(), repo.ID)
+// Put records a repository whose files have not changed.
+func (s *Store) Put(ctx context.Context, repo Repository) error {
+	_, err := upsertRepository(ctx, s.db, repo)
 	return err
 }
 
@@ -73,14 +72,6 @@ func (s *Store) Forget(ctx context.Context, id int64) error {
 		_, err = tx.ExecContext(ctx, "DELETE FROM repositories WHERE id = ?", id)
 		return err
 	})
-}
-
-// Gaps lists what indexing could not examine: all of it, or only the files that could not be read at all.
-func (s *Store) Gaps(ctx context.Context, all bool) ([]report.Gap, error) {
-	return collect(ctx, s.db, func(rows *sql.Rows, gap *report.Gap) error {
-		return rows.Scan(&gap.At.Repository, &gap.At.File, &gap.At.Line, &gap.Reason, &gap.Decisive)
-	}, `SELECT `+label+` AS label, g.file, g.line, g.reason, g.decisive FROM gaps g JOIN repositories r ON r.id = g.repository
-		WHERE ? OR g.decisive OR g.reason LIKE ? ORDER BY label, g.rowid`, all, dep.Unreadable+"%")
 }
 
 // PrivateNames lists the packages and scopes that any indexed repository keeps private.

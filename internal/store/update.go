@@ -31,8 +31,8 @@ func (s *Store) Update(ctx context.Context, repo Repository, read []dep.File, go
 	})
 }
 
-func upsertRepository(ctx context.Context, tx *sql.Tx, repo Repository) (id int64, err error) {
-	err = tx.QueryRowContext(ctx, `INSERT INTO repositories (identity, name, folder, indexed_at) VALUES (?, ?, ?, ?)
+func upsertRepository(ctx context.Context, db querier, repo Repository) (id int64, err error) {
+	err = db.QueryRowContext(ctx, `INSERT INTO repositories (identity, name, folder, indexed_at) VALUES (?, ?, ?, ?)
 		ON CONFLICT (identity) DO UPDATE SET name = excluded.name, folder = excluded.folder, indexed_at = excluded.indexed_at
 		RETURNING id`, repo.Identity, repo.Name, repo.Folder, repo.IndexedAt.Unix()).Scan(&id)
 	return id, err

@@ -87,3 +87,14 @@ func (n *Node) OneOrMany() []*Node {
 	}
 	return []*Node{n}
 }
+
+// Texts are the values of a list's scalars.
+func (n *Node) Texts() []string {
+	var texts []string
+	for _, item := range n.Elements() {
+		if item.Is(Scalar) {
+			texts = append(texts, item.Value)
+		}
+	}
+	return texts
+}

@@ -1,5 +1,47 @@
 package extract
 
-import "github.com/blastradius/blastradius/internal/dep"
+import (
+	"cmp"
+	"path"
 
-func packageFormats() []dep.Format { return nil }
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/tree"
+)
+
+// packageFormats lists the manifests of the package managers that OSV covers.
+func packageFormats() []dep.Format {
+	return []dep.Format{
+		dep.Named("package.json", 1, parsePackageJSON),
+		dep.Named("pnpm-workspace.yaml", 1, parsePNPMWorkspace),
+		dep.Named(".yarnrc.yml", 1, parseYarnrc),
+		dep.Named("pyproject.toml", 1, parsePyproject),
+		dep.Named("go.mod", 1, parseGoMod),
+		dep.Named("Cargo.toml", 1, parseCargoManifest),
+		{Name: "npmrc", Version: 1, Decisive: true, Match: func(file string) bool { return path.Base(file) == ".npmrc" }, Parse: parseNpmrc},
+		{Name: "requirements", Version: 1, Decisive: true, Match: isRequirementsFile, Parse: parseRequirements},
+	}
+}
+
+// declareProject records the package that a manifest defines.
+func declareProject(facts *dep.Facts, own dep.Artifact, version string, private bool) {
+	own = own.Canonical()
+	facts.Project = &dep.Project{Name: own.Name, Version: version}
+	if own.Name != "" {
+		facts.Declares = append(facts.Declares, dep.Declaration{Artifact: own, Private: private})
+	}
+}
+
+// dependencyTable is a key under which a manifest lists dependencies of one scope.
+type dependencyTable struct {
+	key   string
+	scope dep.Scope
+}
+
+// gitTableSpec writes the git table of Cargo, Poetry or uv as ADDRESS#REF.
+func gitTableSpec(table *tree.Node) string {
+	address := dep.WithoutCredentials(table.Get("git").Text())
+	if ref := cmp.Or(table.Get("rev"), table.Get("tag"), table.Get("branch")); ref != nil {
+		return address + "#" + ref.Text()
+	}
+	return address
+}

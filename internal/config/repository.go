@@ -1,0 +1,94 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/glob"
+	"github.com/blastradius/blastradius/internal/tree"
+	"github.com/blastradius/blastradius/internal/yamldoc"
+)
+
+// RepositoryFormat reads a repository's own settings like any manifest, so that they are indexed with it.
+func RepositoryFormat() dep.Format {
+	return dep.Format{
+		Name: "settings", Version: 1, Decisive: true,
+		Match: func(path string) bool { return path == dep.SettingsFile },
+		Parse: parseRepository,
+	}
+}
+
+func parseRepository(source dep.Source, facts *dep.Facts) error {
+	documents, err := yamldoc.Parse(source.Text)
+	if err != nil || len(documents) == 0 {
+		return err
+	}
+	root := documents[0]
+	excluded, err := globs(root.Get("exclude", "paths"))
+	problems := []error{err, onlyKeys(root, "ignore", "exclude"), onlyKeys(root.Get("exclude"), "paths")}
+	facts.Settings = &dep.Settings{ExcludedPaths: excluded}
+	for _, entry := range items(root.Get("ignore")) {
+		ignore, err := parseIgnore(entry)
+		if problems = append(problems, err); err == nil {
+			facts.Settings.Ignores = append(facts.Settings.Ignores, ignore)
+		}
+	}
+	return errors.Join(problems...)
+}
+
+func parseIgnore(entry *tree.Node) (dep.Ignore, error) {
+	artifacts, artifactErr := globs(entry.Get("artifact"))
+	paths, pathErr := globs(entry.Get("path"))
+	ignore := dep.Ignore{
+		ID: entry.Get("id").Text(), Artifacts: artifacts, Paths: paths, Line: entry.Line,
+		Reason: strings.TrimSpace(entry.Get("reason").Text()), Expires: entry.Get("expires").Text(),
+	}
+	if err := errors.Join(onlyKeys(entry, "id", "artifact", "path", "reason", "expires"), artifactErr, pathErr); err != nil {
+		return ignore, err
+	}
+	_, dateErr := time.Parse(time.DateOnly, ignore.Expires)
+	switch {
+	case ignore.ID == "" && len(artifacts)+len(paths) == 0:
+		return ignore, fmt.Errorf("line %d: an ignore needs an id, an artifact or a path", entry.Line)
+	case ignore.Reason == "":
+		return ignore, fmt.Errorf("line %d: an ignore needs a reason", entry.Line)
+	case ignore.Expires != "" && dateErr != nil:
+		return ignore, fmt.Errorf("line %d: expires is %q, not a date like 2030-01-31", entry.Line, ignore.Expires)
+	}
+	return ignore, nil
+}
+
+// items lets one value stand for a list of one.
+func items(node *tree.Node) []*tree.Node {
+	if node.Is(tree.Scalar) || node.Is(tree.Map) {
+		return []*tree.Node{node}
+	}
+	return node.Elements()
+}
+
+func globs(node *tree.Node) (glob.Set, error) {
+	var set glob.Set
+	for _, item := range items(node) {
+		set = append(set, item.Text())
+	}
+	if err := set.Validate(); err != nil {
+		return nil, fmt.Errorf("line %d: %w", node.Line, err)
+	}
+	return set, nil
+}
+
+func onlyKeys(node *tree.Node, known ...string) error {
+	if node.Is(tree.Scalar) || node.Is(tree.List) {
+		return fmt.Errorf("line %d: expected a map with the keys %s", node.Line, strings.Join(known, ", "))
+	}
+	for _, field := range node.Entries() {
+		if !slices.Contains(known, field.Key) {
+			return fmt.Errorf("line %d: unknown key %q: use %s", field.Line, field.Key, strings.Join(known, ", "))
+		}
+	}
+	return nil
+}

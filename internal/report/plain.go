@@ -1,0 +1,22 @@
+package report
+
+import (
+	"strings"
+	"unicode"
+)
+
+// Plain keeps text from a repository or an advisory on one line, with nothing that a terminal would obey or hide.
+func Plain(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case ' ' <= r && r <= '~':
+			return r
+		case unicode.IsSpace(r):
+			return ' '
+		case unicode.IsControl(r), unicode.Is(unicode.Cf, r):
+			return unicode.ReplacementChar
+		default:
+			return r
+		}
+	}, text)
+}

@@ -1,0 +1,31 @@
+package report
+
+import "slices"
+
+// ByRepository splits a report into one for each repository examined, in the order of Scope.
+// A gap that names no repository goes into all of them.
+func (r Report) ByRepository() []Report {
+	findings, gaps := map[string][]Finding{}, map[string][]Gap{}
+	for _, finding := range r.Findings {
+		findings[finding.At.Repository] = append(findings[finding.At.Repository], finding)
+	}
+	for _, gap := range r.Gaps {
+		gaps[gap.At.Repository] = append(gaps[gap.At.Repository], gap)
+	}
+	var parts []Report
+	for _, name := range r.Scope.Repositories {
+		parts = append(parts, Report{
+			Findings: findings[name], Gaps: slices.Concat(gaps[""], gaps[name]), Scope: Scope{Repositories: []string{name}},
+		})
+	}
+	return parts
+}
+
+// Of finds the report in a document that has findings.
+func Of(doc Document) (Report, bool) {
+	if alerts, ok := doc.(Alerts); ok {
+		return alerts.Report, true
+	}
+	result, ok := doc.(Report)
+	return result, ok
+}

@@ -1,0 +1,71 @@
+package extract
+
+import (
+	"errors"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/jsondoc"
+	"github.com/blastradius/blastradius/internal/npmspec"
+	"github.com/blastradius/blastradius/internal/tree"
+)
+
+// parsePackageJSON leaves out overrides and resolutions: they ask for nothing, and the lockfile shows their effect.
+func parsePackageJSON(source dep.Source, facts *dep.Facts) error {
+	root, err := jsondoc.Parse(source.Text)
+	if err != nil {
+		return err
+	}
+	if !root.Is(tree.Map) {
+		return errors.New("it is not a JSON object")
+	}
+	own := dep.Artifact{Type: dep.NPMPackage, Name: root.Get("name").Text()}
+	declareProject(facts, own, root.Get("version").Text(), root.Get("private").Text() == "true")
+	facts.Project.Members = append(root.Get("workspaces").Texts(), root.Get("workspaces", "packages").Texts()...)
+	for _, table := range []dependencyTable{
+		{"dependencies", dep.Production}, {"optionalDependencies", dep.Production},
+		{"devDependencies", dep.Development}, {"peerDependencies", dep.Peer},
+	} {
+		addNPMDependencies(facts, root.Get(table.key), dep.Reference{Scope: table.scope})
+	}
+	for _, field := range root.Get("devDependencies").Entries() {
+		if _, inherits := npmspec.Catalog(field.Value.Text()); inherits && root.Get("dependencies", field.Key) == nil {
+			facts.Project.DevInherits = append(facts.Project.DevInherits, field.Key)
+		}
+	}
+	addNPMCatalogs(facts, root)
+	addNPMCatalogs(facts, root.Get("workspaces"))
+	return nil
+}
+
+// addNPMCatalogs reads the keys that pnpm, Yarn and Bun share.
+func addNPMCatalogs(facts *dep.Facts, holder *tree.Node) {
+	addNPMDependencies(facts, holder.Get("catalog"), dep.Reference{Catalog: true})
+	for _, catalog := range holder.Get("catalogs").Entries() {
+		addNPMDependencies(facts, catalog.Value, dep.Reference{Catalog: true})
+	}
+}
+
+func addNPMDependencies(facts *dep.Facts, table *tree.Node, like dep.Reference) {
+	if table.Text() != "" || len(table.Elements()) > 0 {
+		facts.Unreadable(table.Line, "dependencies are not a map from names to versions")
+	}
+	for _, field := range table.Entries() {
+		spec := npmspec.Parse(field.Key, field.Value.Text())
+		_, inherits := npmspec.Catalog(field.Value.Text())
+		switch {
+		case spec.Local || inherits || isNPMComment(field.Key):
+		case !field.Value.Is(tree.Scalar):
+			facts.Unreadable(field.Line, "the version of %s is not a string", field.Key)
+		default:
+			ref := like
+			ref.Type, ref.Name, ref.Spec, ref.Origin = dep.NPMPackage, spec.Name, spec.Range, spec.Origin
+			if spec.Name != field.Key {
+				ref.Alias = field.Key
+			}
+			facts.Add(field.Line, ref)
+		}
+	}
+}
+
+// isNPMComment knows the keys, such as "//", that people use because JSON has no comments.
+func isNPMComment(key string) bool { return key == "" || key[0] == '/' || key[0] == '#' }

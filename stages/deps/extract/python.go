@@ -1,0 +1,82 @@
+package extract
+
+import (
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/dep"
+)
+
+// pythonReference names a package as PyPI does, and keeps another spelling as the alias.
+func pythonReference(written string, scope dep.Scope) dep.Reference {
+	ref := dep.Reference{Artifact: dep.Artifact{Type: dep.PythonPackage, Name: written}.Canonical(), Scope: scope}
+	if ref.Name != written {
+		ref.Alias = written
+	}
+	return ref
+}
+
+// parsePEP508 reads "name[extras] >=1 ; marker" and "name @ URL". See https://peps.python.org/pep-0508/.
+func parsePEP508(text string, scope dep.Scope) (ref dep.Reference, ok bool) {
+	text = strings.TrimSpace(text)
+	rest := strings.TrimLeft(text, pythonNameBytes)
+	name := text[:len(text)-len(rest)]
+	if name == "" || strings.Trim(name, "-_.") != name {
+		return ref, false
+	}
+	ref = pythonReference(name, scope)
+	if rest = strings.TrimSpace(rest); strings.HasPrefix(rest, "[") {
+		if _, rest, ok = strings.Cut(rest, "]"); !ok {
+			return ref, false
+		}
+	}
+	if address, direct := strings.CutPrefix(strings.TrimSpace(rest), "@"); direct {
+		ref.Spec, ref.Origin = pythonAddress(address)
+		return ref, ref.Spec != ""
+	}
+	rest, _, _ = strings.Cut(rest, ";")
+	ref.Spec = strings.Trim(rest, "() \t")
+	return ref, ref.Spec == "" || isPEP440Range(ref.Spec)
+}
+
+const pythonNameBytes = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_."
+
+// isPEP440Range checks the shape alone: each clause is an operator and a word.
+func isPEP440Range(spec string) bool {
+	for clause := range strings.SplitSeq(strings.TrimSuffix(spec, ","), ",") {
+		clause = strings.TrimSpace(clause)
+		operand := strings.TrimLeft(clause, "<>=!~")
+		switch clause[:len(clause)-len(operand)] {
+		case "==", "===", "!=", "~=", "<", "<=", ">", ">=":
+		default:
+			return false
+		}
+		if operand = strings.TrimSpace(operand); operand == "" || strings.Trim(operand, pythonNameBytes+"*+!") != "" {
+			return false
+		}
+	}
+	return true
+}
+
+// pythonAddress takes the URL or path that starts the text.
+func pythonAddress(text string) (string, dep.Origin) {
+	address, _, _ := strings.Cut(strings.TrimSpace(text), " ")
+	address = dep.WithoutCredentials(strings.TrimSuffix(address, ";"))
+	if strings.HasPrefix(address, "git") {
+		return address, dep.Git
+	}
+	return address, dep.URL
+}
+
+// isPythonPath reports whether a reference points at this disk.
+func isPythonPath(ref dep.Reference) bool {
+	return ref.Origin != dep.Registry && (!strings.Contains(ref.Spec, "://") || strings.Contains(ref.Spec, "file://"))
+}
+
+// rejectRequirement quotes nothing, because a line that is not understood may hold credentials.
+func rejectRequirement(facts *dep.Facts, line int, text string) {
+	if strings.Contains(text, "${") || strings.Contains(text, "{{") || strings.Contains(text, "{%") {
+		facts.Unresolved(line, "a variable or template decides this requirement")
+	} else {
+		facts.Unreadable(line, "this is not a requirement that pip accepts, such as name==1.2.3")
+	}
+}

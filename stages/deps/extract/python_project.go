@@ -1,0 +1,134 @@
+package extract
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/tomldoc"
+	"github.com/blastradius/blastradius/internal/tree"
+)
+
+type pyproject struct {
+	facts      *dep.Facts
+	uv, poetry *tree.Node
+	// sources are the tables, by package, that say where it comes from.
+	sources map[string]*tree.Node
+}
+
+func parsePyproject(source dep.Source, facts *dep.Facts) error {
+	root, err := tomldoc.Parse(source.Text)
+	if err != nil {
+		return err
+	}
+	p := pyproject{facts: facts, uv: root.Get("tool", "uv"), poetry: root.Get("tool", "poetry"), sources: map[string]*tree.Node{}}
+	project := root.Get("project")
+	p.declare(project)
+	for _, field := range slices.Concat(p.poetry.Get("dependencies").Entries(), p.uv.Get("sources").Entries()) {
+		p.sources[pythonReference(field.Key, dep.Production).Name] = pythonAlternatives(field.Value)[0]
+	}
+	p.addList(project.Get("dependencies"), dep.Production)
+	p.addLists(project.Get("optional-dependencies"), dep.Production)
+	p.addLists(root.Get("dependency-groups"), dep.Development)
+	p.addLists(root.Get("tool", "pdm", "dev-dependencies"), dep.Development)
+	p.addList(p.uv.Get("dev-dependencies"), dep.Development)
+	p.addPoetry(project.Get("dependencies") != nil)
+	if dynamic := project.Get("dynamic"); slices.Contains(dynamic.Texts(), "dependencies") && p.poetry == nil {
+		facts.Unresolved(dynamic.Line, "the build computes these dependencies: only those in a requirements file or lockfile are examined")
+	}
+	return nil
+}
+
+func (p pyproject) declare(project *tree.Node) {
+	get := func(key string) *tree.Node { return cmp.Or(project.Get(key), p.poetry.Get(key)) }
+	private := slices.ContainsFunc(get("classifiers").Texts(), func(c string) bool { return strings.HasPrefix(c, "Private ::") })
+	declareProject(p.facts, dep.Artifact{Type: dep.PythonPackage, Name: get("name").Text()}, get("version").Text(), private)
+	p.facts.Project.Members = p.uv.Get("workspace", "members").Texts()
+	for _, glob := range p.uv.Get("workspace", "exclude").Texts() {
+		p.facts.Project.Members = append(p.facts.Project.Members, "!"+glob)
+	}
+}
+
+func (p pyproject) addLists(table *tree.Node, scope dep.Scope) {
+	for _, group := range table.Entries() {
+		p.addList(group.Value, scope)
+	}
+}
+
+func (p pyproject) addList(list *tree.Node, scope dep.Scope) {
+	if list.Text() != "" || len(list.Entries()) > 0 {
+		p.facts.Unreadable(list.Line, "dependencies are not a list of requirements")
+	}
+	for _, item := range list.Elements() {
+		if item.Is(tree.Map) || strings.HasPrefix(item.Text(), "-e ") {
+			continue // It includes another group, or is PDM's editable folder.
+		}
+		if ref, ok := parsePEP508(item.Text(), scope); !ok {
+			rejectRequirement(p.facts, item.Line, item.Text())
+		} else if !isPythonPath(ref) {
+			p.add(item.Line, ref, p.sources[ref.Name])
+		}
+	}
+}
+
+// addPoetry reads Poetry's own tables. Beside project.dependencies its main table only names sources.
+func (p pyproject) addPoetry(standard bool) {
+	if !standard {
+		p.addPoetryTable(p.poetry.Get("dependencies"), dep.Production)
+	}
+	p.addPoetryTable(p.poetry.Get("dev-dependencies"), dep.Development)
+	for _, group := range p.poetry.Get("group").Entries() {
+		scope := dep.Development
+		if group.Key == "main" {
+			scope = dep.Production
+		}
+		p.addPoetryTable(group.Value.Get("dependencies"), scope)
+	}
+}
+
+func (p pyproject) addPoetryTable(table *tree.Node, scope dep.Scope) {
+	for _, field := range table.Entries() {
+		ref := pythonReference(field.Key, scope)
+		if ref.Name == "python" {
+			continue
+		}
+		for _, value := range pythonAlternatives(field.Value) {
+			ref.Spec = cmp.Or(value.Text(), value.Get("version").Text())
+			p.add(value.Line, ref, value)
+		}
+	}
+}
+
+// pythonAlternatives lists a value that may be given once, or once for each platform.
+func pythonAlternatives(value *tree.Node) []*tree.Node {
+	if items := value.Elements(); len(items) > 0 {
+		return items
+	}
+	return []*tree.Node{value}
+}
+
+func (p pyproject) add(line int, ref dep.Reference, source *tree.Node) {
+	switch {
+	case ref.Name == p.facts.Project.Name || cmp.Or(source.Get("path"), source.Get("file")) != nil || source.Get("workspace").Text() == "true":
+		return
+	case source.Get("git") != nil:
+		ref.Origin, ref.Spec = dep.Git, cmp.Or(ref.Spec, gitTableSpec(source))
+	case source.Get("url") != nil:
+		ref.Origin, ref.Spec = dep.URL, cmp.Or(ref.Spec, dep.WithoutCredentials(source.Get("url").Text()))
+	case p.isPrivateIndex(cmp.Or(source.Get("index"), source.Get("source")).Text()):
+		ref.Origin = dep.PrivateRegistry
+	}
+	p.facts.Add(line, ref)
+}
+
+// isPrivateIndex reports whether a named index is neither PyPI nor a mirror that replaces it.
+func (p pyproject) isPrivateIndex(name string) bool {
+	for _, index := range slices.Concat(p.uv.Get("index").Elements(), p.poetry.Get("source").Elements()) {
+		priority := index.Get("priority").Text()
+		if index.Get("name").Text() == name && (index.Get("default").Text() == "true" || priority == "default" || priority == "primary") {
+			return false
+		}
+	}
+	return name != "" && !strings.EqualFold(name, "pypi")
+}
