@@ -1,0 +1,108 @@
+// Package load finds repositories and reads their files into facts, reading only what changed.
+package load
+
+import (
+	"io/fs"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/blastradius/blastradius/internal/config"
+	"github.com/blastradius/blastradius/internal/dep"
+)
+
+// Loader reads trees with a list of formats, of which the first to match a path reads it.
+type Loader struct {
+	Formats []dep.Format
+	Exclude config.Exclusions
+}
+
+// Reads reports whether a format reads the path, and the user has not excluded it.
+func (l Loader) Reads(path string) bool {
+	_, ok := l.format(path)
+	return ok && !l.Exclude.Paths.MatchPath(path)
+}
+
+func (l Loader) format(path string) (dep.Format, bool) {
+	for _, format := range l.Formats {
+		if format.Match(path) {
+			return format, true
+		}
+	}
+	return dep.Format{}, false
+}
+
+// Known gives what an earlier run made a file's facts from; the zero value for a new file.
+type Known map[string]dep.Inputs
+
+// Change is how a tree differs from what was known of it.
+type Change struct {
+	// Read are the files that are new or changed, sorted by path.
+	Read []dep.File
+	// Gone are the known paths that are no longer part of the tree.
+	Gone []string
+}
+
+// Tree reads a folder. No link in it is followed to the outside.
+func (l Loader) Tree(tree Tree, known Known) (Change, error) {
+	root, err := os.OpenRoot(tree.Dir)
+	if err != nil {
+		return Change{}, err
+	}
+	defer root.Close()
+	return l.Files(root.FS(), tree.Paths, tree.Skipped, known), nil
+}
+
+// Files reads the given paths, less those that the repository's own settings exclude.
+// Skipped files are taken as they are.
+func (l Loader) Files(files fs.FS, paths []string, skipped []dep.File, known Known) Change {
+	var settings dep.Settings
+	if slices.Contains(paths, dep.SettingsFile) {
+		settings = dep.Repository{Files: []dep.File{l.File(files, dep.SettingsFile)}}.Settings()
+	}
+	present := map[string]bool{}
+	paths = slices.DeleteFunc(slices.Clone(paths), settings.ExcludedPaths.MatchPath)
+	for _, path := range paths {
+		present[path] = true
+	}
+	change := Change{Read: l.changed(files, paths, known)}
+	for _, file := range skipped {
+		if settings.ExcludedPaths.MatchPath(file.Path) || l.Exclude.Paths.MatchPath(file.Path) {
+			continue
+		}
+		if present[file.Path] = true; known[file.Path].Format != file.Inputs.Format {
+			change.Read = append(change.Read, file)
+		}
+	}
+	for path := range known {
+		if !present[path] {
+			change.Gone = append(change.Gone, path)
+		}
+	}
+	slices.SortFunc(change.Read, func(a, b dep.File) int { return strings.Compare(a.Path, b.Path) })
+	return change
+}
+
+func (l Loader) changed(files fs.FS, paths []string, known Known) []dep.File {
+	read := make([]dep.File, len(paths))
+	var group sync.WaitGroup
+	workers := min(runtime.GOMAXPROCS(0), len(paths))
+	queue := make(chan int, len(paths))
+	for i := range paths {
+		queue <- i
+	}
+	close(queue)
+	for range workers {
+		group.Go(func() {
+			for i := range queue {
+				if !l.isFresh(files, paths[i], known[paths[i]]) {
+					read[i] = l.File(files, paths[i])
+				}
+			}
+		})
+	}
+	group.Wait()
+	return slices.DeleteFunc(read, func(file dep.File) bool { return file.Path == "" })
+}

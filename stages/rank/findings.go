@@ -1,0 +1,68 @@
+// Package rank orders findings and shared artifacts, worst first.
+package rank
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/report"
+)
+
+// Findings sorts by the worst advisory, then by how many repositories use
+// the artifact, then by whether their versions differ.
+func Findings(findings []report.Finding, usage Usage) {
+	type ranked struct {
+		order [6]int
+		index int
+	}
+	ranks := make([]ranked, len(findings))
+	for i, finding := range findings {
+		ranks[i] = ranked{order(finding, usage), i}
+	}
+	slices.SortFunc(ranks, func(a, b ranked) int {
+		if c := slices.Compare(b.order[:], a.order[:]); c != 0 {
+			return c
+		}
+		return cmp.Or(strings.Compare(findings[a.index].Key, findings[b.index].Key), a.index-b.index)
+	})
+	unsorted := slices.Clone(findings)
+	for i, rank := range ranks {
+		findings[i] = unsorted[rank.index]
+	}
+}
+
+// order lists what decides a finding's place, larger first.
+func order(finding report.Finding, usage Usage) [6]int {
+	artifact := finding.Artifact()
+	spread := usage[dep.Artifact{Type: dep.Type(artifact.Type), Name: artifact.Name}.Canonical()]
+	flaw, _ := finding.Detail.(report.Vulnerability)
+	differs := 0
+	if spread.Differs {
+		differs = 1
+	}
+	return [...]int{tier(finding), weight(finding.Severity), spread.Repositories, differs, int(finding.Certainty), int(flaw.Score * 10)}
+}
+
+func tier(finding report.Finding) int {
+	flaw, isAdvisory := finding.Detail.(report.Vulnerability)
+	switch {
+	case finding.Rule == report.RuleDrift:
+		return 0
+	case !isAdvisory:
+		return 1
+	case flaw.Unlikely || flaw.Informational != "":
+		return 2
+	default:
+		return 3
+	}
+}
+
+// weight puts an unscored finding between medium and high, where most advisories fall.
+func weight(severity report.Severity) int {
+	if severity == report.Unscored {
+		return 2*int(report.Medium) + 1
+	}
+	return 2 * int(severity)
+}

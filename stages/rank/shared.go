@@ -1,0 +1,99 @@
+package rank
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/internal/version"
+)
+
+// shared is one artifact's direct references, across repositories.
+type shared struct {
+	uses         []dep.Use
+	repositories int
+	// versions are worst-pinned first.
+	versions []*versionUse
+}
+
+type versionUse struct {
+	label        string
+	pinning      dep.Pinning
+	repositories []string
+}
+
+// label is the version in use, else the spec that leaves it open.
+func label(ref dep.Reference) string { return cmp.Or(version.InUse(ref), ref.Spec) }
+
+// groupUses takes uses in order of repository. Peer ranges are wide on purpose, so they are left out.
+func groupUses(uses []dep.Use) []shared {
+	byArtifact := map[dep.Artifact][]dep.Use{}
+	for _, use := range uses {
+		if use.Scope != dep.Peer {
+			byArtifact[use.Canonical()] = append(byArtifact[use.Canonical()], use)
+		}
+	}
+	var groups []shared
+	for _, uses := range byArtifact {
+		groups = append(groups, newShared(uses))
+	}
+	return groups
+}
+
+func newShared(uses []dep.Use) shared {
+	group := shared{uses: uses}
+	byLabel := map[string]*versionUse{}
+	for i, use := range uses {
+		if i == 0 || use.Repository != uses[i-1].Repository {
+			group.repositories++
+		}
+		name := label(use.Reference)
+		used := cmp.Or(byLabel[name], &versionUse{label: name, pinning: dep.SHA})
+		byLabel[name] = used
+		used.pinning = min(used.pinning, version.Pinning(use.Reference))
+		if n := len(used.repositories); n == 0 || used.repositories[n-1] != use.Repository {
+			used.repositories = append(used.repositories, use.Repository)
+		}
+	}
+	group.versions = slices.SortedFunc(maps.Values(byLabel), func(a, b *versionUse) int {
+		return cmp.Or(cmp.Compare(a.pinning, b.pinning), len(b.repositories)-len(a.repositories), strings.Compare(a.label, b.label))
+	})
+	return group
+}
+
+// drifts reports whether some repository lacks a version that another one uses.
+func (s shared) drifts() bool {
+	return slices.ContainsFunc(s.versions, func(v *versionUse) bool { return len(v.repositories) < s.repositories })
+}
+
+// Hygiene lists the artifacts that at least so many repositories use: worst-pinned first,
+// then the most used, then those that drift. It takes uses in order of repository.
+func Hygiene(uses []dep.Use, repositories int) []report.SharedArtifact {
+	groups := slices.DeleteFunc(groupUses(uses), func(s shared) bool { return s.repositories < repositories })
+	slices.SortFunc(groups, func(a, b shared) int {
+		return cmp.Or(
+			cmp.Compare(a.versions[0].pinning, b.versions[0].pinning), b.repositories-a.repositories, len(b.versions)-len(a.versions),
+			strings.Compare(a.uses[0].Name, b.uses[0].Name), cmp.Compare(a.uses[0].Type, b.uses[0].Type),
+		)
+	})
+	artifacts := make([]report.SharedArtifact, len(groups))
+	for i, group := range groups {
+		artifacts[i] = group.describe()
+	}
+	return artifacts
+}
+
+func (s shared) describe() report.SharedArtifact {
+	artifact := report.SharedArtifact{
+		Type: string(s.uses[0].Type), Name: s.uses[0].Name,
+		Pinning: s.versions[0].pinning.String(), Repositories: s.repositories, Drift: s.drifts(),
+	}
+	for _, used := range s.versions {
+		artifact.Versions = append(artifact.Versions,
+			report.VersionUse{Version: used.label, Pinning: used.pinning.String(), Repositories: used.repositories})
+	}
+	return artifact
+}
