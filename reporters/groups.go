@@ -1,0 +1,72 @@
+package reporters
+
+import (
+	"slices"
+
+	"github.com/blastradius/blastradius/internal/report"
+)
+
+// groupBy keeps the order in which each key first appears, which for findings is their rank.
+func groupBy[T any, K comparable](items []T, key func(T) K) [][]T {
+	var groups [][]T
+	position := map[K]int{}
+	for _, item := range items {
+		k := key(item)
+		if _, seen := position[k]; !seen {
+			position[k], groups = len(groups), append(groups, nil)
+		}
+		groups[position[k]] = append(groups[position[k]], item)
+	}
+	return groups
+}
+
+// firsts keeps the first item of each key.
+func firsts[T any, K comparable](items []T, key func(T) K) []T {
+	return mapped(groupBy(items, key), func(group []T) T { return group[0] })
+}
+
+// mapped never returns nil, so that JSON lists are never null.
+func mapped[T, U any](items []T, convert func(T) U) []U {
+	converted := make([]U, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+func ofRule(findings []report.Finding, rule report.RuleID) []report.Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f report.Finding) bool { return f.Rule != rule })
+}
+
+func flawOf(finding report.Finding) report.Vulnerability {
+	flaw, _ := finding.Detail.(report.Vulnerability)
+	return flaw
+}
+
+// byPin groups findings by artifact and version, across repositories.
+func byPin(findings []report.Finding) [][]report.Finding {
+	return groupBy(findings, func(f report.Finding) [3]string {
+		artifact := f.Artifact()
+		return [3]string{artifact.Type, artifact.Name, artifact.Pin()}
+	})
+}
+
+// flawsOf gives one finding for each flaw of a pin.
+func flawsOf(pin []report.Finding) []report.Finding {
+	type sameFlaw struct {
+		id        string
+		certainty report.Certainty
+	}
+	return firsts(pin, func(f report.Finding) sameFlaw { return sameFlaw{flawOf(f).ID, f.Certainty} })
+}
+
+// placesOf gives one finding for each place of a pin.
+func placesOf(pin []report.Finding) []report.Finding {
+	return firsts(pin, func(f report.Finding) report.Location { return f.At })
+}
+
+func repositoriesOf(findings []report.Finding) []string {
+	names := mapped(findings, func(f report.Finding) string { return f.At.Repository })
+	slices.Sort(names)
+	return slices.Compact(names)
+}

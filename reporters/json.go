@@ -1,0 +1,78 @@
+package reporters
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/blastradius/blastradius/internal/report"
+)
+
+// schemaVersion rises only when a field changes its meaning or goes.
+const schemaVersion = 1
+
+type jsonHeader struct {
+	Schema int       `json:"schema"`
+	Gaps   []jsonGap `json:"gaps"`
+}
+
+type jsonGap struct {
+	jsonLocation
+	Reason   string `json:"reason"`
+	Decisive bool   `json:"decisive"`
+}
+
+type jsonLocation struct {
+	Repository string `json:"repository"`
+	File       string `json:"file"`
+	Line       int    `json:"line"`
+}
+
+func renderJSON(w *bufio.Writer, doc report.Document, _ Options) error {
+	header := jsonHeader{schemaVersion, mapped(doc.Unexamined(), func(gap report.Gap) jsonGap {
+		return jsonGap{locationJSON(gap.At), gap.Reason, gap.Decisive}
+	})}
+	switch doc := doc.(type) {
+	case report.Report:
+		return writeJSON(w, reportJSON(header, doc))
+	case report.Alerts:
+		return writeJSON(w, alertsJSON(header, doc))
+	case report.References:
+		return writeJSON(w, referencesJSON(header, doc))
+	case report.Hygiene:
+		return writeJSON(w, hygieneJSON(header, doc))
+	case report.Repositories:
+		return writeJSON(w, repositoriesJSON(header, doc))
+	case report.Stats:
+		return writeJSON(w, statsJSON(header, doc))
+	case report.Advisories:
+		return writeJSON(w, advisoriesJSON(header, doc.Coverage))
+	default:
+		return fmt.Errorf("%T has no JSON form", doc)
+	}
+}
+
+func writeJSON(w *bufio.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+func locationJSON(at report.Location) jsonLocation {
+	return jsonLocation{at.Repository, at.File, at.Line}
+}
+
+// listJSON is never null.
+func listJSON[T any](items []T) []T {
+	if items == nil {
+		return []T{}
+	}
+	return items
+}
+
+// timeJSON is empty for the zero time.
+func timeJSON(moment time.Time) string {
+	return when(!moment.IsZero(), moment.UTC().Format(time.RFC3339))
+}

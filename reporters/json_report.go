@@ -1,0 +1,126 @@
+package reporters
+
+import "github.com/blastradius/blastradius/internal/report"
+
+type jsonReport struct {
+	jsonHeader
+	Verdict  report.Verdict `json:"verdict"`
+	Counts   jsonCounts     `json:"counts"`
+	Findings []jsonFinding  `json:"findings"`
+	Ignored  []jsonIgnored  `json:"ignored"`
+}
+
+type jsonCounts struct {
+	Repositories int    `json:"repositories"`
+	Pins         int    `json:"pins"`
+	Fetched      int    `json:"advisories_fetched"`
+	Applying     int    `json:"advisories_applying"`
+	AsOf         string `json:"advisories_as_of"`
+	Existing     int    `json:"findings_in_base"`
+}
+
+type jsonFinding struct {
+	Rule      report.RuleID `json:"rule"`
+	Key       string        `json:"key"`
+	Severity  string        `json:"severity"`
+	Certainty string        `json:"certainty"`
+	Fails     bool          `json:"fails"`
+	Message   string        `json:"message"`
+	Location  jsonLocation  `json:"location"`
+	Reach     []jsonImpact  `json:"reach"`
+	Artifact  jsonArtifact  `json:"artifact,omitzero"`
+	Advisory  *jsonAdvisory `json:"advisory,omitempty"`
+}
+
+type jsonIgnored struct {
+	jsonFinding
+	Reason string `json:"reason"`
+}
+
+type jsonImpact struct {
+	jsonLocation
+	Spec string `json:"spec"`
+}
+
+type jsonArtifact struct {
+	Type    string `json:"type"`
+	Name    string `json:"name"`
+	Spec    string `json:"spec"`
+	Version string `json:"version"`
+}
+
+type jsonAdvisory struct {
+	ID            string     `json:"id"`
+	Records       []string   `json:"records"`
+	Aliases       []string   `json:"aliases"`
+	Summary       string     `json:"summary"`
+	Score         float64    `json:"score"`
+	Vector        string     `json:"vector"`
+	Fixed         string     `json:"fixed"`
+	FixedIn       string     `json:"fixed_in"`
+	Paths         [][]string `json:"paths"`
+	Dev           bool       `json:"dev"`
+	Malware       bool       `json:"malware"`
+	Informational string     `json:"informational"`
+	Note          string     `json:"note"`
+}
+
+func reportJSON(header jsonHeader, result report.Report) jsonReport {
+	return jsonReport{
+		jsonHeader: header, Verdict: result.Verdict, Counts: countsJSON(result), Findings: mapped(result.Findings, findingJSON),
+		Ignored: mapped(result.Ignored, func(i report.Ignored) jsonIgnored { return jsonIgnored{findingJSON(i.Finding), i.Reason} }),
+	}
+}
+
+func countsJSON(result report.Report) jsonCounts {
+	scope := result.Scope
+	return jsonCounts{len(scope.Repositories), scope.Pins, scope.Advisories, result.Applying(), timeJSON(scope.AsOf), scope.Existing}
+}
+
+func findingJSON(finding report.Finding) jsonFinding {
+	converted := jsonFinding{
+		Rule: finding.Rule, Key: finding.Key, Severity: finding.Severity.String(), Certainty: finding.Certainty.String(),
+		Fails: finding.Fails, Message: finding.Message, Location: locationJSON(finding.At),
+		Reach: mapped(finding.Reach, impactJSON), Artifact: jsonArtifact(finding.Artifact()),
+	}
+	if flaw, ok := finding.Detail.(report.Vulnerability); ok {
+		converted.Advisory = &jsonAdvisory{
+			ID: flaw.ID, Records: listJSON(flaw.Records), Aliases: listJSON(flaw.Aliases), Summary: flaw.Summary,
+			Score: flaw.Score, Vector: flaw.Vector, Fixed: when(flaw.ClearsAll, flaw.Upgrade), FixedIn: flaw.FixedIn,
+			Paths: listJSON(flaw.Paths), Dev: flaw.Dev, Malware: flaw.Malware, Informational: flaw.Informational, Note: flaw.Note,
+		}
+	}
+	return converted
+}
+
+func impactJSON(impact report.Impact) jsonImpact {
+	return jsonImpact{locationJSON(impact.At), impact.Spec}
+}
+
+type jsonAlerts struct {
+	jsonHeader
+	Alerts []jsonAlert `json:"alerts"`
+	Counts jsonCounts  `json:"counts"`
+}
+
+type jsonAlert struct {
+	ID           string        `json:"id"`
+	Aliases      []string      `json:"aliases"`
+	Severity     string        `json:"severity"`
+	Score        float64       `json:"score"`
+	Summary      string        `json:"summary"`
+	Since        string        `json:"since"`
+	Repositories []string      `json:"repositories"`
+	Findings     []jsonFinding `json:"findings"`
+}
+
+func alertsJSON(header jsonHeader, doc report.Alerts) jsonAlerts {
+	return jsonAlerts{header, mapped(doc.Alerts, func(alert report.Alert) jsonAlert {
+		flaw := flawOf(alert.Findings[0])
+		return jsonAlert{
+			ID: flaw.ID, Aliases: listJSON(flaw.Aliases), Severity: alert.Findings[0].Severity.String(), Score: flaw.Score,
+			Summary: flaw.Summary, Since: timeJSON(alert.Since),
+			Repositories: repositoriesOf(alert.Findings), Findings: mapped(alert.Findings, findingJSON),
+		}
+	}), countsJSON(doc.Report)}
+}

@@ -1,0 +1,58 @@
+package reporters
+
+import (
+	"bufio"
+	"fmt"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/report"
+)
+
+// mostRows keeps a report within the 65,536 characters of a pull-request comment.
+const mostRows = 50
+
+func renderMarkdown(w *bufio.Writer, doc report.Document, options Options) error {
+	if result, ok := doc.(report.Report); ok {
+		fmt.Fprintf(w, "**%s**\n\n", outcome(result))
+	}
+	p := pageOf(doc)
+	gaps := table{title: "Not examined", columns: []string{"Where", "Why"}}
+	gaps.rows = mapped(doc.Unexamined(), func(gap report.Gap) []string { return []string{place(gap.At), gap.Reason} })
+	for _, listed := range append(p.tables, gaps) {
+		markdownTable(w, listed.filled(), options)
+	}
+	if notes := words(p.notes...); notes != "" {
+		fmt.Fprintln(w, markdownText(notes))
+	}
+	return nil
+}
+
+func markdownTable(w *bufio.Writer, listed table, options Options) {
+	if len(listed.rows) == 0 {
+		return
+	}
+	w.WriteString(when(listed.title != "", "### "+listed.title+"\n\n"))
+	fmt.Fprintf(w, "| %s |\n|%s\n", strings.Join(listed.columns, " | "), strings.Repeat("---|", len(listed.columns)))
+	for i, row := range listed.rows {
+		if i == mostRows && !options.Verbose {
+			fmt.Fprintf(w, "\nAnd %d more: `--verbose` shows all.\n", len(listed.rows)-i)
+			break
+		}
+		fmt.Fprintf(w, "| %s |\n", strings.Join(mapped(row, markdownText), " | "))
+	}
+	w.WriteByte('\n')
+}
+
+// markdownText keeps a name from being read as markup. Forges turn mentions and addresses
+// into links even after a backslash, so a word that could be one goes into a code span.
+func markdownText(text string) string {
+	return strings.Join(mapped(strings.Fields(report.Plain(text)), func(word string) string {
+		if word == ">" {
+			return "&gt;"
+		}
+		if !strings.ContainsAny(word, "\\`*_[]<>|~&@#$!") && !strings.Contains(word, "://") && !strings.Contains(word, "www.") {
+			return word
+		}
+		return "`" + strings.NewReplacer("`", "'", "|", "¦").Replace(word) + "`"
+	}), " ")
+}

@@ -1,0 +1,82 @@
+package reporters
+
+import (
+	"bufio"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/report"
+)
+
+// mostLines is how much of a long list text shows without Options.Verbose.
+const mostLines = 8
+
+func renderText(w *bufio.Writer, doc report.Document, options Options) error {
+	t := &terminal{w: w, Options: options}
+	switch doc := doc.(type) {
+	case report.Report:
+		t.report(doc)
+	case report.Alerts:
+		t.alerts(doc)
+	default:
+		t.page(pageOf(doc), doc.Unexamined())
+	}
+	return nil
+}
+
+func (t *terminal) page(p page, gaps []report.Gap) {
+	for _, listed := range p.tables {
+		t.table(listed.filled())
+	}
+	t.gaps(gaps)
+	if notes := words(p.notes...); notes != "" {
+		t.paragraph()
+		t.line(cell{text: notes})
+	}
+}
+
+func (t *terminal) table(listed table) {
+	if len(listed.rows) == 0 {
+		return
+	}
+	t.paragraph()
+	if listed.title != "" {
+		t.line(cell{listed.title, bold})
+	}
+	rows := [][]cell{mapped(listed.columns, func(name string) cell { return cell{strings.ToUpper(name), dim} })}
+	for _, row := range listed.rows {
+		rows = append(rows, mapped(row, func(text string) cell { return cell{text, toneOf(text)} }))
+	}
+	t.grid(0, rows)
+}
+
+func (t *terminal) gaps(gaps []report.Gap) {
+	var decisive, others [][]cell
+	for _, gap := range gaps {
+		if text := join(": ", place(gap.At), gap.Reason); gap.Decisive {
+			decisive = append(decisive, []cell{{text, yellow}})
+		} else {
+			others = append(others, []cell{{text, dim}})
+		}
+	}
+	t.section("Not examined", decisive, others)
+}
+
+// section shows all of the rows that matter, and the first of the others.
+func (t *terminal) section(title string, all, others [][]cell) {
+	if len(all)+len(others) > 0 {
+		t.paragraph()
+		t.line(cell{title, bold})
+		t.shortened(all, others)
+	}
+}
+
+func (t *terminal) shortened(all, others [][]cell) {
+	if t.Verbose || len(others) <= mostLines+1 {
+		t.grid(2, slices.Concat(all, others))
+		return
+	}
+	t.grid(2, slices.Concat(all, others[:mostLines]))
+	t.grid(2, [][]cell{{{fmt.Sprintf("and %d more: --verbose shows all", len(others)-mostLines), dim}}})
+}

@@ -1,0 +1,47 @@
+package reporters
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/report"
+)
+
+func (t *terminal) alerts(doc report.Alerts) {
+	for _, alert := range doc.Alerts {
+		t.alert(alert)
+	}
+	t.gaps(doc.Gaps)
+	t.paragraph()
+	if doc.Verdict == report.Incomplete {
+		t.line(cell{outcome(doc.Report), yellow})
+	}
+	t.line(cell{words(report.Count(len(doc.Alerts), "open vulnerability.", "open vulnerabilities."), setAside(doc.Report), examined(doc.Report)), plain})
+}
+
+func (t *terminal) alert(alert report.Alert) {
+	worst := alert.Findings[0]
+	flaw := flawOf(worst)
+	cves := slices.DeleteFunc(slices.Clone(flaw.Aliases), func(id string) bool { return !strings.HasPrefix(id, "CVE-") })
+	t.paragraph()
+	t.line(cell{words(severityLabel(worst), score(flaw)), toneOf(severityLabel(worst))}, cell{flaw.ID, bold},
+		cell{join(", ", few(cves, 2), when(!alert.Since.IsZero(), "open since "+day(alert.Since))), dim})
+	t.grid(2, [][]cell{{{flaw.Summary, plain}}})
+	t.shortened(nil, mapped(byPin(alert.Findings), t.alertPin))
+}
+
+func (t *terminal) alertPin(pin []report.Finding) []cell {
+	flaw, repositories := flawOf(pin[0]), repositoriesOf(pin)
+	fix := cell{"no fix", yellow}
+	if flaw.FixedIn != "" {
+		fix = cell{"fixed in " + flaw.FixedIn, green}
+	}
+	most := mostLines
+	if t.Verbose {
+		most = len(repositories)
+	}
+	return []cell{
+		{words(pinned(flaw.Artifact), when(pin[0].Certainty != report.Affected, "("+pin[0].Certainty.String()+")")), plain},
+		fix, {few(repositories, most), plain},
+	}
+}

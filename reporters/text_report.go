@@ -1,0 +1,98 @@
+package reporters
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/blastradius/blastradius/internal/report"
+)
+
+func (t *terminal) report(result report.Report) {
+	several := len(result.Scope.Repositories) > 1
+	for _, pin := range byPin(ofRule(result.Findings, report.RuleAdvisory)) {
+		t.pin(pin, several)
+	}
+	t.pinning("Unpinned", ofRule(result.Findings, report.RuleUnpinned), several)
+	t.pinning("Drift", ofRule(result.Findings, report.RuleDrift), several)
+	t.section("Ignored", nil, mapped(result.Ignored, func(ignored report.Ignored) []cell {
+		finding := ignored.Finding
+		return []cell{{words(cmp.Or(flawOf(finding).ID, string(finding.Rule)), pinned(finding.Artifact())), dim}, {ignored.Reason, dim}}
+	}))
+	t.gaps(result.Gaps)
+	t.paragraph()
+	t.line(cell{words(examined(result), setAside(result)), plain})
+	t.line(cell{outcome(result), toneOf(string(result.Verdict))})
+}
+
+// pin shows one version of a package: the upgrade, its flaws, and where it is used.
+func (t *terminal) pin(findings []report.Finding, several bool) {
+	flaws, artifact := flawsOf(findings), findings[0].Artifact()
+	t.paragraph()
+	t.line(cell{pinned(artifact), bold}, cell{artifact.Type, dim}, upgrade(flaws))
+	t.grid(2, mapped(flaws, func(finding report.Finding) []cell {
+		flaw := flawOf(finding)
+		return []cell{
+			{severityLabel(finding), toneOf(severityLabel(finding))}, {score(flaw), plain}, {flaw.ID, plain},
+			{words(flaw.Summary, when(flaw.FixedIn == "" && !flaw.Malware, "(no fix)")), plain},
+		}
+	}))
+	for _, noted := range groupBy(flaws, caveat) {
+		if ids := mapped(noted, func(f report.Finding) string { return flawOf(f).ID }); caveat(noted[0]) != "" {
+			t.grid(2, [][]cell{{{words(caveat(noted[0]), when(len(noted) < len(flaws), "("+few(ids, 3)+")")), yellow}}})
+		}
+	}
+	t.shortened(nil, mapped(placesOf(findings), func(finding report.Finding) []cell {
+		return []cell{{"in " + shownPlace(finding.At, several), dim}, {howUsed(finding), dim}}
+	}))
+}
+
+// upgrade is the one step that clears the most of a pin's flaws.
+func upgrade(flaws []report.Finding) cell {
+	fixable := slices.DeleteFunc(slices.Clone(flaws), func(f report.Finding) bool { return flawOf(f).FixedIn == "" })
+	switch {
+	case len(fixable) == 0 && slices.ContainsFunc(flaws, func(f report.Finding) bool { return flawOf(f).Malware }):
+		return cell{"remove this version", alarm}
+	case len(fixable) == 0:
+		return cell{"no fixed version is named", yellow}
+	}
+	target := flawOf(fixable[0])
+	clears := cmp.Or(
+		when(len(fixable) < len(flaws), fmt.Sprintf(" to clear %d of %d", len(fixable), len(flaws))),
+		when(len(flaws) > 1, fmt.Sprintf(" to clear all %d", len(flaws))),
+	)
+	return cell{"upgrade to " + cmp.Or(target.Upgrade, target.FixedIn) + clears, green}
+}
+
+func caveat(finding report.Finding) string {
+	return join(": ", when(finding.Certainty != report.Affected, finding.Certainty.String()), flawOf(finding).Note)
+}
+
+func howUsed(finding report.Finding) string {
+	flaw := flawOf(finding)
+	return join(", ",
+		when(flaw.Artifact.Spec != "" && flaw.Artifact.Spec != flaw.Artifact.Pin(), "as "+shortHash(flaw.Artifact.Spec)),
+		via(flaw.Paths), when(flaw.Dev, "dev only"), morePlaces(finding),
+	)
+}
+
+func morePlaces(finding report.Finding) string {
+	return when(len(finding.Reach) > 1, "and "+report.Count(len(finding.Reach)-1, "more place", "more places"))
+}
+
+func shownPlace(at report.Location, several bool) string {
+	return words(when(several, at.Repository), fileLine(at))
+}
+
+func (t *terminal) pinning(title string, findings []report.Finding, several bool) {
+	var failing, others [][]cell
+	for _, finding := range findings {
+		row := []cell{{join(", ", shownPlace(finding.At, several), morePlaces(finding)) + ": " + finding.Message, plain}}
+		if finding.Fails {
+			failing = append(failing, row)
+		} else {
+			others = append(others, row)
+		}
+	}
+	t.section(title, failing, others)
+}

@@ -1,0 +1,135 @@
+package reporters
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/blastradius/blastradius/internal/report"
+)
+
+// fileLine is file:line, or as much of it as is known.
+func fileLine(at report.Location) string {
+	if at.Line == 0 {
+		return at.File
+	}
+	return at.File + ":" + strconv.Itoa(at.Line)
+}
+
+// place is the repository, file and line.
+func place(at report.Location) string { return words(at.Repository, fileLine(at)) }
+
+// words joins those that are not empty.
+func words(parts ...string) string { return join(" ", parts...) }
+
+func join(separator string, parts ...string) string {
+	var text strings.Builder
+	for _, part := range parts {
+		if part != "" && text.Len() > 0 {
+			text.WriteString(separator)
+		}
+		text.WriteString(part)
+	}
+	return text.String()
+}
+
+// when is text if the condition holds, and else empty.
+func when(condition bool, text string) string {
+	if condition {
+		return text
+	}
+	return ""
+}
+
+// few joins the first names, and counts the rest.
+func few(names []string, most int) string {
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+}
+
+// pinned names an artifact with its version, shortening a commit or digest.
+func pinned(artifact report.Artifact) string { return words(artifact.Name, shortHash(artifact.Pin())) }
+
+func shortHash(spec string) string {
+	const shortest, shown = 40, 12
+	if hash := len(spec) - len(strings.TrimRight(spec, "0123456789abcdef")); hash >= shortest {
+		return spec[:len(spec)-hash+shown]
+	}
+	return spec
+}
+
+func day(moment time.Time) string { return when(!moment.IsZero(), moment.UTC().Format(time.DateOnly)) }
+
+func score(flaw report.Vulnerability) string {
+	return when(flaw.Vector != "", strconv.FormatFloat(flaw.Score, 'f', 1, 64))
+}
+
+// severityLabel calls an informational advisory by its kind.
+func severityLabel(finding report.Finding) string {
+	flaw, _ := finding.Detail.(report.Vulnerability)
+	return cmp.Or(when(flaw.Malware, "malware"), flaw.Informational, finding.Severity.String())
+}
+
+// remedy is the one step that deals with a flaw.
+func remedy(flaw report.Vulnerability) string {
+	switch {
+	case flaw.FixedIn == "" && flaw.Malware:
+		return "Remove this version, and treat any machine that installed it as compromised."
+	case flaw.FixedIn == "":
+		return "No fixed version is named."
+	case flaw.ClearsAll:
+		return fmt.Sprintf("Upgrade to %s, which clears every advisory of this package.", flaw.Upgrade)
+	default:
+		return fmt.Sprintf("Upgrade to %s; other advisories of this package have no fix.", cmp.Or(flaw.Upgrade, flaw.FixedIn))
+	}
+}
+
+// via is the chain that brings in a package; empty for a direct dependency.
+func via(paths [][]string) string {
+	if len(paths) == 0 || len(paths[0]) < 2 {
+		return ""
+	}
+	return "via " + strings.Join(paths[0][:len(paths[0])-1], " > ")
+}
+
+// examined says what a report rests on.
+func examined(result report.Report) string {
+	scope := result.Scope
+	return fmt.Sprintf("%s in %s. %s fetched, %d %s%s.",
+		report.Count(scope.Pins, "pin", "pins"), report.Count(len(scope.Repositories), "repository", "repositories"),
+		report.Count(scope.Advisories, "advisory", "advisories"), result.Applying(), cmp.Or(when(result.Applying() == 1, "applies"), "apply"),
+		when(!scope.AsOf.IsZero(), " (data of "+day(scope.AsOf)+")"))
+}
+
+// setAside says what a report leaves out on purpose.
+func setAside(result report.Report) string {
+	return words(
+		when(result.Scope.Base != "", fmt.Sprintf("Left out, as already in %s: %s.", result.Scope.Base, report.Count(result.Scope.Existing, "finding", "findings"))),
+		when(len(result.Ignored) > 0, fmt.Sprintf("Ignored in .blastradius.yaml: %s.", report.Count(len(result.Ignored), "finding", "findings"))),
+	)
+}
+
+// outcome words the verdict.
+func outcome(result report.Report) string {
+	failing := 0
+	for _, finding := range result.Findings {
+		if finding.Fails {
+			failing++
+		}
+	}
+	gate := report.Count(failing, "finding fails", "findings fail") + " the gate"
+	switch {
+	case result.Verdict == report.Incomplete:
+		return "INCOMPLETE: what was not examined could hide an advisory" + when(failing > 0, ", and "+gate) + "."
+	case failing > 0:
+		return fmt.Sprintf("FAIL: %s, of %d.", gate, len(result.Findings))
+	case len(result.Findings) > 0:
+		return fmt.Sprintf("PASS: %s, and none fails the gate.", report.Count(len(result.Findings), "finding", "findings"))
+	default:
+		return "PASS: no findings in what was examined."
+	}
+}
