@@ -1,0 +1,37 @@
+// Package resolve reads lockfiles, one file for each, and links a repository's manifests to them.
+package resolve
+
+import (
+	"errors"
+	"path"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/dep"
+)
+
+// Formats lists the lockfile formats.
+func Formats() []dep.Format {
+	return []dep.Format{
+		lockfile("package-lock.json", 1, dep.NPMPackage, readPackageLock),
+		lockfile("npm-shrinkwrap.json", 1, dep.NPMPackage, readNPM),
+	}
+}
+
+// lockfile makes the format of a reader. What it built before an error is kept.
+func lockfile(name string, version int, kind dep.Type, read func(*builder) error) dep.Format {
+	return dep.Named(name, version, func(source dep.Source, facts *dep.Facts) error {
+		if strings.TrimSpace(source.Text) == "" {
+			return errors.New("the file is empty: run the package manager's install to fill it")
+		}
+		b := &builder{Source: source, facts: facts, lock: dep.Lock{Type: kind}, known: map[identity]int32{}}
+		err := read(b)
+		b.finish()
+		return err
+	})
+}
+
+// hasSibling reports whether a file of this name lies beside the source.
+func hasSibling(source dep.Source, name string) bool {
+	_, err := source.Read(path.Join(path.Dir(source.Path), name))
+	return err == nil
+}

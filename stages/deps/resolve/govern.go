@@ -1,0 +1,120 @@
+package resolve
+
+import (
+	"cmp"
+	"path"
+	"slices"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/version"
+)
+
+// governor is a lockfile, with those of its answers that one manifest may use.
+type governor struct {
+	*graph
+	requests map[string][]*request
+}
+
+// governors finds the lockfiles in the nearest folder that has any which knows the manifest.
+func (l *linker) governors(file *dep.File) []governor {
+	kind, lockable := manifestType(file.Path)
+	if !lockable {
+		return nil
+	}
+	own := site{kind, path.Dir(file.Path)}
+	project := cmp.Or(file.Project, &dep.Project{})
+	for at, below := range own.upwards() {
+		var found []governor
+		for _, g := range l.graphsIn[at] {
+			requests, listed := g.requestsOf(below, project)
+			if !listed && (at == own || len(g.Offers) > 0 && at == l.root(own)) {
+				requests, listed = g.offered(), true
+			}
+			if listed {
+				found = append(found, governor{g, requests})
+			}
+		}
+		if len(found) > 0 {
+			return found
+		}
+	}
+	return nil
+}
+
+// answer looks the reference up. sibling says that a workspace would meet it, if the lockfile has no record of it.
+func (g governor) answer(ref *dep.Reference, sibling bool) decision {
+	requests := g.requests
+	if ref.Catalog {
+		requests = g.everyRequest()
+	}
+	candidates := requests[writtenName(*ref)]
+	answers := filter(candidates, func(r *request) bool { return r.Forced || r.Spec != "" && r.Spec == ref.Spec && g.isSame(r, *ref) })
+	if len(answers) == 0 && !sibling {
+		answers = filter(candidates, func(r *request) bool { return g.stillMeets(r, *ref) })
+	}
+	locked := filter(answers, func(r *request) bool { return r.Package != dep.Local })
+	switch {
+	case len(locked) > 0:
+		g.use(ref, locked)
+		return decided
+	case len(answers) > 0:
+		return ownPackage
+	default:
+		return undecided
+	}
+}
+
+// writtenName is the name under which a lockfile records the request. Only npm's lockfiles keep aliases.
+func writtenName(ref dep.Reference) string {
+	if ref.Type == dep.NPMPackage {
+		return cmp.Or(ref.Alias, ref.Name)
+	}
+	return ref.Name
+}
+
+// isSame notices an alias that has been pointed at another package, and kept its range.
+func (g *graph) isSame(r *request, ref dep.Reference) bool {
+	return ref.Alias == "" || r.Package == dep.Local || g.Packages[r.Package].Name == ref.Name
+}
+
+// stillMeets reports whether an answer holds for a range that the lockfile did not record, or recorded otherwise.
+func (g *graph) stillMeets(r *request, ref dep.Reference) bool {
+	if r.Package == dep.Local {
+		return r.Spec == ""
+	}
+	locked := g.Packages[r.Package]
+	switch {
+	case locked.Name != ref.Name:
+		return false
+	case ref.Origin == dep.Git || ref.Origin == dep.URL:
+		return r.Spec == "" && (locked.Origin == dep.Git || locked.Origin == dep.URL)
+	}
+	answer := admits(ref, locked.Version)
+	return answer == version.Yes || answer == version.Unknown && r.Spec == "" && locked.Origin == ref.Origin
+}
+
+func admits(ref dep.Reference, locked string) version.Answer {
+	if ref.Type == dep.PythonPackage {
+		// Installers keep a locked prerelease that is in range, and this clause invites one.
+		ref.Spec = cmp.Or(ref.Spec, "*") + ",>=0.dev0"
+	}
+	parsed, _ := version.Parse(ref.Type, locked)
+	return version.ParseSpec(ref.Type, ref.Spec).Admits(parsed)
+}
+
+// use makes the reference a user of its answers, of which there are several where platforms differ.
+func (g *graph) use(ref *dep.Reference, answers []*request) {
+	if first := g.Packages[answers[0].Package]; first.Name == ref.Name {
+		ref.Resolved = cmp.Or(ref.Resolved, first.Version)
+	}
+	for i, r := range answers {
+		r.claim(*ref)
+		if !slices.ContainsFunc(answers[:i], func(earlier *request) bool { return earlier.Package == r.Package }) {
+			g.users[r.Package] = append(g.users[r.Package], *ref)
+		}
+	}
+}
+
+func filter(requests []*request, keep func(*request) bool) []*request {
+	return slices.DeleteFunc(slices.Clone(requests), func(r *request) bool { return !keep(r) })
+}

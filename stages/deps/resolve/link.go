@@ -1,0 +1,128 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/report"
+)
+
+// linker holds a repository while its files are joined.
+type linker struct {
+	dep.Inventory
+	workspaces
+	// graphs are the lockfiles in path order, and graphsIn the same by type and folder.
+	graphs   []*graph
+	graphsIn map[site][]*graph
+	files    map[string]*dep.File
+	// pinnedBy holds the ranges that an exact requirement in another file decides.
+	pinnedBy map[dep.Reference][]dep.Reference
+	// unlocked are the manifests that no lockfile governs.
+	unlocked []string
+}
+
+// Link joins each reference to the lockfiles that govern it. It leaves the repository as it is.
+func Link(repo dep.Repository) dep.Inventory {
+	l := linker{
+		Inventory: dep.Inventory{Repository: repo.Name}, workspaces: findWorkspaces(repo.Files),
+		graphsIn: map[site][]*graph{}, files: map[string]*dep.File{}, pinnedBy: map[dep.Reference][]dep.Reference{},
+	}
+	for i := range repo.Files {
+		l.register(&repo.Files[i])
+	}
+	for i := range repo.Files {
+		l.linkFile(&repo.Files[i])
+	}
+	l.joinPinned()
+	l.reportUnlocked()
+	for _, g := range l.graphs {
+		l.Pins = g.appendPins(l.Pins)
+	}
+	return l.Inventory
+}
+
+func (l *linker) register(file *dep.File) {
+	l.files[file.Path] = file
+	if file.Lock != nil {
+		g := newGraph(file)
+		l.graphs, l.graphsIn[g.site] = append(l.graphs, g), append(l.graphsIn[g.site], g)
+	}
+}
+
+func (l *linker) linkFile(file *dep.File) {
+	for _, gap := range file.Gaps {
+		l.gap(file.Path, gap)
+	}
+	governors := l.governors(file)
+	var stale []dep.Reference
+	for _, ref := range file.References {
+		switch l.decide(file, &ref, governors) {
+		case ownPackage:
+			continue
+		case undecided:
+			l.pinAlone(file, &ref)
+			// A peer need not be installed, nor a catalog's entry used.
+			if ref.Scope != dep.Peer && !ref.Catalog {
+				stale = append(stale, ref)
+			}
+		}
+		l.References = append(l.References, ref)
+	}
+	if _, lockable := manifestType(file.Path); len(stale) > 0 && len(governors) > 0 {
+		l.gap(file.Path, dep.Gap{Line: stale[0].Span.Line, Reason: governors[0].path + " is out of date for " +
+			report.Count(len(stale), "dependency", "dependencies") + ", judged by range alone: run the package manager's install"})
+	} else if len(stale) > 0 && lockable {
+		l.unlocked = append(l.unlocked, file.Path)
+	}
+}
+
+// decision is what becomes of a reference.
+type decision uint8
+
+const (
+	undecided decision = iota
+	decided
+	ownPackage
+)
+
+// decide sets the reference's version, and makes it a user of the packages that answer it.
+func (l *linker) decide(file *dep.File, ref *dep.Reference, governors []governor) decision {
+	sibling := l.isSibling(file.Path, *ref)
+	result := undecided
+	for _, g := range governors {
+		result = max(result, g.answer(ref, sibling))
+	}
+	if result == undecided && sibling {
+		return ownPackage
+	}
+	return result
+}
+
+// pinAlone makes the pin of a reference that no lockfile decides, unless another file's exact version does.
+func (l *linker) pinAlone(file *dep.File, ref *dep.Reference) {
+	exact := l.exactRequirements(file, ref)
+	for _, other := range exact {
+		l.pinnedBy[other] = append(l.pinnedBy[other], *ref)
+	}
+	if len(exact) == 0 {
+		l.Pins = append(l.Pins, dep.Pin{Reference: *ref, Users: []dep.Reference{*ref}})
+	}
+}
+
+// reportUnlocked gives one gap for all, because a repository of examples has hundreds.
+func (l *linker) reportUnlocked() {
+	if len(l.unlocked) == 0 {
+		return
+	}
+	slices.SortStableFunc(l.unlocked, func(a, b string) int { return len(a) - len(b) })
+	subject := "it"
+	if others := len(l.unlocked) - 1; others > 0 {
+		subject += " or " + report.Count(others, "other manifest", "other manifests")
+	}
+	l.gap(l.unlocked[0], dep.Gap{Reason: "no lockfile covers " + subject + ", so indirect dependencies are not examined"})
+}
+
+func (l *linker) gap(file string, gap dep.Gap) {
+	at := report.Location{Repository: l.Repository, File: file, Line: gap.Line}
+	l.Gaps = append(l.Gaps, report.Gap{At: at, Reason: gap.Reason, Decisive: gap.Decisive})
+}

@@ -1,0 +1,110 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/blastradius/blastradius/internal/dep"
+)
+
+// packageScopes calls a package Development only when that is known: what nothing reaches may be anyone's.
+func packageScopes(lock *dep.Lock, direct []request) []dep.Scope {
+	production, reached := make([]bool, len(lock.Packages)), make([]bool, len(lock.Packages))
+	if lock.Scoped {
+		return flaggedScopes(lock, direct)
+	}
+	for _, r := range direct {
+		if mark(lock.Packages, reached, r.Package); r.Scope != dep.Development {
+			mark(lock.Packages, production, r.Package)
+		}
+	}
+	for i := range lock.Packages {
+		if !reached[i] {
+			mark(lock.Packages, production, int32(i))
+		}
+	}
+	scopes := make([]dep.Scope, len(lock.Packages))
+	for i := range scopes {
+		scopes[i] = scopeOf(!production[i])
+	}
+	return scopes
+}
+
+// flaggedScopes takes the lockfile's word, but for what a manifest has since moved into production.
+func flaggedScopes(lock *dep.Lock, direct []request) []dep.Scope {
+	moved := make([]bool, len(lock.Packages))
+	for _, r := range direct {
+		if r.claimed && r.Scope == dep.Production && lock.Packages[r.Package].Scope == dep.Development {
+			mark(lock.Packages, moved, r.Package)
+		}
+	}
+	scopes := make([]dep.Scope, len(lock.Packages))
+	for i := range scopes {
+		scopes[i] = scopeOf(!moved[i] && lock.Packages[i].Scope == dep.Development)
+	}
+	return scopes
+}
+
+// mark marks a package and all that it needs.
+func mark(packages []dep.Package, marked []bool, index int32) {
+	if marked[index] {
+		return
+	}
+	marked[index] = true
+	for _, needed := range packages[index].Needs {
+		mark(packages, marked, needed)
+	}
+}
+
+// ancestry is the graph with its edges reversed.
+type ancestry struct {
+	packages []dep.Package
+	parents  [][]int32
+	direct   []bool
+}
+
+func newAncestry(packages []dep.Package, direct []request) ancestry {
+	a := ancestry{packages: packages, parents: make([][]int32, len(packages)), direct: make([]bool, len(packages))}
+	for i := range packages {
+		for _, needed := range packages[i].Needs {
+			a.parents[needed] = append(a.parents[needed], int32(i))
+		}
+	}
+	for _, r := range direct {
+		a.direct[r.Package] = true
+	}
+	return a
+}
+
+// paths gives one shortest chain from each direct dependency that reaches the target.
+// Where none does, as when a manifest is missing, chains start at the packages that nothing needs.
+func (a ancestry) paths(target int32) [][]string {
+	towards := map[int32]int32{target: target}
+	queue := []int32{target}
+	for i := 0; i < len(queue); i++ {
+		for _, parent := range a.parents[queue[i]] {
+			if _, seen := towards[parent]; !seen {
+				towards[parent], queue = queue[i], append(queue, parent)
+			}
+		}
+	}
+	known := slices.ContainsFunc(queue, func(index int32) bool { return a.direct[index] })
+	var chains [][]string
+	for _, start := range queue {
+		if a.direct[start] || !known && start != target && len(a.parents[start]) == 0 {
+			chains = append(chains, a.chain(start, towards))
+		}
+	}
+	return chains
+}
+
+func (a ancestry) chain(at int32, towards map[int32]int32) []string {
+	var steps []string
+	for previous := dep.Local; at != previous; previous, at = at, towards[at] {
+		if locked := a.packages[at]; locked.Name == "" {
+			steps = append(steps, "(excluded)")
+		} else {
+			steps = append(steps, locked.Name+"@"+locked.Version)
+		}
+	}
+	return steps
+}

@@ -1,0 +1,102 @@
+package resolve
+
+import (
+	"iter"
+	"path"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/version"
+)
+
+// site is a folder, as the package managers of one type see it.
+type site struct {
+	kind dep.Type
+	dir  string
+}
+
+// upwards yields the site and each above it, with the first one's folder relative to that.
+func (s site) upwards() iter.Seq2[site, string] {
+	return func(yield func(site, string) bool) {
+		at, below := s, "."
+		for yield(at, below) && at.dir != path.Dir(at.dir) {
+			at.dir, below = path.Dir(at.dir), path.Join(path.Base(at.dir), below)
+		}
+	}
+}
+
+// manifestType knows the files that lockfiles are made from.
+func manifestType(file string) (dep.Type, bool) {
+	switch path.Base(file) {
+	case "package.json", "pnpm-workspace.yaml", ".yarnrc.yml":
+		return dep.NPMPackage, true
+	case "pyproject.toml":
+		return dep.PythonPackage, true
+	case "Cargo.toml":
+		return dep.CargoCrate, true
+	case "go.mod":
+		return dep.GoModule, true
+	default:
+		return "", false
+	}
+}
+
+// workspaces are the repository's own projects.
+type workspaces struct {
+	projects map[site]*dep.Project
+	named    map[dep.Artifact][]site
+}
+
+func findWorkspaces(files []dep.File) workspaces {
+	w := workspaces{projects: map[site]*dep.Project{}, named: map[dep.Artifact][]site{}}
+	for i := range files {
+		if kind, ok := manifestType(files[i].Path); ok && files[i].Project != nil {
+			at, own := site{kind, path.Dir(files[i].Path)}, dep.Artifact{Type: kind, Name: files[i].Project.Name}
+			w.projects[at], w.named[own] = files[i].Project, append(w.named[own], at)
+		}
+	}
+	return w
+}
+
+// root is the nearest project above that lists the site as a member, else the site itself.
+func (w workspaces) root(member site) site {
+	for at, below := range member.upwards() {
+		if project := w.projects[at]; project != nil && at != member && lists(project.Members, below) {
+			return at
+		}
+	}
+	return member
+}
+
+func lists(members []string, dir string) bool {
+	listed := false
+	for _, pattern := range members {
+		pattern, excludes := strings.CutPrefix(pattern, "!")
+		if doublestar.MatchUnvalidated(path.Clean(pattern), dir) {
+			listed = !excludes
+		}
+	}
+	return listed
+}
+
+// isSibling reports whether another project of the manifest's workspace meets the reference.
+func (w workspaces) isSibling(manifest string, ref dep.Reference) bool {
+	from := site{ref.Type, path.Dir(manifest)}
+	if _, ok := manifestType(manifest); !ok || ref.Origin != dep.Registry {
+		return false
+	}
+	for _, other := range w.named[ref.Artifact] {
+		// Unlike uv, npm does not link a workspace's root into its members.
+		root := w.root(other)
+		if other == from || root != w.root(from) || ref.Type == dep.NPMPackage && (other == root || ref.Alias != "") {
+			continue
+		}
+		own := w.projects[other].Version
+		if ref.Spec == "*" || ref.Type == dep.PythonPackage || admits(ref, own) == version.Yes {
+			return true
+		}
+	}
+	return false
+}
