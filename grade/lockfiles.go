@@ -1,0 +1,82 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/blastradius/blastradius/internal/dep"
+)
+
+// checked is the part of `check`'s JSON that is graded.
+type checked struct {
+	Verdict  string
+	Findings []struct {
+		Artifact struct{ Type, Name, Spec, Version string }
+		Advisory struct{ Records []string }
+	}
+}
+
+// matches has a row for each record that matches a pin. A range that no lockfile decides is named by its spec.
+func (c checked) matches() rows {
+	var lines []string
+	for _, finding := range c.Findings {
+		pin := finding.Artifact
+		version := strings.TrimPrefix(pin.Version, "v")
+		if version == "" {
+			version = pin.Spec
+		}
+		for _, id := range finding.Advisory.Records {
+			lines = append(lines, row(dep.Type(pin.Type).Ecosystem(), pin.Name, version, id))
+		}
+	}
+	return distinct(lines)
+}
+
+// lockfiles wants osv-scanner's findings on each real lockfile, and SARIF that fits the schema.
+func (g *grader) lockfiles() error {
+	home := g.home("advisories")
+	if err := g.ask(home, new(any), "advisories", "import", filepath.Join(g.data, "osv")); err != nil {
+		return err
+	}
+	schema, err := jsonschema.NewCompiler().Compile(filepath.Join(g.data, "sarif-schema-2.1.0.json"))
+	if err != nil {
+		return err
+	}
+	g.heading("Lockfiles: advisory rows, and SARIF against its schema")
+	return g.eachFolder("lockfiles", func(name, dir string) error {
+		want, err := readRows(filepath.Join(dir, "expected.tsv"), 0)
+		if err != nil {
+			return err
+		}
+		var result checked
+		sarif := filepath.Join(g.scratch, name+".sarif")
+		if err := g.ask(home, &result, "check", "--offline", dir, "--output", "sarif="+sarif); err != nil {
+			return err
+		}
+		found, faults := compare(want, result.matches())
+		if result.Verdict == "incomplete" {
+			faults = append(faults, "the verdict is incomplete")
+		}
+		if err := validate(schema, sarif); err != nil {
+			faults = append(faults, err.Error())
+		}
+		g.verdict(name, found.String(), faults)
+		return nil
+	})
+}
+
+func validate(schema *jsonschema.Schema, path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	document, err := jsonschema.UnmarshalJSON(file)
+	if err != nil {
+		return err
+	}
+	return schema.Validate(document)
+}

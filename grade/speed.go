@@ -1,0 +1,131 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+)
+
+// Ours are many, since they are short and so noisy.
+const ourRuns, peerRuns = 15, 3
+
+// speed times whole processes, ours and the peers', in one run on one machine.
+func (g *grader) speed() error {
+	scanner, err := g.osvScanner()
+	if err != nil {
+		return err
+	}
+	for _, section := range []func(peer) error{g.checkSpeed, g.importSpeed} {
+		if err := section(scanner); err != nil {
+			return err
+		}
+	}
+	return g.indexSpeed()
+}
+
+func (g *grader) timeOurs(home string, args ...string) (timing, error) {
+	return measure(ourRuns, func() *exec.Cmd { return g.command(home, args...) })
+}
+
+// timeFresh gives each run an empty home.
+func (g *grader) timeFresh(name string, runs int, args ...string) (timing, error) {
+	run := 0
+	return measure(runs, func() *exec.Cmd {
+		run++
+		return g.command(g.home(fmt.Sprint(name, run)), args...)
+	})
+}
+
+func (g *grader) against(p peer, work, dir string, ours timing) error {
+	if !p.installed() {
+		g.alone(work, ours, p.name)
+		return nil
+	}
+	theirs, err := g.timePeer(p, dir, peerRuns)
+	if err == nil {
+		g.race(work, ours, p.name, theirs, p.target)
+	}
+	return err
+}
+
+func (g *grader) checkSpeed(scanner peer) error {
+	home := g.home("advisories")
+	if err := g.ask(home, new(any), "advisories", "import", filepath.Join(g.data, "osv")); err != nil {
+		return err
+	}
+	g.heading("check --offline --format json")
+	for _, folder := range []string{"npm3-chat-ui", "pnpm9-tanstack-query", "."} {
+		dir, err := g.isolated(filepath.Join(g.data, "lockfiles", folder))
+		if err != nil {
+			return err
+		}
+		ours, err := g.timeOurs(home, "check", "--offline", "--format", "json", dir)
+		for _, p := range []peer{scanner, trivy()} {
+			if err == nil {
+				err = g.against(p, filepath.Base(dir), dir, ours)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (g *grader) importSpeed(scanner peer) error {
+	only := filepath.Join(g.scratch, "npm-only")
+	if err := os.CopyFS(filepath.Join(only, "npm"), os.DirFS(filepath.Join(g.data, "osv", "npm"))); err != nil {
+		return err
+	}
+	ours, err := g.timeFresh("import", peerRuns, "advisories", "import", only)
+	if err != nil {
+		return err
+	}
+	g.heading("advisories import, against one scan of npm3-chat-ui")
+	scanner.target = 1
+	return g.against(scanner, "npm", filepath.Join(g.scratch, "data", "npm3-chat-ui"), ours)
+}
+
+func (g *grader) indexSpeed() error {
+	if g.clones == "" {
+		g.heading("index: not timed without -repos")
+		return nil
+	}
+	names, err := g.cloneNames()
+	if err != nil {
+		return err
+	}
+	g.heading("index")
+	var first, again, theirs []timing
+	for _, name := range names {
+		dir := filepath.Join(g.clones, name)
+		fresh, freshErr := g.timeFresh(name, ourRuns, "index", dir)
+		unchanged, err := g.timeOurs(g.home(name+"1"), "index", dir)
+		if err := errors.Join(freshErr, err); err != nil {
+			return err
+		}
+		first, again = append(first, fresh), append(again, unchanged)
+		fmt.Fprintf(g.out, "      %-54s  %s; unchanged %s\n", name, fresh, unchanged)
+		if renovate().installed() {
+			extracted, err := g.timePeer(renovate(), dir, 1)
+			if theirs = append(theirs, extracted); err != nil {
+				return err
+			}
+		}
+	}
+	g.raceMedians("median repository", first, renovate(), theirs)
+	unchanged := renovate()
+	unchanged.target *= 5
+	g.raceMedians("median repository, unchanged", again, unchanged, theirs)
+	return nil
+}
+
+func (g *grader) raceMedians(work string, ours []timing, p peer, theirs []timing) {
+	if len(theirs) == 0 {
+		g.alone(work, median(ours), p.name)
+		return
+	}
+	g.race(work, median(ours), p.name, median(theirs), p.target)
+}

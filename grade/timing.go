@@ -1,0 +1,58 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os/exec"
+	"slices"
+	"time"
+)
+
+// timing is the median run of a command, as a whole process.
+type timing struct {
+	wall time.Duration
+	// memory is the peak resident size in bytes; 0 where the system does not say.
+	memory int64
+}
+
+func (t timing) String() string {
+	return fmt.Sprintf("%.1f ms, %d MB", float64(t.wall.Microseconds())/1000, t.memory>>20)
+}
+
+// measure runs fresh commands, and refuses a run that ends with a status above 1, which means findings.
+func measure(runs int, command func() *exec.Cmd) (timing, error) {
+	var timings []timing
+	for range runs {
+		var stderr bytes.Buffer
+		cmd := command()
+		cmd.Stderr = &stderr
+		start := time.Now()
+		err := cmd.Run()
+		wall := time.Since(start)
+		if err != nil && cmd.ProcessState.ExitCode() != 1 {
+			return timing{}, fmt.Errorf("%s: %w\n%s", cmd, err, &stderr)
+		}
+		timings = append(timings, timing{wall, peakMemory(cmd.ProcessState)})
+	}
+	return median(timings), nil
+}
+
+func median(timings []timing) timing {
+	slices.SortFunc(timings, func(a, b timing) int { return int(a.wall - b.wall) })
+	return timings[len(timings)/2]
+}
+
+// race reports how many times faster ours is than theirs.
+func (g *grader) race(work string, ours timing, peer string, theirs timing, target float64) {
+	ratio := float64(theirs.wall) / float64(ours.wall)
+	var faults []string
+	if ratio < target {
+		faults = []string{"below the target"}
+	}
+	g.verdict(work, fmt.Sprintf("%s; %s %s: %.1f× (target %g×)", ours, peer, theirs, ratio, target), faults)
+}
+
+// alone reports a time that has no peer to be compared with.
+func (g *grader) alone(work string, ours timing, peer string) {
+	fmt.Fprintf(g.out, "%-4s  %-48s  %s; %s is not on PATH\n", "-", work, ours, peer)
+}
