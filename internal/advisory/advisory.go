@@ -82,3 +82,9 @@ const (
 	// LastAffected is inside the range.
 	LastAffected
 )
+
+// Describes reports whether records that bear the reference's name are about its content.
+// They may not be when it comes from a fork, an archive or another registry. An action is its repository.
+func Describes(ref dep.Reference) bool {
+	return ref.Origin == dep.Registry || ref.Origin == dep.Git && ref.Type == dep.GitHubAction
+}

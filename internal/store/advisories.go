@@ -1,0 +1,82 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/blastradius/blastradius/internal/advisory"
+	"github.com/blastradius/blastradius/internal/dep"
+)
+
+// namedAdvisories is the rows of type ?1 whose names are in the list ?2.
+const namedAdvisories = "json_each(?2) j CROSS JOIN advisories a ON a.type = ?1 AND a.name = j.value"
+
+// Advisories gives all that is stored about the canonical names, each name's by id.
+func (s *Store) Advisories(ctx context.Context, t dep.Type, names []string) ([]advisory.Advisory, error) {
+	return collect(ctx, s.db, func(rows *sql.Rows, a *advisory.Advisory) error {
+		var body sql.RawBytes
+		a.Artifact.Type = t
+		if err := errors.Join(rows.Scan(&a.Artifact.Name, &body), factsDecoder().Unmarshal(body, a)); err != nil {
+			return fmt.Errorf("the stored advisories of %s: %w", a.Artifact.Name, err)
+		}
+		return nil
+	}, "SELECT a.name, a.body FROM "+namedAdvisories, t, jsonList(names))
+}
+
+// Stamps maps the ids of records to the times of their stored revisions.
+type Stamps map[string]time.Time
+
+// StampsByName gives the records that each of the canonical names has.
+func (s *Store) StampsByName(ctx context.Context, t dep.Type, names []string) (map[string]Stamps, error) {
+	byName := map[string]Stamps{}
+	_, err := collect(ctx, s.db, func(rows *sql.Rows, _ *struct{}) error {
+		var name, id string
+		var modified time.Time
+		err := rows.Scan(&name, &id, instant{&modified})
+		if byName[name] == nil {
+			byName[name] = Stamps{}
+		}
+		byName[name][id] = modified
+		return err
+	}, "SELECT a.name, a.id, a.modified FROM "+namedAdvisories, t, jsonList(names))
+	return byName, err
+}
+
+// Stamps gives every record of a type, withdrawn ones too.
+func (s *Store) Stamps(ctx context.Context, t dep.Type) (Stamps, error) {
+	return s.times(ctx, "SELECT id, modified FROM advisories WHERE type = ?", t)
+}
+
+// Confirmed gives the records of the names that were looked up after a time.
+func (s *Store) Confirmed(ctx context.Context, t dep.Type, after time.Time) (Stamps, error) {
+	return s.times(ctx, `SELECT a.id, a.modified FROM lookups l CROSS JOIN advisories a ON a.type = l.type AND a.name = l.name
+		WHERE l.type = ? AND l.at > ?`, t, after.UnixMicro())
+}
+
+// times runs a query for a text and a time.
+func (s *Store) times(ctx context.Context, query string, args ...any) (map[string]time.Time, error) {
+	times := map[string]time.Time{}
+	_, err := collect(ctx, s.db, func(rows *sql.Rows, _ *struct{}) error {
+		var key string
+		var at time.Time
+		err := rows.Scan(&key, instant{&at})
+		times[key] = at
+		return err
+	}, query, args...)
+	return times, err
+}
+
+// instant scans Unix microseconds, in which the zero time survives.
+type instant struct{ into *time.Time }
+
+func (i instant) Scan(value any) error {
+	microseconds, ok := value.(int64)
+	if !ok {
+		return fmt.Errorf("%v is no stored time", value)
+	}
+	*i.into = time.UnixMicro(microseconds).UTC()
+	return nil
+}

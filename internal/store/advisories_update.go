@@ -1,0 +1,72 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/advisory"
+	"github.com/blastradius/blastradius/internal/dep"
+)
+
+// AdvisoryUpdate is a change to one type's advisories, with the coverage that it earns.
+type AdvisoryUpdate struct {
+	Type dep.Type
+	// Records, whose ids differ, replace the stored ones. What they say of other types is left out.
+	Records []advisory.Record
+	// Gone are the ids of records to drop.
+	Gone    []string
+	Lookups []Lookup
+	// Bulk replaces the type's bulk coverage, and the lookups that are older; nil leaves both.
+	Bulk *Bulk
+}
+
+// UpdateAdvisories uses one transaction, so coverage never runs ahead of the records, even if the process is killed.
+func (s *Store) UpdateAdvisories(ctx context.Context, update AdvisoryUpdate) error {
+	ids, rows := slices.Clone(update.Gone), update.rows()
+	for _, record := range update.Records {
+		ids = append(ids, record.ID)
+	}
+	return s.write(ctx, func(tx *sql.Tx) error {
+		_, err := tx.ExecContext(ctx, "DELETE FROM advisories WHERE type = ? AND id IN (SELECT value FROM json_each(?))", update.Type, jsonList(ids))
+		if err != nil {
+			return err
+		}
+		err = execEach(ctx, tx, "INSERT INTO advisories VALUES (?, ?, ?, ?, ?)", rows, func(_ int, row advisoryRow) []any {
+			return []any{string(update.Type), row.name, row.stamp.ID, row.stamp.Modified.UnixMicro(), encoded{row.body}}
+		})
+		if err != nil {
+			return err
+		}
+		return errors.Join(writeLookups(ctx, tx, update.Type, update.Lookups), writeBulk(ctx, tx, update.Type, update.Bulk))
+	})
+}
+
+type advisoryRow struct {
+	name  string
+	stamp *advisory.Stamp
+	body  *advisory.Advisory
+}
+
+// rows come in the order of the table, which fills its pages one after another.
+func (u AdvisoryUpdate) rows() []advisoryRow {
+	rows := make([]advisoryRow, 0, len(u.Records))
+	for i := range u.Records {
+		record, before := &u.Records[i], len(rows)
+		for j := range record.Advisories {
+			if a := &record.Advisories[j]; a.Artifact.Type == u.Type {
+				rows = append(rows, advisoryRow{a.Artifact.Name, &record.Stamp, a})
+			}
+		}
+		if len(rows) == before {
+			rows = append(rows, advisoryRow{stamp: &record.Stamp})
+		}
+	}
+	slices.SortFunc(rows, func(a, b advisoryRow) int {
+		return cmp.Or(strings.Compare(a.name, b.name), strings.Compare(a.stamp.ID, b.stamp.ID))
+	})
+	return rows
+}

@@ -1,0 +1,43 @@
+package evaluate
+
+import (
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/internal/version"
+)
+
+// Unpinned gives a finding for each reference that floats and that no lockfile decides.
+// References that a file repeats share one finding.
+func Unpinned(inventory dep.Inventory) []report.Finding {
+	var findings findings
+	for i := range inventory.Pins {
+		if pin := &inventory.Pins[i]; pin.Lockfile == "" && pin.Resolved == "" && version.Pinning(pin.Reference) == dep.Unpinned {
+			findings.add(unpinned(inventory.Repository, pin))
+		}
+	}
+	return findings.list
+}
+
+func unpinned(repository string, pin *dep.Pin) report.Finding {
+	state := " has no version"
+	if pin.Spec != "" {
+		state = " follows " + pin.Spec
+	}
+	return report.Finding{
+		Rule: report.RuleUnpinned, Severity: report.Low, Certainty: report.Affected,
+		Key:     report.Key(repository, report.RuleUnpinned, string(pin.Type), pin.Canonical().Name+"@"+pin.Spec, pin.File),
+		Message: pin.Name + state + ", so it can change without a commit here. " + howToPin(pin.Reference),
+		At:      pin.At(repository), Reach: reachOf(repository, pin), Detail: report.Usage{Artifact: artifactOf(pin.Reference)},
+	}
+}
+
+func howToPin(ref dep.Reference) string {
+	switch {
+	case ref.Type == dep.DockerImage:
+		return "Pin it to a version tag or a digest."
+	case ref.Origin == dep.Git || ref.Type == dep.GitHubAction || ref.Type == dep.GitLabInclude:
+		return "Pin it to a release tag or a commit."
+	default:
+		return "Pin it to a version."
+	}
+}

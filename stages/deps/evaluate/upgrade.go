@@ -1,0 +1,50 @@
+package evaluate
+
+import (
+	"slices"
+
+	"github.com/blastradius/blastradius/internal/version"
+)
+
+// fixesAfter lists the later versions that a record names as fixes, smallest first. Only those are known to exist.
+func (f flaw) fixesAfter(floor version.Version) []version.Version {
+	var fixes []version.Version
+	for _, r := range f {
+		for _, fix := range r.fixes {
+			if fix.Compare(floor) > 0 {
+				fixes = append(fixes, fix)
+			}
+		}
+	}
+	slices.SortStableFunc(fixes, version.Version.Compare)
+	return fixes
+}
+
+// fixAfter is the smallest later fix that clears every record; zero for none.
+func (f flaw) fixAfter(floor version.Version) version.Version {
+	return first(f.fixesAfter(floor), func(fix version.Version) bool { return !f.holds(fix) })
+}
+
+// upgradeAfter finds the smallest later fix that no flaw holds, those that came after the floor included.
+// Failing that, it finds the smallest that leaves only flaws without a fix, if it clears anything.
+func upgradeAfter(flaws []flaw, floor version.Version) (upgrade version.Version, clearsAll bool) {
+	all := slices.Concat(flaws...)
+	fixes := all.fixesAfter(floor)
+	if upgrade = first(fixes, func(fix version.Version) bool { return !all.holds(fix) }); !upgrade.IsZero() {
+		return upgrade, !slices.ContainsFunc(all, func(r record) bool { return r.vague })
+	}
+	fixable := func(at version.Version) bool {
+		return slices.ContainsFunc(flaws, func(f flaw) bool { return f.holds(at) && !f.fixAfter(at).IsZero() })
+	}
+	if !floor.IsZero() && !fixable(floor) {
+		return version.Version{}, false
+	}
+	return first(fixes, func(fix version.Version) bool { return !fixable(fix) }), false
+}
+
+func first(versions []version.Version, ok func(version.Version) bool) version.Version {
+	if i := slices.IndexFunc(versions, ok); i >= 0 {
+		return versions[i]
+	}
+	return version.Version{}
+}

@@ -1,0 +1,132 @@
+package evaluate
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/cvss"
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/internal/version"
+)
+
+// verdict is one flaw as it reaches a pin, wherever that pin is written.
+type verdict struct {
+	report.Vulnerability
+	severity  report.Severity
+	certainty report.Certainty
+}
+
+// judge matches each record on its own, and only then merges aliases: they may differ in their ranges.
+func judge(q question, flaws []flaw) []verdict {
+	matches := matcherFor(q)
+	var verdicts []verdict
+	var floor version.Version
+	for _, f := range flaws {
+		if matched, m := f.match(q, matches); len(matched) > 0 {
+			v := describe(f, matched, m)
+			// Records that name no versions give no ground to say that a later one is clear.
+			if slices.ContainsFunc(matched, func(r record) bool { return len(r.intervals) > 0 }) {
+				v.FixedIn = f.fixAfter(m.floor).String()
+			}
+			verdicts, floor = append(verdicts, v), higher(floor, m.floor)
+		}
+	}
+	if len(verdicts) == 0 {
+		return nil
+	}
+	upgrade, clearsAll := upgradeAfter(flaws, higher(floor, q.claimed()))
+	for i := range verdicts {
+		verdicts[i].Upgrade, verdicts[i].ClearsAll = upgrade.String(), clearsAll
+	}
+	return verdicts
+}
+
+// claimed is the version in use, or that a comment says is; zero for neither.
+func (q question) claimed() version.Version {
+	v, _ := version.Parse(q.Type, cmp.Or(q.version, q.hint))
+	return v
+}
+
+func (f flaw) match(q question, matches matcher) (matched []record, merged match) {
+	for _, r := range f {
+		m, ok := q.decide(matches, r)
+		if !ok {
+			continue
+		}
+		if matched = append(matched, r); len(matched) > 1 {
+			m = merged.merge(m)
+		}
+		merged = m
+	}
+	return matched, merged
+}
+
+// describe names the flaw after its preferred record, and rates it by its worst.
+func describe(f flaw, matched []record, m match) verdict {
+	ratings := make([]rating, len(matched))
+	for i, r := range matched {
+		ratings[i] = rate(r)
+	}
+	slices.SortFunc(ratings, preferred)
+	worst := slices.MaxFunc(ratings, rating.compare)
+	v := verdict{severity: worst.severity, certainty: m.certainty, Vulnerability: report.Vulnerability{
+		ID: ratings[0].ID, Score: worst.score, Vector: worst.vector, Note: m.note, Unlikely: m.unlikely, Informational: ratings[0].Informational,
+	}}
+	for _, r := range ratings {
+		v.Records, v.Summary, v.Malware = append(v.Records, r.ID), cmp.Or(v.Summary, r.Summary), v.Malware || r.Malware
+		if r.Informational == "" {
+			v.Informational = ""
+		}
+	}
+	slices.Sort(v.Records)
+	v.Aliases = f.idsOtherThan(v.Records)
+	return v
+}
+
+func (f flaw) idsOtherThan(records []string) []string {
+	var ids []string
+	for _, r := range f {
+		ids = append(append(ids, r.ID), r.Aliases...)
+	}
+	slices.Sort(ids)
+	return slices.DeleteFunc(slices.Compact(ids), func(id string) bool { return slices.Contains(records, id) })
+}
+
+type rating struct {
+	record
+	severity report.Severity
+	score    float64
+	vector   string
+}
+
+// rate takes the first vector that gives a score, else the label. Malware is critical whatever they say.
+func rate(r record) rating {
+	rated := rating{record: r}
+	rated.severity, _ = report.ParseSeverity(r.Label) // An unknown label leaves it unscored.
+	for _, vector := range r.Vectors {
+		if score, err := cvss.Score(vector); err == nil && score > 0 {
+			rated = rating{r, cvss.Severity(score), score, vector}
+			break
+		}
+	}
+	if r.Malware {
+		rated.severity = report.Critical
+	}
+	return rated
+}
+
+func (r rating) compare(other rating) int {
+	return cmp.Or(cmp.Compare(r.severity, other.severity), cmp.Compare(r.score, other.score))
+}
+
+// preferred puts GitHub's records first, since they have summaries and scores, and then the worst.
+func preferred(a, b rating) int {
+	source := func(r rating) int {
+		if strings.HasPrefix(r.ID, "GHSA-") {
+			return 0
+		}
+		return 1
+	}
+	return cmp.Or(source(a)-source(b), b.compare(a), strings.Compare(a.ID, b.ID))
+}

@@ -1,0 +1,99 @@
+package fetch
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/store"
+)
+
+// Import loads a folder in the layout of OSV's bulk download: <ecosystem>/all.zip, <ecosystem>/<id>.json, or both.
+// An ecosystem that fails keeps what it had, and the others are loaded and returned beside the error.
+func Import(ctx context.Context, db *store.Store, folder fs.FS) ([]Loaded, error) {
+	entries, err := fs.ReadDir(folder, ".")
+	if err != nil {
+		return nil, err
+	}
+	var types []dep.Type
+	dirs := map[dep.Type]string{}
+	for _, t := range dep.Types() {
+		if i := slices.IndexFunc(entries, func(entry fs.DirEntry) bool { return namesEcosystem(entry.Name(), t) }); i >= 0 {
+			types, dirs[t] = append(types, t), entries[i].Name()
+		}
+	}
+	if len(types) == 0 {
+		return nil, errors.New("it has no folder named npm, GitHub Actions, PyPI, Go or crates.io: give the folder that holds npm/all.zip or the like")
+	}
+	return loadEach(ctx, db, types, func(t dep.Type) error { return importFolder(ctx, db, t, folder, dirs[t]) })
+}
+
+// namesEcosystem accepts GitHub%20Actions, which is how some download tools save it.
+func namesEcosystem(dir string, t dep.Type) bool {
+	name, _ := url.PathUnescape(dir)
+	return name != "" && strings.EqualFold(name, t.Ecosystem())
+}
+
+func importFolder(ctx context.Context, db *store.Store, t dep.Type, folder fs.FS, dir string) error {
+	files, err := looseFiles(folder, dir)
+	if err != nil {
+		return err
+	}
+	archive, err := folder.Open(path.Join(dir, archiveName))
+	if errors.Is(err, fs.ErrNotExist) {
+		return importFiles(ctx, db, t, files, false)
+	}
+	if err != nil {
+		return err
+	}
+	defer archive.Close()
+	archived, err := archiveFiles(archive)
+	if err != nil {
+		return err
+	}
+	return importFiles(ctx, db, t, append(archived, files...), true)
+}
+
+func looseFiles(folder fs.FS, dir string) ([]recordFile, error) {
+	entries, err := fs.ReadDir(folder, dir)
+	var files []recordFile
+	for _, entry := range entries {
+		if name := entry.Name(); isRecord(name) {
+			files = append(files, recordFile{name, func() (io.ReadCloser, error) { return folder.Open(path.Join(dir, name)) }})
+		}
+	}
+	return files, err
+}
+
+// importFiles lets only an archive stand for the whole ecosystem. A few loose records,
+// or data older than the store's, add to what is there and leave its age alone.
+func importFiles(ctx context.Context, db *store.Store, t dep.Type, files []recordFile, archive bool) error {
+	data, err := readSnapshot(ctx, t, files)
+	if err != nil {
+		return err
+	}
+	before, err := db.Bulk(ctx, t)
+	if err != nil {
+		return err
+	}
+	update, absent, err := data.against(ctx, db)
+	if err != nil {
+		return err
+	}
+	current := !data.newest.Before(before.AsOf)
+	if current && (archive || before.AsOf.IsZero() || len(absent) == 0) {
+		update.Bulk = &store.Bulk{AsOf: data.newest, Newest: data.newest}
+	}
+	if current && archive {
+		if update.Gone, err = removed(ctx, db, t, absent, data.newest); err != nil {
+			return err
+		}
+	}
+	return db.UpdateAdvisories(ctx, update)
+}

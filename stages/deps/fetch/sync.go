@@ -1,0 +1,110 @@
+package fetch
+
+import (
+	"context"
+	"maps"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/blastradius/blastradius/internal/advisory"
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/store"
+)
+
+const (
+	// wholeEvery bounds how long a removed record lingers, since the list of changes does not show removals.
+	wholeEvery = 7 * day
+	// exportLag is how long a record may take to reach the bulk download after its modified time.
+	exportLag = day
+	// maxChanges is where the archive becomes quicker than the records one by one.
+	maxChanges = 2000
+)
+
+// Sync takes each type's whole archive at first and once a week, and in between only what changed. It sends no name.
+// An ecosystem that fails keeps what it had, and the others are loaded and returned beside the error.
+func Sync(ctx context.Context, db *store.Store, source Source, types []dep.Type, now time.Time) ([]Loaded, error) {
+	return loadEach(ctx, db, types, func(t dep.Type) error { return syncer{db, source, t, now}.run(ctx) })
+}
+
+type syncer struct {
+	db     *store.Store
+	source Source
+	kind   dep.Type
+	now    time.Time
+}
+
+func (s syncer) run(ctx context.Context) error {
+	bulk, err := s.db.Bulk(ctx, s.kind)
+	if err != nil {
+		return err
+	}
+	if !within(bulk.DownloadedAt, wholeEvery, s.now) || bulk.Newest.After(s.now.Add(exportLag)) {
+		return s.whole(ctx)
+	}
+	ids, newest, err := s.changed(ctx, bulk.Newest)
+	if err != nil {
+		return err
+	}
+	if len(ids) > maxChanges {
+		return s.whole(ctx)
+	}
+	got, err := download(ctx, ids, func(ctx context.Context, id string) (advisory.Record, error) { return s.source.BulkRecord(ctx, s.kind, id) })
+	if err != nil {
+		return err
+	}
+	if len(got.missing) > 0 { // A mirror may keep only the archives.
+		return s.whole(ctx)
+	}
+	bulk.AsOf, bulk.Newest = s.now, newest
+	return s.db.UpdateAdvisories(ctx, store.AdvisoryUpdate{Type: s.kind, Records: slices.Collect(maps.Values(got.records)), Bulk: &bulk})
+}
+
+// changed lists the records that the store lacks in their present revision, and moves newest on.
+func (s syncer) changed(ctx context.Context, newest time.Time) ([]string, time.Time, error) {
+	changes, err := s.source.Changes(ctx, s.kind, newest.Add(-exportLag))
+	if err != nil {
+		return nil, newest, err
+	}
+	stored, err := s.db.Stamps(ctx, s.kind)
+	var ids []string
+	for _, change := range changes {
+		if newest = later(newest, change.Modified); lacks(stored, change) {
+			ids = append(ids, change.ID)
+		}
+	}
+	return ids, newest, err
+}
+
+func (s syncer) whole(ctx context.Context) error {
+	data, err := s.download(ctx)
+	if err != nil {
+		return err
+	}
+	update, absent, err := data.against(ctx, s.db)
+	if err != nil {
+		return err
+	}
+	if update.Gone, err = removed(ctx, s.db, s.kind, absent, later(data.newest, s.now.Add(-exportLag))); err != nil {
+		return err
+	}
+	update.Bulk = &store.Bulk{AsOf: s.now, Newest: data.newest, DownloadedAt: s.now}
+	return s.db.UpdateAdvisories(ctx, update)
+}
+
+func (s syncer) download(ctx context.Context) (snapshot, error) {
+	file, err := os.CreateTemp("", "blastradius-*.zip")
+	if err != nil {
+		return snapshot{}, err
+	}
+	defer os.Remove(file.Name())
+	defer file.Close()
+	if err := s.source.Archive(ctx, s.kind, file); err != nil {
+		return snapshot{}, err
+	}
+	files, err := archiveFiles(file)
+	if err != nil {
+		return snapshot{}, err
+	}
+	return readSnapshot(ctx, s.kind, files)
+}

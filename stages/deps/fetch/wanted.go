@@ -1,0 +1,93 @@
+package fetch
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/advisory"
+	"github.com/blastradius/blastradius/internal/dep"
+)
+
+// wanted is the packages of one type.
+type wanted struct {
+	kind     dep.Type
+	packages []pkg
+}
+
+type pkg struct {
+	// name is canonical.
+	name string
+	// spellings are what OSV is asked; none for a name that must not be sent.
+	spellings []string
+}
+
+// gather groups the references by type and name, in the order in which they come, leaving out the types that OSV lacks.
+func gather(refs iter.Seq[dep.Reference], private func(dep.Reference) bool) []wanted {
+	var all []wanted
+	places := map[dep.Type]map[string]int{}
+	for ref := range refs {
+		name := ref.Canonical().Name
+		if ref.Type.Ecosystem() == "" || name == "" {
+			continue
+		}
+		i := slices.IndexFunc(all, func(w wanted) bool { return w.kind == ref.Type })
+		if i < 0 {
+			i, all, places[ref.Type] = len(all), append(all, wanted{kind: ref.Type}), map[string]int{}
+		}
+		place, seen := places[ref.Type][name]
+		if !seen {
+			place, all[i].packages = len(all[i].packages), append(all[i].packages, pkg{name: name})
+			places[ref.Type][name] = place
+		}
+		if advisory.Describes(ref) && (private == nil || !private(ref)) {
+			all[i].packages[place].askAs(ref)
+		}
+	}
+	return all
+}
+
+// askAs allows for OSV's names of actions, which keep their case and may go on into a path.
+func (p *pkg) askAs(ref dep.Reference) {
+	p.spell(p.name)
+	if ref.Type != dep.GitHubAction {
+		return
+	}
+	p.spell(ref.Name)
+	if ref.Subpath != "" {
+		p.spell(ref.Name + "/" + ref.Subpath)
+		p.spell(strings.ToLower(ref.Name + "/" + ref.Subpath))
+	}
+}
+
+func (p *pkg) spell(spelling string) {
+	if !slices.Contains(p.spellings, spelling) {
+		p.spellings = append(p.spellings, spelling)
+	}
+}
+
+func (w wanted) only(keep func(*pkg) bool) wanted {
+	kept := wanted{kind: w.kind}
+	for i := range w.packages {
+		if keep(&w.packages[i]) {
+			kept.packages = append(kept.packages, w.packages[i])
+		}
+	}
+	return kept
+}
+
+func (w wanted) names() []string {
+	names := make([]string, len(w.packages))
+	for i, p := range w.packages {
+		names[i] = p.name
+	}
+	return names
+}
+
+func (w wanted) spellings() []string {
+	spellings := make([]string, 0, len(w.packages))
+	for _, p := range w.packages {
+		spellings = append(spellings, p.spellings...)
+	}
+	return spellings
+}
