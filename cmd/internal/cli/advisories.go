@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/pipeline"
+)
+
+func advisoriesCommand(p Process) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "advisories",
+		Short:   "Fill the local advisory store, so that --offline works",
+		Example: "  blastradius advisories sync",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(syncCommand(p), importCommand(p))
+	return cmd
+}
+
+func syncCommand(p Process) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "sync [ECOSYSTEM...]",
+		Short:   "Download OSV's bulk data, or what has changed in it",
+		Long:    "Sends no package name. Without arguments it takes npm, GitHub Actions, PyPI, Go and crates.io.",
+		Example: "  blastradius advisories sync\n  blastradius advisories sync npm 'GitHub Actions'",
+	}
+	return reporting(p, cmd, func(ctx context.Context, env pipeline.Env, ecosystems []string) (report.Advisories, error) {
+		types, err := dep.ParseEcosystems(ecosystems)
+		if err != nil {
+			return report.Advisories{}, err
+		}
+		env.OSV = osvClient(env.Config.OSV)
+		return pipeline.SyncAdvisories(ctx, env, types)
+	})
+}
+
+func importCommand(p Process) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "import DIR",
+		Short:   "Load advisories from a folder laid out like OSV's bulk download",
+		Long:    "DIR holds a folder for each ecosystem, with all.zip or the records as JSON files.",
+		Example: "  blastradius advisories import /mnt/osv",
+		Args:    cobra.ExactArgs(1),
+	}
+	return reporting(p, cmd, func(ctx context.Context, env pipeline.Env, args []string) (report.Advisories, error) {
+		loaded, err := pipeline.ImportAdvisories(ctx, env, os.DirFS(args[0]))
+		if err != nil {
+			return loaded, fmt.Errorf("importing %s: %w", args[0], err)
+		}
+		return loaded, nil
+	})
+}

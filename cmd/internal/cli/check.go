@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/pipeline"
+)
+
+func checkCommand(p Process) *cobra.Command {
+	var request pipeline.DependencyRequest
+	var offline bool
+	policy := pipeline.Policy{FailOn: report.High}
+	cmd := &cobra.Command{
+		Use:   "check [PATH...]",
+		Short: "Find the advisories that reach your pins",
+		Long: "With paths, checks those trees and needs no index. With none, checks the whole index and records its alerts.\n" +
+			"Exits 0 on a pass, 1 when a finding fails the gate, and 2 when the answer is incomplete.",
+		Example: "  blastradius check .\n  blastradius check . --base origin/main --output sarif=blastradius.sarif\n  blastradius check --refresh",
+	}
+	cmd.Flags().StringVar(&request.Base, "base", "", "report only what has been added since the git revision `REF`")
+	cmd.Flags().Var(failOnFlag{&policy}, "fail-on", "lowest severity that fails: low, medium, high, critical or none")
+	cmd.Flags().BoolVar(&policy.FailOnUnknown, "fail-on-unknown", false, "also fail on findings that are only possible or unknown")
+	cmd.Flags().BoolVar(&offline, "offline", false, "use only the local advisory store, and send nothing")
+	cmd.Flags().BoolVar(&request.Refresh, "refresh", false, "ask OSV again, however recent its last answer")
+	cmd.MarkFlagsMutuallyExclusive("offline", "refresh")
+	return reporting(p, cmd, func(ctx context.Context, env pipeline.Env, paths []string) (report.Report, error) {
+		if request.Paths = paths; request.Base != "" && len(paths) == 0 {
+			return report.Report{}, errors.New("--base compares a work tree: name one, as in `blastradius check . --base " + request.Base + "`")
+		}
+		if offline {
+			env.OSV = nil
+		}
+		result, err := pipeline.Dependencies(ctx, env, request)
+		pipeline.Gate(&result, policy)
+		return result, err
+	})
+}

@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/pipeline"
+)
+
+// query is the part of a command that is its own: it calls a pipeline.
+type query[D report.Document] func(ctx context.Context, env pipeline.Env, args []string) (D, error)
+
+// job makes a command's document.
+type job[D report.Document] func(ctx context.Context, args []string, bar *progressBar) (D, error)
+
+// reporting makes a command run its query against the index, and print the result.
+func reporting[D report.Document](p Process, cmd *cobra.Command, run query[D]) *cobra.Command {
+	return printing(p, cmd, withIndex(p, run))
+}
+
+func withIndex[D report.Document](p Process, run query[D]) job[D] {
+	return func(ctx context.Context, args []string, bar *progressBar) (doc D, err error) {
+		env, err := p.openEnv(ctx)
+		if err != nil {
+			return doc, err
+		}
+		env.Progress = bar.update
+		doc, err = run(ctx, env, args)
+		return doc, errors.Join(err, env.Store.Close())
+	}
+}
+
+// printing gives a command the output flags, a progress bar and the exit status of its document.
+func printing[D report.Document](p Process, cmd *cobra.Command, run job[D]) *cobra.Command {
+	var flags outputFlags
+	flags.register(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		outputs, err := flags.outputs(cmd, *new(D))
+		if err != nil {
+			return err
+		}
+		bar := newProgressBar(p)
+		doc, err := run(cmd.Context(), args, bar)
+		bar.clear()
+		if err != nil {
+			return err
+		}
+		for _, out := range outputs {
+			err = errors.Join(err, out.write(p, doc))
+		}
+		return cmp.Or(err, statusOf(doc))
+	}
+	return cmd
+}

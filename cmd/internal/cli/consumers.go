@@ -1,0 +1,26 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/pipeline"
+)
+
+func consumersCommand(p Process) *cobra.Command {
+	var request pipeline.ConsumerRequest
+	cmd := &cobra.Command{
+		Use:     "consumers NAME",
+		Short:   "Say which indexed repositories use an artifact, and how they pin it",
+		Example: "  blastradius consumers actions/checkout\n  blastradius consumers redis --type docker_image",
+		Args:    cobra.ExactArgs(1),
+	}
+	cmd.Flags().Var(typeFlag{&request.Type}, "type", "only this type of artifact, such as docker_image or npm_package")
+	cmd.Flags().BoolVar(&request.All, "all", false, "add the versions that only a lockfile names, with what brings them in")
+	return reporting(p, cmd, func(ctx context.Context, env pipeline.Env, args []string) (report.References, error) {
+		request.Name = args[0]
+		return pipeline.Consumers(ctx, env, request)
+	})
+}

@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/blastradius/blastradius/fixtures"
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/pipeline"
+)
+
+func demoCommand(p Process) *cobra.Command {
+	return &cobra.Command{
+		Use:   "demo [DIR]",
+		Short: "Run the whole pipeline on sample repositories, with no network or set-up",
+		Long: "Builds six sample repositories and an index of their own in a temporary folder, or in DIR, which is kept.\n" +
+			"Your own index and settings are not touched.",
+		Example: "  blastradius demo\n  blastradius demo /tmp/samples",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 1 {
+				return runDemo(cmd.Context(), p, args[0])
+			}
+			dir, err := os.MkdirTemp("", "blastradius-demo-")
+			if err != nil {
+				return err
+			}
+			return errors.Join(runDemo(cmd.Context(), p, dir), os.RemoveAll(dir))
+		},
+	}
+}
+
+func runDemo(ctx context.Context, user Process, dir string) error {
+	code := filepath.Join(dir, "code")
+	if err := fixtures.Build(code); err != nil {
+		return fmt.Errorf("building the samples in %s: %w", code, err)
+	}
+	p := demoProcess(user, filepath.Join(dir, "home"))
+	if _, err := withIndex(p, importSamples)(ctx, nil, newProgressBar(p)); err != nil {
+		return err
+	}
+	fmt.Fprintln(p.Stdout, "Six sample repositories, checked against sample advisories. Your own index is not touched.")
+	for _, args := range [][]string{{"index", code}, {"consumers", "redis"}, {"check", "--offline"}} {
+		fmt.Fprintf(p.Stdout, "\n$ blastradius %s\n", strings.Join(args, " "))
+		if status := Run(ctx, args, p); status == int(exitIncomplete) {
+			return exitIncomplete
+		}
+	}
+	fmt.Fprintln(p.Stdout, "\nNext, on your own code, with live advisories:\n  blastradius check .")
+	return nil
+}
+
+// demoProcess has a home of its own, the samples' date, and of the user's environment only how to draw.
+func demoProcess(p Process, home string) Process {
+	own := map[string]string{"BLASTRADIUS_HOME": home, "NO_COLOR": p.Getenv("NO_COLOR"), "TERM": p.Getenv("TERM")}
+	p.Getenv, p.Now = func(name string) string { return own[name] }, fixtures.Now
+	return p
+}
+
+func importSamples(ctx context.Context, env pipeline.Env, _ []string) (report.Advisories, error) {
+	samples, err := fixtures.Advisories()
+	if err != nil {
+		return report.Advisories{}, err
+	}
+	return pipeline.ImportAdvisories(ctx, env, samples)
+}

@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+
+	"github.com/blastradius/blastradius/internal/config"
+	"github.com/blastradius/blastradius/internal/remote/osv"
+	"github.com/blastradius/blastradius/internal/store"
+	"github.com/blastradius/blastradius/pipeline"
+)
+
+// env gives a pipeline the user's settings, and neither index nor network.
+func (p Process) env() (pipeline.Env, config.Home, error) {
+	home, err := config.FindHome(p.Getenv)
+	if err != nil {
+		return pipeline.Env{}, "", err
+	}
+	settings, err := home.Load(p.Getenv)
+	return pipeline.Env{Config: settings, UserFolder: config.UserFolder(p.Getenv), Now: p.Now(), Log: p.logger()}, home, err
+}
+
+// openEnv adds the index, cleared of what the user has excluded, and OSV unless the settings say offline.
+// The caller closes the store.
+func (p Process) openEnv(ctx context.Context) (pipeline.Env, error) {
+	env, home, err := p.env()
+	if err != nil {
+		return env, err
+	}
+	if env.Store, err = store.Open(ctx, home.Index()); err != nil {
+		return env, err
+	}
+	if err := pipeline.ApplyExclusions(ctx, env); err != nil {
+		return env, errors.Join(err, env.Store.Close())
+	}
+	if !env.Config.OSV.Offline {
+		env.OSV = osvClient(env.Config.OSV)
+	}
+	return env, nil
+}
+
+func osvClient(settings config.OSV) *osv.Client {
+	return osv.New(osv.Options{API: settings.APIURL, Bulk: settings.BulkURL})
+}
+
+func (p Process) logger() *slog.Logger {
+	if debug := p.Getenv("BLASTRADIUS_DEBUG"); debug == "" || debug == "0" {
+		return slog.New(slog.DiscardHandler)
+	}
+	return slog.New(slog.NewTextHandler(p.Stderr, &slog.HandlerOptions{Level: slog.LevelDebug}))
+}

@@ -1,0 +1,156 @@
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/stages/deps/evaluate"
+	"github.com/blastradius/blastradius/stages/deps/fetch"
+	"github.com/blastradius/blastradius/stages/deps/load"
+	"github.com/blastradius/blastradius/stages/rank"
+)
+
+// DependencyRequest says what to check.
+type DependencyRequest struct {
+	// Paths are read from disk. With none, the whole index is checked and its alerts are recorded.
+	Paths []string
+	// Base is a git revision whose own findings are left out; empty for none.
+	Base string
+	// Refresh asks OSV again, however recent its last answer.
+	Refresh bool
+}
+
+// Dependencies is the main job: load, resolve lockfiles, fetch OSV, evaluate pins, rank. Gate gives the verdict.
+func Dependencies(ctx context.Context, env Env, request DependencyRequest) (report.Report, error) {
+	if len(request.Paths) == 0 {
+		return checkIndex(ctx, env, request.Refresh)
+	}
+	subjects, err := env.loadTrees(ctx, request.Paths)
+	if err != nil {
+		return report.Report{}, err
+	}
+	var bases []subject
+	if request.Base != "" {
+		if bases, err = env.loadBases(ctx, subjects, request.Base); err != nil {
+			return report.Report{}, err
+		}
+	}
+	return env.assess(ctx, subjects, bases, request)
+}
+
+// assess runs the stages that follow loading. Bases are the same repositories before the change, if any.
+func (e Env) assess(ctx context.Context, subjects, bases []subject, request DependencyRequest) (report.Report, error) {
+	private, err := e.privateNames(ctx, subjects)
+	if err != nil {
+		return report.Report{}, err
+	}
+	known, err := fetch.Advisories(ctx, e.Store, fetch.Request{
+		Source: e.OSV, Refresh: request.Refresh, Now: e.Now,
+		MaxAge:  time.Duration(e.Config.OSV.MaxAgeMinutes) * time.Minute,
+		Private: func(ref dep.Reference) bool { return private.Has(ref.Artifact) },
+	}, allPins(subjects))
+	if err != nil {
+		return report.Report{}, err
+	}
+	e.Log.Debug("fetched", "records", known.Records, "as_of", known.AsOf)
+	evaluator := evaluate.New(known.ByArtifact, private.Has)
+	result := report.Report{Findings: findingsOf(evaluator, subjects), Scope: scopeOf(subjects, known)}
+	if request.Base != "" {
+		added := subtract(result.Findings, findingsOf(evaluator, bases))
+		result.Scope.Base, result.Scope.Existing, result.Findings = request.Base, len(result.Findings)-len(added), added
+	}
+	rank.Findings(result.Findings, usageOf(subjects))
+	result.Gaps = slices.Concat(known.Gaps, gapsOf(subjects))
+	e.applyIgnores(&result, subjects)
+	return result, nil
+}
+
+func findingsOf(evaluator *evaluate.Evaluator, subjects []subject) []report.Finding {
+	var findings []report.Finding
+	for _, s := range subjects {
+		findings = append(findings, evaluator.Advisories(s.Inventory)...)
+		findings = append(findings, evaluate.Unpinned(s.Inventory)...)
+	}
+	if len(subjects) < 2 {
+		return findings
+	}
+	var uses []dep.Use
+	for _, s := range consumers(subjects) {
+		for _, ref := range s.References {
+			uses = append(uses, dep.Use{Repository: s.Repository, Reference: ref})
+		}
+	}
+	return append(findings, rank.Drift(uses)...)
+}
+
+func usageOf(subjects []subject) rank.Usage {
+	usage := rank.Usage{}
+	for _, s := range consumers(subjects) {
+		usage.Add(s.Inventory)
+	}
+	return usage
+}
+
+func allPins(subjects []subject) iter.Seq[dep.Reference] {
+	return func(yield func(dep.Reference) bool) {
+		for _, s := range subjects {
+			for i := range s.Pins {
+				if !yield(s.Pins[i].Reference) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func scopeOf(subjects []subject, known fetch.Result) report.Scope {
+	scope := report.Scope{Advisories: known.Records, AsOf: known.AsOf}
+	for _, s := range subjects {
+		scope.Repositories = append(scope.Repositories, s.Repository)
+		scope.Pins += len(s.Pins)
+	}
+	return scope
+}
+
+// gapsOf adds to the files' own gaps what no advisory source covers.
+func gapsOf(subjects []subject) []report.Gap {
+	var gaps []report.Gap
+	counts := map[dep.Type]int{}
+	for ref := range allPins(subjects) {
+		counts[ref.Type]++
+	}
+	if len(counts) == 0 {
+		gaps = append(gaps, report.Gap{Reason: "no dependency was found: docs/formats.md lists the files that are read"})
+	}
+	for _, kind := range dep.Types() {
+		if counts[kind] > 0 && kind.Ecosystem() == "" {
+			gaps = append(gaps, report.Gap{Reason: fmt.Sprintf("%s: not covered by OSV, so %s checked for pinning only",
+				kind, report.Count(counts[kind], "reference was", "references were"))})
+		}
+	}
+	for _, s := range subjects {
+		gaps = append(gaps, s.Gaps...)
+	}
+	return gaps
+}
+
+// privateNames gathers them from the index, from the trees at hand and from the user's own .npmrc.
+func (e Env) privateNames(ctx context.Context, subjects []subject) (dep.PrivateNames, error) {
+	indexed, err := e.Store.PrivateNames(ctx)
+	private := dep.PrivateNames{}
+	private.Add(indexed)
+	for _, s := range subjects {
+		private.Add(s.private)
+	}
+	if e.UserFolder != "" {
+		npmrc := load.Loader{Formats: e.loader().Formats}.File(os.DirFS(e.UserFolder), ".npmrc")
+		private.Add(dep.Repository{Files: []dep.File{npmrc}}.PrivateNames())
+	}
+	return private, err
+}

@@ -1,0 +1,51 @@
+// Package pipeline runs the stages in order. The CLI, CI and every other front end call these functions and only render.
+package pipeline
+
+import (
+	"log/slog"
+	"slices"
+	"time"
+
+	"github.com/blastradius/blastradius/internal/config"
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/store"
+	"github.com/blastradius/blastradius/stages/deps/extract"
+	"github.com/blastradius/blastradius/stages/deps/fetch"
+	"github.com/blastradius/blastradius/stages/deps/load"
+	"github.com/blastradius/blastradius/stages/deps/resolve"
+)
+
+// Env is all that a pipeline knows of the world.
+type Env struct {
+	// Store may be nil for List, which touches no index.
+	Store  *store.Store
+	Config config.User
+	// OSV is nil when offline.
+	OSV fetch.Source
+	// UserFolder holds the user's own .npmrc; empty for none.
+	UserFolder string
+	Now        time.Time
+	Log        *slog.Logger
+	// Progress hears of each repository that is done; nil for none.
+	Progress func(done, total int, name string)
+}
+
+func (e Env) loader() load.Loader {
+	return load.Loader{
+		Formats: slices.Concat([]dep.Format{config.RepositoryFormat()}, resolve.Formats(), extract.Formats()),
+		Exclude: e.Config.Exclude,
+	}
+}
+
+func (e Env) progress(done, total int, name string) {
+	if e.Progress != nil {
+		e.Progress(done, total, name)
+	}
+}
+
+// link resolves a repository's lockfiles, and drops the nameless nodes that excluded packages leave in them.
+func link(repo dep.Repository) dep.Inventory {
+	inventory := resolve.Link(repo)
+	inventory.Pins = slices.DeleteFunc(inventory.Pins, func(pin dep.Pin) bool { return pin.Name == "" })
+	return inventory
+}

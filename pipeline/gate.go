@@ -1,0 +1,32 @@
+package pipeline
+
+import "github.com/blastradius/blastradius/internal/report"
+
+// Policy says which findings fail the gate.
+type Policy struct {
+	// FailOn is the lowest severity that fails. An unscored advisory meets any floor.
+	FailOn report.Severity
+	// FailOnUnknown also fails on findings that are not known to be reachable.
+	FailOnUnknown bool
+	// Never reports findings without failing on any.
+	Never bool
+}
+
+// Gate marks the findings that fail, and sets the verdict. An incomplete answer is never a pass or a plain failure.
+func Gate(result *report.Report, policy Policy) {
+	result.Verdict = report.Pass
+	for i := range result.Findings {
+		if result.Findings[i].Fails = policy.fails(result.Findings[i]); result.Findings[i].Fails {
+			result.Verdict = report.Fail
+		}
+	}
+	if report.Decisive(result.Gaps) {
+		result.Verdict = report.Incomplete
+	}
+}
+
+func (p Policy) fails(finding report.Finding) bool {
+	flaw, _ := finding.Detail.(report.Vulnerability)
+	return !p.Never && flaw.Informational == "" && finding.Severity.Meets(p.FailOn) &&
+		(finding.Certainty == report.Affected || p.FailOnUnknown)
+}

@@ -1,0 +1,113 @@
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/internal/store"
+	"github.com/blastradius/blastradius/stages/deps/load"
+)
+
+// touchAfter spares most runs over an unchanged repository any write.
+const touchAfter = time.Hour
+
+// IndexRequest says what to index.
+type IndexRequest struct {
+	Dirs []string
+	// Limit is the most repositories to take; 0 for all.
+	Limit uint
+	// Force reads every file again, and DryRun writes nothing.
+	Force, DryRun bool
+}
+
+// Index finds the repositories at or under the folders, and brings their rows up to date.
+func Index(ctx context.Context, env Env, request IndexRequest) (report.Repositories, error) {
+	trees, err := env.discover(ctx, request.Dirs)
+	if err != nil {
+		return report.Repositories{}, err
+	}
+	return env.indexTrees(ctx, trees, request)
+}
+
+func (e Env) indexTrees(ctx context.Context, trees []load.Tree, request IndexRequest) (report.Repositories, error) {
+	trees, copies := splitCopies(trees)
+	var left []report.Gap
+	if limit := int(request.Limit); limit > 0 && len(trees) > limit {
+		left = append(left, report.Gap{Reason: report.Count(len(trees)-limit, "more repository was", "more repositories were") + " left out by --limit"})
+		trees = trees[:limit]
+	}
+	outcomes, err := eachRepository(ctx, e, trees, treeName, func(tree load.Tree) (report.Repositories, error) {
+		return e.indexTree(ctx, tree, request)
+	})
+	result := report.Repositories{Gaps: left}
+	for _, outcome := range outcomes {
+		result.Repositories = append(result.Repositories, outcome.Repositories...)
+		result.Gaps = append(result.Gaps, outcome.Gaps...)
+	}
+	result.Repositories = append(result.Repositories, copies...)
+	return result, err
+}
+
+func (e Env) indexTree(ctx context.Context, tree load.Tree, request IndexRequest) (report.Repositories, error) {
+	repo, err := e.claim(ctx, tree, request.DryRun)
+	if err != nil || repo.Folder != tree.Dir {
+		return report.Repositories{Repositories: []report.Repository{skippedCopy(tree, repo.Folder)}}, err
+	}
+	known, err := e.Store.Inputs(ctx, repo.ID)
+	if err != nil {
+		return report.Repositories{}, err
+	}
+	if request.Force {
+		for path := range known {
+			known[path] = dep.Inputs{}
+		}
+	}
+	change, err := e.loader().Tree(tree, known)
+	if err != nil {
+		at := report.Location{Repository: repo.Name}
+		return report.Repositories{Gaps: []report.Gap{{At: at, Reason: dep.Unreadable + err.Error(), Decisive: true}}}, nil
+	}
+	e.Log.Debug("indexing", "folder", tree.Dir, "files", len(tree.Paths), "read", len(change.Read), "gone", len(change.Gone))
+	status := statusOf(repo, change, request.DryRun)
+	if request.DryRun {
+		return report.Repositories{Repositories: []report.Repository{{Name: repo.Name, Folder: tree.Dir, Status: status}}}, nil
+	}
+	if err := e.save(ctx, repo, change); err != nil {
+		return report.Repositories{}, fmt.Errorf("indexing %s: %w", tree.Dir, err)
+	}
+	outcome, err := e.Store.Describe(ctx, repo.Identity)
+	for i := range outcome.Repositories {
+		outcome.Repositories[i].Status = status
+	}
+	return outcome, err
+}
+
+func (e Env) save(ctx context.Context, repo store.Repository, change load.Change) error {
+	if len(change.Read)+len(change.Gone) == 0 && e.Now.Sub(repo.IndexedAt) < touchAfter {
+		return nil
+	}
+	repo.IndexedAt = e.Now
+	if len(change.Read)+len(change.Gone) == 0 {
+		return e.Store.Put(ctx, repo)
+	}
+	return e.Store.Update(ctx, repo, change.Read, change.Gone, linkFiles)
+}
+
+func linkFiles(files []dep.File) dep.Inventory { return link(dep.Repository{Files: files}) }
+
+func statusOf(repo store.Repository, change load.Change, dryRun bool) string {
+	status := "updated: " + report.Count(len(change.Read)+len(change.Gone), "file", "files")
+	switch {
+	case repo.ID == 0:
+		status = "added"
+	case len(change.Read)+len(change.Gone) == 0:
+		return "unchanged"
+	}
+	if dryRun {
+		return "would be " + status
+	}
+	return status
+}

@@ -1,0 +1,59 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/git"
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/internal/store"
+	"github.com/blastradius/blastradius/stages/deps/load"
+)
+
+// splitCopies keeps the primary checkout of each repository.
+func splitCopies(trees []load.Tree) (primaries []load.Tree, copies []report.Repository) {
+	primary := map[string]string{}
+	for _, tree := range slices.SortedFunc(slices.Values(trees), load.ComparePrimacy) {
+		if folder, taken := primary[tree.Identity.Key]; taken {
+			copies = append(copies, skippedCopy(tree, folder))
+			continue
+		}
+		primary[tree.Identity.Key], primaries = tree.Dir, append(primaries, tree)
+	}
+	slices.SortFunc(primaries, func(a, b load.Tree) int { return strings.Compare(a.Identity.Key, b.Identity.Key) })
+	return primaries, copies
+}
+
+func skippedCopy(tree load.Tree, primary string) report.Repository {
+	return report.Repository{Name: tree.Identity.Name, Folder: tree.Dir, Status: "skipped: a copy of " + primary}
+}
+
+// claim returns the tree's row. Its Folder is another one if that is still the repository's primary checkout.
+// A row that this folder left under an earlier identity, before it had this remote, is dropped.
+func (e Env) claim(ctx context.Context, tree load.Tree, dryRun bool) (store.Repository, error) {
+	claimed := store.Repository{Identity: tree.Identity.Key, Name: tree.Identity.Name, Folder: tree.Dir}
+	rows, err := e.Store.RepositoriesAt(ctx, tree.Identity.Key, tree.Dir)
+	for _, row := range rows {
+		switch {
+		case row.Identity != tree.Identity.Key && !dryRun:
+			err = errors.Join(err, e.Store.Forget(ctx, row.ID))
+		case row.Identity != tree.Identity.Key:
+		case row.Folder == tree.Dir || holdsPrimacy(row, tree):
+			claimed = row
+		default:
+			claimed.ID = row.ID
+		}
+	}
+	return claimed, err
+}
+
+func holdsPrimacy(row store.Repository, rival load.Tree) bool {
+	checkout, ok := git.At(row.Folder)
+	if !ok {
+		return false
+	}
+	identity := checkout.Identity()
+	return identity.Key == row.Identity && (rival.Identity.Copy || !identity.Copy)
+}
