@@ -27,17 +27,56 @@ func (f Facts) Artifacts() iter.Seq[Artifact] {
 	}
 }
 
-// Remove takes artifacts out of the facts. A locked package stays as a nameless
-// node, so that the packages which it needs are still reached through it.
+// Remove takes artifacts out of the facts, and leaves no trace of their names. A locked package
+// stays as a nameless node, so that the packages which it needs are still reached through it.
 func (f *Facts) Remove(unwanted func(Artifact) bool) {
 	f.References = slices.DeleteFunc(f.References, func(r Reference) bool { return unwanted(r.Artifact) })
-	f.Declares = slices.DeleteFunc(f.Declares, func(d Declaration) bool { return unwanted(d.Artifact) })
-	if f.Lock == nil {
-		return
+	for i, ref := range f.References {
+		if ref.Alias != "" && unwanted(Artifact{Type: ref.Type, Name: ref.Alias}) {
+			f.References[i].Alias = ""
+		}
 	}
-	for i := range f.Lock.Packages {
-		if locked := &f.Lock.Packages[i]; unwanted(Artifact{Type: f.Lock.Type, Name: locked.Name}) {
+	f.Declares = slices.DeleteFunc(f.Declares, func(d Declaration) bool { return unwanted(d.Artifact) })
+	if f.Project != nil {
+		f.Project.remove(named(f.Project.Type, unwanted))
+	}
+	if f.Lock != nil {
+		f.Lock.remove(named(f.Lock.Type, unwanted))
+	}
+}
+
+// named turns a test of artifacts into one of names, which no empty name passes.
+func named(t Type, test func(Artifact) bool) func(string) bool {
+	return func(name string) bool { return name != "" && test(Artifact{Type: t, Name: name}) }
+}
+
+func (p *Project) remove(unwanted func(string) bool) {
+	p.DevInherits = slices.DeleteFunc(p.DevInherits, unwanted)
+	if unwanted(p.Name) {
+		p.Name, p.Version = "", ""
+	}
+}
+
+func (l *Lock) remove(unwanted func(string) bool) {
+	for i := range l.Packages {
+		if locked := &l.Packages[i]; unwanted(locked.Name) {
 			locked.Name, locked.Version = "", ""
+		}
+	}
+	for i := range l.Importers {
+		importer := &l.Importers[i]
+		if l.blank(importer.Needs, unwanted); unwanted(importer.Name) {
+			importer.Name = ""
+		}
+	}
+	l.blank(l.Offers, unwanted)
+}
+
+// blank keeps the needs themselves, which say what is direct. A spec goes too: an address holds the name.
+func (l *Lock) blank(needs []Need, unwanted func(string) bool) {
+	for i, need := range needs {
+		if unwanted(need.Name) || need.Package != Local && l.Packages[need.Package].Name == "" {
+			needs[i].Name, needs[i].Spec = "", ""
 		}
 	}
 }

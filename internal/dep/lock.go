@@ -17,6 +17,7 @@ type Lock struct {
 type Importer struct {
 	_ struct{} `cbor:",toarray"`
 	// Dir is relative to the lockfile, which is in ".". Name stands in when no folder is recorded.
+	// With neither, it stands for the local folders that are no workspaces.
 	Dir, Name string
 	Needs     []Need
 }
@@ -48,6 +49,8 @@ type Project struct {
 	DevInherits []string `cbor:"4,keyasint,omitempty"`
 	// PinnedBy are the paths of files whose exact versions decide its ranges.
 	PinnedBy []string `cbor:"5,keyasint,omitempty"`
+	// Type is that of Name and DevInherits.
+	Type Type `cbor:"6,keyasint,omitempty"`
 }
 
 // Package is one locked version.

@@ -55,7 +55,7 @@ func addNPMDependencies(facts *dep.Facts, table *tree.Node, like dep.Reference) 
 		switch {
 		case spec.Local || inherits || isNPMComment(field.Key):
 		case !field.Value.Is(tree.Scalar):
-			facts.Unreadable(field.Line, "the version of %s is not a string", field.Key)
+			facts.Unreadable(field.Line, "this version is not a string")
 		default:
 			ref := like
 			ref.Type, ref.Name, ref.Spec, ref.Origin = dep.NPMPackage, spec.Name, spec.Range, spec.Origin

@@ -25,7 +25,7 @@ func packageFormats() []dep.Format {
 // declareProject records the package that a manifest defines.
 func declareProject(facts *dep.Facts, own dep.Artifact, version string, private bool) {
 	own = own.Canonical()
-	facts.Project = &dep.Project{Name: own.Name, Version: version}
+	facts.Project = &dep.Project{Type: own.Type, Name: own.Name, Version: version}
 	if own.Name != "" {
 		facts.Declares = append(facts.Declares, dep.Declaration{Artifact: own, Private: private})
 	}

@@ -11,10 +11,18 @@ import (
 
 // Formats lists the lockfile formats.
 func Formats() []dep.Format {
-	return []dep.Format{
+	return append([]dep.Format{
 		lockfile("package-lock.json", 1, dep.NPMPackage, readPackageLock),
 		lockfile("npm-shrinkwrap.json", 1, dep.NPMPackage, readNPM),
-	}
+		lockfile("yarn.lock", 1, dep.NPMPackage, readYarn),
+		lockfile("pnpm-lock.yaml", 1, dep.NPMPackage, readPNPM),
+		lockfile("bun.lock", 1, dep.NPMPackage, readBun),
+		lockfile("poetry.lock", 1, dep.PythonPackage, readPoetry),
+		lockfile("uv.lock", 1, dep.PythonPackage, readUV),
+		lockfile("pdm.lock", 1, dep.PythonPackage, readPDM),
+		lockfile("Pipfile.lock", 1, dep.PythonPackage, readPipfileLock),
+		lockfile("Cargo.lock", 1, dep.CargoCrate, readCargo),
+	}, unreadFormats()...)
 }
 
 // lockfile makes the format of a reader. What it built before an error is kept.

@@ -8,10 +8,10 @@ import (
 
 // packageScopes calls a package Development only when that is known: what nothing reaches may be anyone's.
 func packageScopes(lock *dep.Lock, direct []request) []dep.Scope {
-	production, reached := make([]bool, len(lock.Packages)), make([]bool, len(lock.Packages))
 	if lock.Scoped {
 		return flaggedScopes(lock, direct)
 	}
+	production, reached := make([]bool, len(lock.Packages)), make([]bool, len(lock.Packages))
 	for _, r := range direct {
 		if mark(lock.Packages, reached, r.Package); r.Scope != dep.Development {
 			mark(lock.Packages, production, r.Package)

@@ -1,0 +1,47 @@
+package resolve
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/tomldoc"
+	"github.com/blastradius/blastradius/internal/tree"
+)
+
+func readPDM(b *builder) error {
+	root, err := tomldoc.Parse(b.Text)
+	if err != nil {
+		return err
+	}
+	b.checkVersion(root.Get("metadata", "lock_version"), 4)
+	packages := newListing(b, root.Get("package").Elements(), pythonSource)
+	for _, entry := range packages.entries {
+		for _, item := range entry.Get("dependencies").Elements() {
+			requirement := item.Text()
+			name := requirement[:strings.IndexAny(requirement+" ", " [(<>=!~;@")]
+			if strings.ContainsAny(requirement, ";@:") {
+				packages.connectAll(entry, packages.find(name, "")) // A marker may rule it out.
+			} else {
+				packages.connectAll(entry, packages.require(name, "", item.Line))
+			}
+		}
+	}
+	packages.offerAll()
+	if root.Get("metadata") == nil {
+		return errors.New("it has no [metadata] table: the file is truncated, so generate it again")
+	}
+	return nil
+}
+
+// pythonSource reads the keys that PDM and Pipenv share.
+func pythonSource(entry *tree.Node) (dep.Origin, bool) {
+	switch file := entry.Get("file").Text(); {
+	case entry.Get("git") != nil:
+		return dep.Git, false
+	case entry.Get("url") != nil || strings.HasPrefix(file, "http"):
+		return dep.URL, false
+	default:
+		return dep.Registry, entry.Get("path") != nil || file != ""
+	}
+}

@@ -1,0 +1,39 @@
+package resolve
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/jsondoc"
+)
+
+// readPipfileLock reads a table of packages for each category. It records no edges.
+func readPipfileLock(b *builder) error {
+	root, err := jsondoc.Parse(b.Text)
+	if err != nil {
+		return err
+	}
+	if b.checkVersion(root.Get("_meta", "pipfile-spec"), 6); root.Get("default") == nil {
+		return errors.New("it is not a Pipenv lockfile: it has no default packages")
+	}
+	b.lock.Scoped = true
+	for _, category := range root.Entries() {
+		for _, entry := range category.Value.Entries() {
+			origin, local := pythonSource(entry.Value)
+			if category.Key == "_meta" || local {
+				continue
+			}
+			name := dep.Artifact{Type: dep.PythonPackage, Name: entry.Key}.Canonical().Name
+			address := dep.WithoutCredentials(cmp.Or(entry.Value.Get("git"), entry.Value.Get("file")).Text())
+			version := cmp.Or(strings.TrimLeft(entry.Value.Get("version").Text(), "="), address)
+			if version == "" {
+				b.facts.Unreadable(entry.Line, "this entry has no version")
+				continue
+			}
+			b.offer(name, "", b.add(entry.Line, dep.Package{Name: name, Version: version, Origin: origin, Scope: scopeOf(category.Key == "develop")}))
+		}
+	}
+	return nil
+}
