@@ -6,6 +6,7 @@ import (
 	"iter"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/blastradius/blastradius/internal/dep"
@@ -128,11 +129,14 @@ func gapsOf(subjects []subject) []report.Gap {
 	if len(counts) == 0 {
 		gaps = append(gaps, report.Gap{Reason: "no dependency was found: docs/formats.md lists the files that are read"})
 	}
+	var uncovered []string
 	for _, kind := range dep.Types() {
 		if counts[kind] > 0 && kind.Ecosystem() == "" {
-			gaps = append(gaps, report.Gap{Reason: fmt.Sprintf("%s: not covered by OSV, so %s checked for pinning only",
-				kind, report.Count(counts[kind], "reference was", "references were"))})
+			uncovered = append(uncovered, fmt.Sprintf("%d %s", counts[kind], kind))
 		}
+	}
+	if len(uncovered) > 0 {
+		gaps = append(gaps, report.Gap{Reason: "not covered by OSV, and so checked for pinning only: " + strings.Join(uncovered, ", ")})
 	}
 	for _, s := range subjects {
 		gaps = append(gaps, s.Gaps...)

@@ -58,7 +58,7 @@ func driftFinding(use dep.Use, lead *versionUse) report.Finding {
 	return report.Finding{
 		Rule: report.RuleDrift, Severity: report.Low, Certainty: report.Affected, At: use.At(use.Repository),
 		Key: report.Key(use.Repository, report.RuleDrift, string(use.Type), use.Canonical().Name),
-		Message: fmt.Sprintf("%s is at %s here, and %s %s.",
+		Message: fmt.Sprintf("%s has %s here, and %s %s.",
 			use.Name, cmp.Or(label(use.Reference), "no version"), others, cmp.Or(lead.label, "no version")),
 		Detail: report.Usage{Artifact: report.Artifact{
 			Type: string(use.Type), Name: use.Name, Spec: use.Spec, Version: version.InUse(use.Reference),

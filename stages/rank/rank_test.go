@@ -56,7 +56,7 @@ func TestDriftBlamesWhoLacksTheNewest(t *testing.T) {
 		{Repository: "library", Reference: peer},
 		{Repository: "old", Reference: npm("react", "9.0.0")}, {Repository: "old", Reference: npm("unshared", "1.0.0")},
 	})
-	if len(findings) != 1 || findings[0].Message != "react is at 9.0.0 here, and both uses 18.0.0." || findings[0].At.Repository != "old" {
+	if len(findings) != 1 || findings[0].Message != "react has 9.0.0 here, and both uses 18.0.0." || findings[0].At.Repository != "old" {
 		t.Errorf("got %+v", findings)
 	}
 }
