@@ -11,7 +11,7 @@ const (
 )
 
 // Image splits a reference into its name, in Docker's familiar form, and its spec: "tag",
-// "tag@digest", "@digest" or nothing. It is not ok for a text that Docker would refuse.
+// "tag@digest", "@digest" or nothing. It is not ok for a text that Docker would refuse, but a digest may have any length.
 // The grammar is that of https://pkg.go.dev/github.com/distribution/reference.
 func Image(text string) (name, spec string, ok bool) {
 	name, digest, hasDigest := strings.Cut(text, "@")

@@ -29,7 +29,7 @@ func IsLocal(source string) bool {
 func Module(text string) (Source, bool) {
 	getter, rest := cutLabel(text, "::")
 	scheme, rest := cutLabel(rest, "://")
-	rest, rawQuery, _ := strings.Cut(rest, "?")
+	rest, rawQuery, _ := strings.Cut(withoutPassword(rest), "?")
 	query, _ := url.ParseQuery(strings.ReplaceAll(rawQuery, "+", "%2B"))
 	rest, isSCP := withoutUser(rest, scheme != "")
 	name, subpath, _ := strings.Cut(rest, "//")
@@ -77,6 +77,17 @@ func cutLabel(text, separator string) (label, rest string) {
 		return strings.ToLower(label), rest
 	}
 	return "", text
+}
+
+// withoutPassword drops a user and password before the query is looked for, since an unescaped password may hold a "?".
+func withoutPassword(text string) string {
+	address, query, _ := strings.Cut(text, "?")
+	_, port, hasColon := strings.Cut(host(address), ":")
+	isCutShort := !strings.Contains(address, "/") || hasColon && !madeOf(port, digits)
+	if at := strings.IndexByte(query, '@'); at >= 0 && isCutShort && !strings.Contains(address, "@") {
+		return query[at:]
+	}
+	return text
 }
 
 // withoutUser drops all before the last "@", since an unescaped password may hold anything, and makes host:path a path.

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/parser"
@@ -51,6 +52,9 @@ func (d Document) parse() (node *tree.Node, err error) {
 			node, err = nil, &Error{Line: 1, Reason: "the YAML parser failed on this document"}
 		}
 	}()
+	if countMarks(d.Text) > maxMarks {
+		return nil, &Error{Line: 1, Reason: fmt.Sprintf("a document has more than %d brackets, keys and items", maxMarks)}
+	}
 	tokens, comments := tokenize(d.Text)
 	if tokens, err = prepare(tokens); err != nil {
 		return nil, err
@@ -71,7 +75,9 @@ func (d Document) parse() (node *tree.Node, err error) {
 func (d Document) locate(err error) *Error {
 	found := &Error{Line: 1, Reason: err.Error()}
 	if syntax, ok := errors.AsType[yaml.Error](err); ok {
-		found.Reason = "not valid YAML: " + syntax.GetMessage()
+		// What follows a colon is quoted from the text.
+		message, _, _ := strings.Cut(syntax.GetMessage(), ": ")
+		found.Reason = "not valid YAML: " + message
 		if at := syntax.GetToken(); at != nil {
 			found.Line = at.Position.Line
 		}

@@ -1,6 +1,9 @@
 package yamldoc
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Masked stands where MaskTemplate took an action out of a line that also holds text.
 const Masked = "__template__"
@@ -18,30 +21,14 @@ func MaskTemplate(text string) string {
 	return masked.String()
 }
 
-// HasBareAction reports whether a {{ }} action stands where YAML would take it for a map: at the start
+// WithoutActions masks a document in which a {{ }} action stands where YAML would take it for a map: at the start
 // of a line, an item or a value. Actions in quotes are valid YAML as they are, and so is the text of a block scalar.
-func HasBareAction(text string) bool {
-	if !strings.Contains(text, "{{") {
-		return false
+func (d Document) WithoutActions() Document {
+	isBare := func(e Entry) bool { return strings.HasPrefix(e.Value, "{{") }
+	if strings.Contains(d.Text, "{{") && slices.ContainsFunc(d.Outline(), isBare) {
+		d.Text = MaskTemplate(d.Text)
 	}
-	scalarIndent := -1
-	for line := range strings.Lines(text) {
-		content := strings.TrimLeft(line, " -")
-		indent := len(line) - len(content)
-		if content = strings.TrimSpace(content); content == "" || content[0] == '#' || scalarIndent >= 0 && indent > scalarIndent {
-			continue
-		}
-		_, value, _ := strings.Cut(content, ": ")
-		if value = strings.TrimSpace(value); strings.HasPrefix(content, "{{") || strings.HasPrefix(value, "{{") {
-			return true
-		}
-		if scalarIndent = -1; strings.IndexAny(value, "|>") == 0 {
-			scalarIndent = indent
-		} else if strings.IndexAny(content, "|>") == 0 {
-			scalarIndent = strings.IndexFunc(line, func(r rune) bool { return r != ' ' })
-		}
-	}
-	return false
+	return d
 }
 
 func replaceActions(text string) string {

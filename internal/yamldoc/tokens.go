@@ -15,6 +15,16 @@ const (
 	maxKeyLength = 1024
 )
 
+// maxMarks bounds the tokens of a document, which cost some 300 bytes each before any other limit can be checked.
+const maxMarks = 400_000
+
+func countMarks(text string) (count int) {
+	for _, mark := range []string{"[", "]", "{", "}", ",", "- ", "-\n", "? ", ": ", ":\n"} {
+		count += strings.Count(text, mark)
+	}
+	return count
+}
+
 // tokenize returns the tokens to parse, and the comments by line.
 // Tags are left out: no reader needs them, and one with no value swallows the keys that follow it.
 func tokenize(text string) (token.Tokens, map[int]string) {

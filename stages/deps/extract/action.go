@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -19,7 +20,7 @@ func parseAction(source dep.Source, facts *dep.Facts) error {
 	if !strings.Contains(source.Text, "runs") && !strings.Contains(source.Text, "uses") {
 		return parseYAMLManifest(source, facts)
 	}
-	docs, err := yamldoc.Parse(source.Text)
+	docs, err := parseSteps(source, "image")
 	for _, doc := range docs {
 		addSteps(facts, doc.Get("runs", "steps"))
 		if image := doc.Get("runs", "image"); strings.HasPrefix(image.Text(), "docker://") {
@@ -27,6 +28,15 @@ func parseAction(source dep.Source, facts *dep.Facts) error {
 		}
 	}
 	return err
+}
+
+// parseSteps parses what a file says of "uses" and the other words. A broken document is an error, as it may hide an action.
+func parseSteps(source dep.Source, words ...string) (docs []*tree.Node, first error) {
+	for _, document := range yamldoc.Split(source.Text) {
+		doc, err := document.WithoutActions().ParseAbout(append(words, "uses")...)
+		docs, first = append(docs, doc), cmp.Or(first, err)
+	}
+	return docs, first
 }
 
 func addSteps(facts *dep.Facts, steps *tree.Node) {
@@ -46,30 +56,32 @@ func addUses(facts *dep.Facts, uses *tree.Node) {
 	if uses == nil || uses.Kind == tree.Null || strings.HasPrefix(text, ".") || strings.HasPrefix(text, "$/") {
 		return
 	}
-	ref, ok := actionReference(text)
-	if !ok {
-		facts.Gaps = append(facts.Gaps, dep.Gap{Line: uses.Line, Reason: "uses is not a literal OWNER/REPO@REF", Decisive: true})
-		return
+	switch ref, ok := actionReference(text); {
+	case isTemplated(text):
+		facts.Unresolved(uses.Line, "an action is named by a template, which is not rendered")
+	case !ok:
+		facts.Unreadable(uses.Line, "uses is not OWNER/REPO@REF")
+	default:
+		if isCommitSHA(ref.Spec) {
+			ref.Hint = versionInComment(uses.Comment)
+		}
+		facts.Add(uses.Line, ref)
 	}
-	if isCommitSHA(ref.Spec) {
-		ref.Hint = versionInComment(uses.Comment)
-	}
-	facts.Add(uses.Line, ref)
 }
 
 // actionReference reads OWNER/REPO/PATH@REF, before which Gitea and Forgejo allow a host.
 func actionReference(text string) (dep.Reference, bool) {
 	var host string
-	if _, rest, isURL := strings.Cut(text, "://"); isURL {
-		host, text, _ = strings.Cut(rest, "/")
-		host = strings.TrimPrefix(host[strings.LastIndexByte(host, '@')+1:]+"/", "github.com/")
+	if _, rest, isURL := strings.Cut(dep.WithoutCredentials(text), "://"); isURL {
+		host, text, _ = strings.Cut(strings.TrimPrefix(rest, "git@"), "/")
+		host = strings.TrimPrefix(host+"/", "github.com/")
 	}
 	location, spec, _ := strings.Cut(text, "@")
 	owner, rest, _ := strings.Cut(location, "/")
 	repository, subpath, _ := strings.Cut(rest, "/")
 	name := host + owner + "/" + repository
 	ref := dep.Reference{Artifact: dep.Artifact{Type: dep.GitHubAction, Name: name}, Spec: spec, Subpath: strings.Trim(subpath, "/"), Origin: dep.Git}
-	return ref, owner != "" && repository != "" && !isTemplated(host+text) && !strings.ContainsAny(text, " :")
+	return ref, owner != "" && repository != "" && !strings.ContainsAny(text, " :?")
 }
 
 func isCommitSHA(ref string) bool {

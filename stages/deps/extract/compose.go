@@ -8,27 +8,34 @@ import (
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/tree"
+	"github.com/blastradius/blastradius/internal/yamldoc"
 )
 
 // claimsCompose takes a file by its name, or a stack file of any name by its services.
-func claimsCompose(file, document string) bool {
-	if !strings.Contains(document, "image") {
+func claimsCompose(file string, document yamldoc.Document) bool {
+	if !mentions(document.Text, "image", "dockerfile_inline") || strings.Contains(file, "gitlab-ci") {
 		return false
 	}
 	if isNamedCompose(file) {
 		return true
 	}
 	return !isNamedGitLabCI(file) && !isNamedHelmValues(file) &&
-		hasTopLevel(document, "services") && !hasTopLevel(document, "image", "stages", "steps", "language") && !mentions(document, " script:")
+		hasTopLevel(document, "services") && !hasTopLevel(document, "image", "stages", "steps", "language") && !mentions(document.Text, " script:")
 }
 
 func isNamedCompose(file string) bool {
 	return slices.Contains(strings.FieldsFunc(path.Base(file), func(r rune) bool { return r == '.' || r == '-' || r == '_' }), "compose")
 }
 
-func readCompose(source dep.Source, docs []*tree.Node, facts *dep.Facts) {
-	environment := sync.OnceValue(func() variables { return newVariables(readDotenv(source)) })
-	for _, doc := range docs {
+func readCompose(source dep.Source, documents []yamldoc.Document, facts *dep.Facts) {
+	environment := sync.OnceValue(func() variables {
+		values := readDotenv(source)
+		return newVariables(func(name string) (string, bool) {
+			value, ok := values[name]
+			return value, ok
+		})
+	})
+	for _, doc := range parseDocuments(documents, facts, "image", "build") {
 		services := composeServices(source.Path, doc)
 		built := builtImages(services, environment)
 		for _, service := range services {
@@ -36,6 +43,7 @@ func readCompose(source dep.Source, docs []*tree.Node, facts *dep.Facts) {
 			if text := composeImage(service.Value, environment); text != "" && !built[text] {
 				addImage(facts, image.Line, text)
 			}
+			addComposeBuild(source, service.Value.Get("build"), environment, facts)
 		}
 	}
 }
@@ -51,7 +59,7 @@ func composeServices(file string, doc *tree.Node) []tree.Field {
 func composeImage(service *tree.Node, environment func() variables) string {
 	image := service.Get("image").Text()
 	if strings.Contains(image, "$") {
-		return environment().expand(image)
+		return environment().expandImage(image)
 	}
 	return image
 }
@@ -65,4 +73,25 @@ func builtImages(services []tree.Field, environment func() variables) map[string
 		}
 	}
 	return built
+}
+
+// addComposeBuild reads the images that a build names in the Compose file itself.
+func addComposeBuild(source dep.Source, build *tree.Node, environment func() variables, facts *dep.Facts) {
+	contexts := slices.Clone(build.Get("additional_contexts").Elements())
+	for _, named := range build.Get("additional_contexts").Entries() {
+		contexts = append(contexts, named.Value)
+	}
+	for _, context := range contexts {
+		if _, image, ok := strings.Cut(context.Value, "docker-image://"); ok {
+			addImage(facts, context.Line, environment().expandImage(image))
+		}
+	}
+	if inline := build.Get("dockerfile_inline"); inline != nil {
+		readEmbedded(source, inline, facts, func(inner dep.Source, facts *dep.Facts) {
+			inner.Text = strings.ReplaceAll(inner.Text, "$$", "$")
+			if err := parseDockerfile(inner, facts); err != nil {
+				facts.Unresolved(1, "an inline Dockerfile is not valid")
+			}
+		})
+	}
 }

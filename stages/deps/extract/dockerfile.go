@@ -12,25 +12,6 @@ import (
 	"github.com/blastradius/blastradius/internal/dep"
 )
 
-func isDockerfile(file string) bool {
-	name := strings.ToLower(path.Base(file))
-	if !strings.Contains(name, "erfile") {
-		return false
-	}
-	switch path.Ext(name) {
-	case ".dockerignore", ".md", ".mdx", ".rst", ".txt", ".html", ".json", ".yaml", ".yml", ".toml", ".xml", ".lock",
-		".go", ".py", ".pyc", ".js", ".mjs", ".ts", ".tsx", ".rb", ".rs", ".java", ".kt", ".cs", ".php", ".c", ".h",
-		".sh", ".ps1", ".bats", ".lua", ".vim", ".nix", ".tf", ".hcl", ".rego", ".snap", ".svg", ".png", ".bak", ".orig":
-		return false
-	}
-	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '.' || r == '-' || r == '_' }) {
-		if word == "dockerfile" || word == "containerfile" {
-			return true
-		}
-	}
-	return false
-}
-
 // dockerfile is the state of one pass over the instructions.
 type dockerfile struct {
 	facts *dep.Facts
@@ -42,7 +23,7 @@ type dockerfile struct {
 }
 
 func parseDockerfile(source dep.Source, facts *dep.Facts) error {
-	if !strings.Contains(strings.ToLower(source.Text), "from") {
+	if !mayNameBase(source) {
 		return nil
 	}
 	parsed, err := parser.Parse(strings.NewReader(source.Text))
@@ -92,12 +73,16 @@ func (d *dockerfile) from(instruction *parser.Node) {
 	}
 }
 
-// flags reads COPY --from and RUN --mount=from=.
+// flags reads COPY --from and RUN --mount=from=, also after ONBUILD.
 func (d *dockerfile) flags(instruction *parser.Node) {
-	for _, flag := range instruction.Flags {
+	flags := instruction.Flags
+	if deferred := instruction.Next; strings.EqualFold(instruction.Value, "onbuild") && deferred != nil && len(deferred.Children) > 0 {
+		flags = deferred.Children[0].Flags
+	}
+	for _, flag := range flags {
 		for option := range strings.SplitSeq(strings.TrimPrefix(flag, "--mount="), ",") {
 			key, value, _ := strings.Cut(option, "=")
-			if _, notIndex := strconv.Atoi(value); notIndex != nil && (key == "--from" || key == "from") {
+			if _, notIndex := strconv.Atoi(value); notIndex != nil && value != "" && (key == "--from" || key == "from") {
 				d.use(instruction, value)
 			}
 		}
@@ -105,9 +90,13 @@ func (d *dockerfile) flags(instruction *parser.Node) {
 }
 
 func (d *dockerfile) use(instruction *parser.Node, word string) {
-	image := d.args.expand(word)
-	if !d.stages[strings.ToLower(image)] && !d.picksStage(image) {
-		addImage(d.facts, d.lineOf(instruction, word), image)
+	switch image, line := d.args.expandImage(word), d.lineOf(instruction, word); {
+	case d.stages[strings.ToLower(image)] || d.picksStage(image):
+	case strings.Contains(image, "_") && !strings.ContainsAny(image, "/:@") && !isTemplated(image):
+		// Docker Hub's own images have no such names.
+		d.facts.Unresolved(line, "a name is no stage, so it is taken for a context that the build is given")
+	default:
+		addImage(d.facts, line, image)
 	}
 }
 

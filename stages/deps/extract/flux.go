@@ -13,13 +13,17 @@ func (c cluster) fluxObject(kind string, object *tree.Node) {
 	switch spec := object.Get("spec"); kind {
 	case "HelmRelease":
 		c.fluxChart(spec.Get("chart", "spec"))
-		addValuesImages(c.facts, spec.Get("values"))
+		c.values(spec.Get("values"))
+		for _, renderer := range spec.Get("postRenderers").Elements() {
+			c.kustomization(renderer.Get("kustomize"))
+		}
 	case "HelmChart":
 		c.fluxChart(spec)
 	case "OCIRepository":
 		c.fluxArtifact(object)
 	case "Kustomization":
 		addImageOverrides(c.facts, spec.Get("images"))
+		c.patches(spec)
 	}
 }
 

@@ -14,6 +14,7 @@ func Formats() []dep.Format {
 		{Name: "devcontainer", Version: 1, Match: isDevcontainer, Parse: parseDevcontainer},
 		{Name: "terraform", Version: 1, Match: isTerraform, Parse: parseTerraform},
 		{Name: "terragrunt", Version: 1, Match: isTerragrunt, Parse: parseTerragrunt},
+		{Name: "helm partial", Version: 1, Match: isHelmPartial, Parse: distinct(parseHelmTemplate)},
 		{Name: "yaml", Version: 1, Match: isYAML, Parse: distinct(parseYAMLManifest)},
 	}...)
 }

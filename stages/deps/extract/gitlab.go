@@ -7,23 +7,24 @@ import (
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/tree"
+	"github.com/blastradius/blastradius/internal/yamldoc"
 )
 
 // maxExtends is how many templates one job may draw on, which also ends cycles.
 const maxExtends = 64
 
 // claimsGitLabCI takes a file by its name, or an included file or a component by its jobs.
-func claimsGitLabCI(file, document string) bool {
-	switch {
-	case hasTopLevel(document, "spec") && strings.Contains(document, " inputs:"):
+func claimsGitLabCI(file string, document yamldoc.Document) bool {
+	switch text := document.Text; {
+	case strings.Contains(text, " inputs:") && hasTopLevel(document, "spec") && !hasTopLevel(document, "apiVersion"):
 		return true
-	case !mentions(document, "image", "services", "include") || isNamedHelmValues(file):
+	case !mentions(text, "image", "services", "include") || isNamedHelmValues(file):
 		return false
 	case isNamedGitLabCI(file):
 		return true
 	default:
-		return hasGitLabJob(document) && !hasTopLevel(document, "jobs", "steps", "pipelines", "language", "tasks") ||
-			hasTopLevel(document, "include") && mentions(document, "- project:", "- component:")
+		return hasGitLabJob(text) && !hasTopLevel(document, "jobs", "steps", "pipelines", "language", "tasks", "apiVersion") ||
+			hasTopLevel(document, "include") && mentions(text, "- project:", "- component:")
 	}
 }
 
@@ -31,8 +32,10 @@ func isNamedGitLabCI(file string) bool {
 	return strings.Contains(file, "gitlab-ci") || strings.Contains("/"+file, "/.gitlab/") && !strings.Contains(file, ".gitlab/agents/")
 }
 
-func hasGitLabJob(document string) bool {
-	return mentions(document, "\n  script:", "\n    script:", "\n  before_script:", "\n  extends: .", "\n  stage: ")
+// hasGitLabJob knows a job by its keywords, and a template by the dot before its name.
+func hasGitLabJob(text string) bool {
+	return mentions(text, "\n  script:", "\n    script:", "\n  before_script:", "\n  extends: .", "\n  stage: ") ||
+		(strings.HasPrefix(text, ".") || mentions(text, "\n.")) && mentions(text, "\n  image:", "\n  services:")
 }
 
 // gitlabPipeline reads one file of a pipeline.
@@ -41,18 +44,19 @@ type gitlabPipeline struct {
 	doc   *tree.Node
 	// inputs are declared by the header document.
 	inputs  *tree.Node
-	globals func() map[string]string
+	globals func() map[string]*tree.Node
 	// used holds the images and services that some job has been seen to run.
 	used map[*tree.Node]bool
 }
 
-func readGitLabCI(source dep.Source, docs []*tree.Node, facts *dep.Facts) {
+func readGitLabCI(source dep.Source, documents []yamldoc.Document, facts *dep.Facts) {
+	docs := parseDocuments(documents, facts)
 	if len(docs) == 0 {
 		return
 	}
 	doc := docs[len(docs)-1]
 	p := gitlabPipeline{facts: facts, doc: doc, inputs: docs[0].Get("spec", "inputs"), used: map[*tree.Node]bool{}}
-	p.globals = sync.OnceValue(func() map[string]string { return gitlabGlobals(source, doc) })
+	p.globals = sync.OnceValue(func() map[string]*tree.Node { return gitlabGlobals(source, doc) })
 	p.addIncludes(doc.Get("include"))
 	templates := []*tree.Node{doc.Get("default"), doc}
 	for _, field := range doc.Fields {

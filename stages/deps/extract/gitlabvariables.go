@@ -1,9 +1,8 @@
 package extract
 
 import (
-	"maps"
+	"cmp"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
@@ -13,12 +12,10 @@ import (
 const gitlabRoot = ".gitlab-ci.yml"
 
 // gitlabGlobals are the top-level variables that reach a file: those of the root file and all that it includes locally.
-func gitlabGlobals(source dep.Source, own *tree.Node) map[string]string {
+func gitlabGlobals(source dep.Source, own *tree.Node) map[string]*tree.Node {
 	// The dependency proxy is a cache of Docker Hub.
-	globals := map[string]string{
-		"CI_DEPENDENCY_PROXY_GROUP_IMAGE_PREFIX":        "docker.io",
-		"CI_DEPENDENCY_PROXY_DIRECT_GROUP_IMAGE_PREFIX": "docker.io",
-	}
+	hub := &tree.Node{Kind: tree.Scalar, Value: "docker.io"}
+	globals := map[string]*tree.Node{"CI_DEPENDENCY_PROXY_GROUP_IMAGE_PREFIX": hub, "CI_DEPENDENCY_PROXY_DIRECT_GROUP_IMAGE_PREFIX": hub}
 	seen := map[string]bool{}
 	var collect func(file string)
 	collect = func(file string) {
@@ -28,28 +25,20 @@ func gitlabGlobals(source dep.Source, own *tree.Node) map[string]string {
 		seen[file] = true
 		doc := own
 		if file != source.Path {
-			doc = readYAMLAt(source, file)
+			doc = readYAMLAt(source, file, "include", "variables")
 		}
 		for _, include := range doc.Get("include").OneOrMany() {
 			if local := scalarOrField(include, "local").Text(); isYAML(local) && !strings.Contains(local, "://") {
 				collect(path.Clean(strings.TrimPrefix(local, "/")))
 			}
 		}
-		setGitLabVariables(globals, doc.Get("variables"))
+		for _, field := range doc.Get("variables").Entries() {
+			globals[field.Key] = field.Value
+		}
 	}
 	collect(gitlabRoot)
 	collect(source.Path)
 	return globals
-}
-
-func setGitLabVariables(values map[string]string, declared *tree.Node) {
-	for _, field := range declared.Entries() {
-		if value := scalarOrField(field.Value, "value"); value.Is(tree.Scalar) {
-			values[field.Key] = value.Value
-		} else {
-			delete(values, field.Key)
-		}
-	}
 }
 
 // expand gives a text's value in each run of a job, and at least one.
@@ -58,17 +47,20 @@ func (p gitlabPipeline) expand(text string, lineage []*tree.Node) (texts []strin
 		return []string{text}
 	}
 	for _, variant := range gitlabMatrix(inherited(lineage, "parallel").Get("matrix")) {
-		values := maps.Clone(p.globals())
-		for _, job := range slices.Backward(lineage) {
-			setGitLabVariables(values, job.Get("variables"))
-		}
-		setGitLabVariables(values, variant)
-		for name, value := range values {
-			values[name] = p.withInputs(value)
-		}
-		texts = append(texts, newVariables(values).expand(p.withInputs(text)))
+		written := func(name string) (string, bool) { return p.variable(name, variant, lineage) }
+		texts = append(texts, newVariables(written).expandImage(p.withInputs(text)))
 	}
 	return texts
+}
+
+// variable asks the matrix first, then the job and its templates, then the top level.
+func (p gitlabPipeline) variable(name string, variant *tree.Node, lineage []*tree.Node) (string, bool) {
+	declared := variant.Get(name)
+	for _, job := range lineage {
+		declared = cmp.Or(declared, job.Get("variables", name))
+	}
+	value := scalarOrField(cmp.Or(declared, p.globals()[name]), "value")
+	return p.withInputs(value.Text()), value.Is(tree.Scalar)
 }
 
 // gitlabMatrix gives the variables of each run, and one nil run where there is no matrix to go by.

@@ -1,64 +1,52 @@
 package extract
 
 import (
-	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	hcljson "github.com/hashicorp/hcl/v2/json"
+
+	"github.com/blastradius/blastradius/internal/jsondoc"
 )
 
 // The parser recurses for each level of nesting, and a stack overflow ends the process.
-// A file under smallHCL bytes cannot nest deep enough, and is spared the check.
+// Its tokens take a hundred bytes each, before the depth can be known.
 const (
-	maxHCLDepth = 2000
-	smallHCL    = 32 << 10
+	maxHCLDepth = 500
+	maxHCLSize  = 1 << 20
 )
 
 // parseHCL gives as much of a body as could be read, beside an error. The body is never nil.
-func parseHCL(file, text string) (hcl.Body, error) {
-	var parsed *hcl.File
-	var faults hcl.Diagnostics
-	switch content := []byte(text); {
-	case strings.HasSuffix(file, ".json") && !json.Valid(content):
-		return hcl.EmptyBody(), errors.New("not valid JSON")
-	case strings.HasSuffix(file, ".json"):
-		parsed, faults = hcljson.Parse(content, file)
-	case len(content) > smallHCL && nestsTooDeep(content):
+// It may lack the blocks and attributes that are not wanted.
+func parseHCL(file, text string, wanted func(name, item string) bool) (hcl.Body, error) {
+	if strings.HasSuffix(file, ".json") {
+		if _, err := jsondoc.Parse(text); err != nil {
+			return hcl.EmptyBody(), err
+		}
+		return hclBody(hcljson.Parse([]byte(text), file))
+	}
+	switch text = strings.TrimRight(narrowHCL(text, wanted), "\n"); {
+	case text == "":
+		return hcl.EmptyBody(), nil
+	case len(text) > maxHCLSize:
+		return hcl.EmptyBody(), fmt.Errorf("the blocks that may name dependencies are over the limit of %d MiB", maxHCLSize>>20)
+	case nestsTooDeep(text):
 		return hcl.EmptyBody(), fmt.Errorf("nested more than %d deep", maxHCLDepth)
 	default:
-		parsed, faults = hclsyntax.ParseConfig(content, file, hcl.InitialPos)
+		return hclBody(hclsyntax.ParseConfig([]byte(text+"\n"), file, hcl.InitialPos))
 	}
+}
+
+// hclBody leaves out a fault's detail, which quotes the text.
+func hclBody(parsed *hcl.File, faults hcl.Diagnostics) (hcl.Body, error) {
 	for _, fault := range faults {
 		if fault.Severity == hcl.DiagError && fault.Subject != nil {
 			return parsed.Body, fmt.Errorf("line %d: not valid HCL: %s", fault.Subject.Start.Line, strings.ToLower(fault.Summary))
 		}
 	}
 	return parsed.Body, nil
-}
-
-func nestsTooDeep(content []byte) bool {
-	tokens, _ := hclsyntax.LexConfig(content, "", hcl.InitialPos)
-	brackets, operators := 0, 0
-	for _, token := range tokens {
-		switch token.Type {
-		case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen, hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
-			brackets++
-		case hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenCParen, hclsyntax.TokenTemplateSeqEnd:
-			brackets = max(0, brackets-1)
-		case hclsyntax.TokenBang, hclsyntax.TokenMinus, hclsyntax.TokenQuestion:
-			operators++
-		case hclsyntax.TokenEqual:
-			operators = 0
-		}
-		if brackets+operators > maxHCLDepth {
-			return true
-		}
-	}
-	return false
 }
 
 // hclBlocks are the blocks of one type that have so many labels.
@@ -97,16 +85,3 @@ func hclLabelledAttribute(body hcl.Body, kind, label, name string) hcl.Expressio
 }
 
 func hclLine(expr hcl.Expression) int { return expr.Range().Start.Line }
-
-// opensHCLBlock reports, without parsing, whether some line may start a block or set an attribute of one of these names.
-func opensHCLBlock(text string, names ...string) bool {
-	for line := range strings.Lines(text) {
-		line = strings.TrimLeft(line, " \t")
-		for _, name := range names {
-			if rest, ok := strings.CutPrefix(line, name); ok && strings.IndexAny(rest, " \t\"{=") == 0 {
-				return true
-			}
-		}
-	}
-	return false
-}

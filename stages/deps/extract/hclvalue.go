@@ -6,11 +6,15 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
-	"github.com/zclconf/go-cty/cty/function/stdlib"
+
+	"github.com/blastradius/blastradius/internal/address"
 )
 
 // maxHCLSteps is how many expressions one value may draw on. It ends cycles, and values that double each other.
 const maxHCLSteps = 1000
+
+// maxHCLExpression bounds the bytes of an expression that is evaluated, and so its depth.
+const maxHCLExpression = 32 << 10
 
 // hclScope evaluates an expression, and only what that refers to. What it cannot know is cty.DynamicVal.
 type hclScope struct {
@@ -18,14 +22,6 @@ type hclScope struct {
 	lookup    func(root, name string) cty.Value
 	functions map[string]function.Function
 	steps     *int
-}
-
-func hclFunctions() map[string]function.Function {
-	return map[string]function.Function{
-		"coalesce": stdlib.CoalesceFunc, "join": stdlib.JoinFunc, "lookup": stdlib.LookupFunc, "lower": stdlib.LowerFunc,
-		"merge": stdlib.MergeFunc, "format": stdlib.FormatFunc, "trimprefix": stdlib.TrimPrefixFunc,
-		"trimspace": stdlib.TrimSpaceFunc, "trimsuffix": stdlib.TrimSuffixFunc,
-	}
 }
 
 // text evaluates a string. A missing or null one is empty, and known.
@@ -49,11 +45,11 @@ func ctyText(value cty.Value) (text string, known bool) {
 }
 
 func (s hclScope) value(expr hcl.Expression) cty.Value {
-	if *s.steps++; expr == nil || *s.steps > maxHCLSteps || hasLoop(expr) {
+	if *s.steps++; expr == nil || *s.steps > maxHCLSteps || isCostly(expr) {
 		return cty.DynamicVal
 	}
 	value, faults := expr.Value(&hcl.EvalContext{Variables: s.variables(expr), Functions: s.functions})
-	if faults.HasErrors() || value.Type() == cty.String && value.IsKnown() && !value.IsNull() && len(value.AsString()) > maxExpansion {
+	if faults.HasErrors() || isLongText(value) {
 		return cty.DynamicVal
 	}
 	return value
@@ -81,24 +77,19 @@ func (s hclScope) variables(expr hcl.Expression) map[string]cty.Value {
 	return variables
 }
 
-// hasLoop finds a for expression, of which a few nested ones would run for hours.
-func hasLoop(expr hcl.Expression) (found bool) {
-	if node, ok := expr.(hclsyntax.Node); ok {
-		_ = hclsyntax.VisitAll(node, func(n hclsyntax.Node) hcl.Diagnostics {
-			_, isLoop := n.(*hclsyntax.ForExpr)
-			found = found || isLoop
-			return nil
-		})
-	}
-	return found
+func isLongText(value cty.Value) bool {
+	return value.Type() == cty.String && value.IsKnown() && !value.IsNull() && len(value.AsString()) > maxExpansion
 }
 
-// literalPrefix is the text of a string before its first interpolation.
-func literalPrefix(expr hcl.Expression) string {
-	if template, ok := expr.(*hclsyntax.TemplateExpr); ok && len(template.Parts) > 0 {
-		value, _ := template.Parts[0].Value(nil)
-		text, _ := ctyText(value)
-		return text
+// startsLocal reports whether a string begins as a path on the same machine, whatever follows.
+func (s hclScope) startsLocal(expr hcl.Expression) bool {
+	template, ok := expr.(*hclsyntax.TemplateExpr)
+	if !ok || len(template.Parts) == 0 {
+		return false
 	}
-	return ""
+	if call, ok := template.Parts[0].(*hclsyntax.FunctionCallExpr); ok && call.Name == "find_in_parent_folders" {
+		return true
+	}
+	start, _ := s.text(template.Parts[0])
+	return address.IsLocal(start)
 }

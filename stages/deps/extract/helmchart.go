@@ -4,18 +4,20 @@ import (
 	"path"
 	"strings"
 
+	"github.com/blastradius/blastradius/internal/address"
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/tree"
+	"github.com/blastradius/blastradius/internal/yamldoc"
 )
 
-func claimsChart(file, document string) bool {
+func claimsChart(file string, document yamldoc.Document) bool {
 	name := path.Base(file)
-	return (name == "Chart.yaml" || name == "requirements.yaml") && strings.Contains(document, "dependencies")
+	return (name == "Chart.yaml" || name == "requirements.yaml") && strings.Contains(document.Text, "dependencies")
 }
 
-func readChart(source dep.Source, docs []*tree.Node, facts *dep.Facts) {
+func readChart(source dep.Source, documents []yamldoc.Document, facts *dep.Facts) {
 	lock := readYAMLBeside(source, strings.TrimSuffix(path.Base(source.Path), "yaml")+"lock")
-	for _, doc := range docs {
+	for _, doc := range parseDocuments(documents, facts) {
 		// Helm writes the lock's entries in the order of the chart's, and one chart may be listed twice.
 		locked := lock.Get("dependencies").Elements()
 		for _, dependency := range doc.Get("dependencies").Elements() {
@@ -45,11 +47,18 @@ func addChartNode(facts *dep.Facts, name, version *tree.Node) bool {
 }
 
 // addChart records a chart under its own name, without the repository before it, and reports whether it could.
-func addChart(facts *dep.Facts, line int, name, version string) bool {
-	if isTemplated(name + version) {
+func addChart(facts *dep.Facts, line int, location, version string) bool {
+	switch name := path.Base(location); {
+	case address.IsLocal(location):
+	case isTemplated(name + version):
 		facts.Unresolved(line, "a chart's name or version is built by a template, which is not rendered")
-		return false
+	case strings.HasPrefix(location, "http") && strings.Contains(location, "://"):
+		facts.Unresolved(line, "a chart is an archive at a URL, which is not opened")
+	case strings.ContainsAny(name, ":@?<> "):
+		facts.Unresolved(line, "a chart's name is not valid as written, so it is taken for a placeholder")
+	default:
+		facts.Add(line, dep.Reference{Artifact: dep.Artifact{Type: dep.HelmChart, Name: name}, Spec: strings.TrimSpace(version)})
+		return true
 	}
-	facts.Add(line, dep.Reference{Artifact: dep.Artifact{Type: dep.HelmChart, Name: path.Base(name)}, Spec: strings.TrimSpace(version)})
-	return true
+	return false
 }

@@ -4,49 +4,59 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/blastradius/blastradius/internal/address"
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/yamldoc"
 )
 
+func isHelmPartial(file string) bool {
+	return strings.HasSuffix(file, ".tpl") && strings.Contains("/"+file, "/templates/") && strings.Contains(file, "/_")
+}
+
 func isHelmTemplate(source dep.Source) bool {
 	return strings.Contains("/"+source.Path, "/templates/") && strings.Contains(source.Text, "{{") &&
-		strings.Contains(source.Text, "apiVersion")
+		mentions(source.Text, "apiVersion", ".Values")
 }
 
-// parseHelmTemplate reads what a template states literally. Most state nothing, and are not parsed.
-func parseHelmTemplate(source dep.Source, facts *dep.Facts) {
-	if !mentions(source.Text, "image", "fluxcd.io", "argoproj.io") {
-		return
+// parseHelmTemplate reads what a template states literally. It goes by lines where it can: with every
+// branch of its conditions left in, a template is often not valid YAML, and sets one key several times.
+func parseHelmTemplate(source dep.Source, facts *dep.Facts) error {
+	if !mentions(source.Text, "image:", `image":`, "fluxcd.io/v", "argoproj.io/v") {
+		return nil
 	}
 	documents := slices.DeleteFunc(yamldoc.Split(yamldoc.MaskTemplate(source.Text)), func(document yamldoc.Document) bool {
-		if kind, _ := topLevel(document.Text, "kind"); holdsOnlyData(kind) {
-			return true
+		switch kind, _ := topLevel(document, "kind"); kind {
+		case "HelmRelease", "HelmChart", "OCIRepository", "Kustomization", "Application", "ApplicationSet":
+			return false
+		default:
+			return holdsOnlyData(kind) || addImageLines(document, facts)
 		}
-		return !noteTemplatedImages(document, facts) && !mentions(document.Text, "fluxcd.io/", "argoproj.io/v")
 	})
-	readKubernetes(source, parseDocuments(documents, facts), facts)
-	keepFirstTemplateGap(facts)
+	readKubernetes(source, documents, facts)
+	return nil
 }
 
-// noteTemplatedImages gives a gap for each image that holds an action, and reports whether any other is left to read.
-func noteTemplatedImages(document yamldoc.Document, facts *dep.Facts) (hasLiteral bool) {
-	number := document.LinesBefore
-	for line := range strings.Lines(document.Text) {
-		number++
-		value, isImage := topLevel(strings.TrimLeft(line, " -"), "image")
-		if isImage && isTemplated(value) {
-			facts.Unresolved(number, templatedImage)
-		} else if isImage && value != "" {
-			hasLiteral = true
+// addImageLines reports whether the lines told all, so that the document need not be parsed.
+func addImageLines(document yamldoc.Document, facts *dep.Facts) (done bool) {
+	done, hasContainers, afterGap := true, strings.Contains(document.Text, "ontainers"), false
+	for _, entry := range document.Outline() {
+		value := strings.Trim(entry.Value, `"'`)
+		_, spec, isImage := address.Image(value)
+		switch {
+		case entry.Key != "image":
+			afterGap = false
+			done = done && (strings.IndexAny(entry.Value, "[{") != 0 || !strings.Contains(entry.Text, "image"))
+		case isTemplated(entry.Value) || strings.Contains(entry.Text, yamldoc.Masked):
+			// The branches of a condition spell one image in several ways.
+			if !afterGap {
+				facts.Unresolved(entry.Line, templatedImage)
+			}
+			afterGap = true
+		case isImage && (hasContainers || spec != ""):
+			addImage(facts, entry.Line, value)
+		case !isImage && (hasContainers || value != ""):
+			done = false
 		}
 	}
-	return hasLiteral
-}
-
-// keepFirstTemplateGap says it once for a file, whose branches often spell one image in several ways.
-func keepFirstTemplateGap(facts *dep.Facts) {
-	isTemplate := func(gap dep.Gap) bool { return gap.Reason == templatedImage }
-	if first := slices.IndexFunc(facts.Gaps, isTemplate); first >= 0 {
-		facts.Gaps = append(facts.Gaps[:first+1], slices.DeleteFunc(facts.Gaps[first+1:], isTemplate)...)
-	}
+	return done
 }

@@ -8,11 +8,27 @@ import (
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/tree"
+	"github.com/blastradius/blastradius/internal/yamldoc"
 )
 
-func claimsHelmValues(file, document string) bool {
-	return isNamedHelmValues(file) && mentions(document, "image", "Image", "repository")
+// claimsHelmValues takes a file by its name, or one of any name by an image in Helm's usual shape.
+func claimsHelmValues(file string, document yamldoc.Document) bool {
+	if isNamedHelmValues(file) {
+		return mentions(document.Text, valuesWords()...)
+	}
+	// A chart's unit tests set made-up values.
+	if !mentions(document.Text, "image:") || !mentions(document.Text, "repository:") || hasTopLevel(document, "apiVersion", "suite", "tests") {
+		return false
+	}
+	var previous string
+	return slices.ContainsFunc(document.Outline(), func(entry yamldoc.Entry) bool {
+		isImage := previous == "image" && (entry.Key == "repository" || entry.Key == "registry" || entry.Key == "tag")
+		previous = entry.Key
+		return isImage
+	})
 }
+
+func valuesWords() []string { return []string{"image", "Image", "repository"} }
 
 func isNamedHelmValues(file string) bool {
 	return strings.Contains(path.Base(file), "values") || path.Base(path.Dir(file)) == "values"
@@ -23,13 +39,15 @@ type helmValues struct {
 	facts *dep.Facts
 	// appVersion is what an empty tag stands for.
 	appVersion func() string
+	// overrides says that the values are laid over a chart's own, where a tag that they leave out may be set.
+	overrides bool
 }
 
-func readHelmValues(source dep.Source, docs []*tree.Node, facts *dep.Facts) {
+func readHelmValues(source dep.Source, documents []yamldoc.Document, facts *dep.Facts) {
 	chart := sync.OnceValue(func() *tree.Node { return readYAMLBeside(source, "Chart.yaml") })
-	for _, doc := range docs {
+	for _, doc := range parseDocuments(documents, facts, valuesWords()...) {
 		var section string
-		values := helmValues{facts, func() string { return appVersionFor(chart(), section) }}
+		values := helmValues{facts, func() string { return appVersionFor(chart(), section) }, path.Base(source.Path) != "values.yaml"}
 		values.addOwn("", doc)
 		for _, field := range doc.Fields {
 			section = field.Key
@@ -50,7 +68,7 @@ func appVersionFor(chart *tree.Node, section string) string {
 
 // addValuesImages reads the values that another manifest passes to a chart.
 func addValuesImages(facts *dep.Facts, values *tree.Node) {
-	helmValues{facts, func() string { return "" }}.walk("", values)
+	helmValues{facts, func() string { return "" }, true}.walk("", values)
 }
 
 func (v helmValues) walk(key string, node *tree.Node) {
@@ -62,7 +80,7 @@ func (v helmValues) walk(key string, node *tree.Node) {
 	}
 	v.addOwn(key, node)
 	for _, field := range node.Fields {
-		if key == "images" {
+		if key == "images" && !holdsFreeText(field.Key) && field.Key != "pullSecrets" && field.Key != "imagePullSecrets" {
 			field.Key = "image"
 		}
 		v.walk(field.Key, field.Value)
@@ -98,6 +116,8 @@ func imageNameField(key string, node *tree.Node) *tree.Node {
 	name := firstText(node, "image")
 	switch {
 	case name != nil:
+	case key == "images" && firstText(node, "tag", "digest") == nil:
+		// A repository alone is where several images are kept.
 	case isImageKey(key) || key == "images":
 		name = firstText(node, "repository", "repo", "name")
 	case node.Get("tag") != nil && !strings.Contains(strings.ToLower(key), "git"):
@@ -132,8 +152,8 @@ func (v helmValues) addParts(node, name *tree.Node) {
 	if digest != "" && !strings.Contains(digest, ":") {
 		digest = "sha256:" + digest
 	}
-	isInParts := name != node.Get("image") || node.Get("tag") != nil || node.Get("imageTag") != nil
-	if addImage(v.facts, name.Line, joinImage(full, tag, digest)) && isInParts && lastAdded(v.facts).Spec == "" {
+	hasEmptyTag := name != node.Get("image") && !v.overrides || node.Get("tag") != nil || node.Get("imageTag") != nil
+	if addImage(v.facts, name.Line, joinImage(full, tag, digest)) && hasEmptyTag && lastAdded(v.facts).Spec == "" {
 		lastAdded(v.facts).Resolved = v.appVersion()
 	}
 }

@@ -40,6 +40,9 @@ func addImageNode(facts *dep.Facts, node *tree.Node) {
 
 // joinImage puts together an image that a file gives in parts. A tag or digest replaces the one in the name.
 func joinImage(name, tag, digest string) string {
+	if strings.HasPrefix(strings.TrimPrefix(tag, "@"), "sha256:") {
+		tag, digest = "", strings.TrimPrefix(tag, "@")
+	}
 	if bare, _, ok := address.Image(name); ok && tag != "" {
 		name = bare
 	}

@@ -5,23 +5,28 @@ import (
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/tree"
+	"github.com/blastradius/blastradius/internal/yamldoc"
 )
 
-func claimsKubernetes(_, document string) bool {
-	kind, _ := topLevel(document, "kind")
-	return !holdsOnlyData(kind) && mentions(document, "image", "chart", "oci://") &&
-		strings.Contains(document, "apiVersion") && strings.Contains(document, "kind") &&
-		(kind != "" || isIndentedOrFlow(document))
+// claimsKubernetes takes objects, in block style or as JSON, and JSON patches that set an image.
+func claimsKubernetes(_ string, document yamldoc.Document) bool {
+	text := document.Text
+	if !mentions(text, "image", "chart", "oci://") {
+		return false
+	}
+	switch _, first := firstContent(text); {
+	case strings.HasPrefix(first, "{") && !strings.HasPrefix(first, "{{"):
+		return strings.Contains(text, "apiVersion")
+	case strings.HasPrefix(first, "- "):
+		return mentions(text, "op: ") && mentions(text, "ontainers/")
+	default:
+		return hasTopLevel(document, "apiVersion") && hasTopLevel(document, "kind")
+	}
 }
 
-// isIndentedOrFlow reports whether a document keeps its top-level keys away from the left edge.
-func isIndentedOrFlow(document string) bool {
-	for line := range strings.Lines(document) {
-		if text := strings.TrimSpace(line); text != "" && text[0] != '#' {
-			return line[0] == ' ' || line[0] == '{'
-		}
-	}
-	return false
+func isDataObject(document yamldoc.Document) bool {
+	kind, _ := topLevel(document, "kind")
+	return holdsOnlyData(kind) && hasTopLevel(document, "apiVersion")
 }
 
 func holdsOnlyData(kind string) bool {
@@ -30,14 +35,27 @@ func holdsOnlyData(kind string) bool {
 
 // cluster reads the objects of one file.
 type cluster struct {
+	source  dep.Source
 	facts   *dep.Facts
 	objects []*tree.Node
+	// inPatch ends the descent into patches that hold patches.
+	inPatch bool
 }
 
-func readKubernetes(_ dep.Source, docs []*tree.Node, facts *dep.Facts) {
-	c := cluster{facts: facts, objects: docs}
-	for _, doc := range docs {
-		c.walk(doc)
+func readKubernetes(source dep.Source, documents []yamldoc.Document, facts *dep.Facts) {
+	cluster{source: source, facts: facts}.read(documents)
+}
+
+func (c cluster) read(documents []yamldoc.Document) {
+	for _, document := range documents {
+		words := []string{"image"}
+		if mentions(document.Text, "fluxcd.io/v", "argoproj.io/v", "helm.cattle.io/v", "kustomize.config.k8s.io/v") {
+			words = nil
+		}
+		c.objects = append(c.objects, parseDocuments([]yamldoc.Document{document}, c.facts, words...)...)
+	}
+	for _, object := range c.objects {
+		c.walk(object)
 	}
 }
 
@@ -46,15 +64,16 @@ func (c cluster) walk(node *tree.Node) {
 	if node.Get("apiVersion") != nil && c.object(node) {
 		return
 	}
+	if node.Get("op") != nil {
+		c.patchOperation(node)
+	}
 	for _, item := range node.Items {
 		c.walk(item)
 	}
 	for _, field := range node.Fields {
 		switch field.Key {
 		case "containers", "initContainers", "ephemeralContainers", "sidecars", "steps", "stepTemplate", "container", "script":
-			for _, container := range field.Value.OneOrMany() {
-				addImageNode(c.facts, container.Get("image"))
-			}
+			c.containers(field.Value)
 		case "volumes":
 			for _, volume := range field.Value.Items {
 				addImageNode(c.facts, volume.Get("image", "reference"))
@@ -67,21 +86,30 @@ func (c cluster) walk(node *tree.Node) {
 	}
 }
 
+func (c cluster) containers(node *tree.Node) {
+	for _, container := range node.OneOrMany() {
+		addImageNode(c.facts, container.Get("image"))
+	}
+}
+
 // object reads what is particular to a kind, and reports whether that is all there is to read.
 func (c cluster) object(object *tree.Node) (done bool) {
 	group, _, _ := strings.Cut(object.Get("apiVersion").Text(), "/")
-	switch kind := object.Get("kind").Text(); {
+	switch kind, spec := object.Get("kind").Text(), object.Get("spec"); {
 	case holdsOnlyData(kind):
 	case strings.HasSuffix(group, ".fluxcd.io"):
 		c.fluxObject(kind, object)
 	case group == "argoproj.io" && kind == "Application":
-		addArgoApplication(c.facts, object.Get("spec"))
+		c.argoApplication(spec)
 	case group == "argoproj.io" && kind == "ApplicationSet":
-		addArgoApplication(c.facts, object.Get("spec", "template", "spec"))
+		c.argoApplication(spec.Get("template", "spec"))
 	case group == "kustomize.config.k8s.io":
-		addKustomization(c.facts, object)
+		c.kustomization(object)
+	case group == "helm.cattle.io":
+		addChartNode(c.facts, spec.Get("chart"), spec.Get("version"))
+		c.values(spec.Get("valuesContent"))
 	default:
-		c.operatorImage(object.Get("spec"))
+		c.operatorImage(spec)
 		return false
 	}
 	return true
@@ -92,4 +120,17 @@ func (c cluster) operatorImage(spec *tree.Node) {
 	if image := firstText(spec, "image", "imageName"); strings.Contains(image.Text(), ":") && !strings.Contains(image.Text(), "://") {
 		addImageNode(c.facts, image)
 	}
+}
+
+// values reads what an object passes to a chart, as a map or as text.
+func (c cluster) values(node *tree.Node) {
+	if !mentions(node.Text(), valuesWords()...) {
+		addValuesImages(c.facts, node)
+		return
+	}
+	readEmbedded(c.source, node, c.facts, func(inner dep.Source, facts *dep.Facts) {
+		for _, doc := range parseDocuments(yamldoc.Split(inner.Text), facts, valuesWords()...) {
+			addValuesImages(facts, doc)
+		}
+	})
 }

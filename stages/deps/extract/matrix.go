@@ -6,8 +6,8 @@ import (
 	"github.com/blastradius/blastradius/internal/tree"
 )
 
-// maxVariants is well above the jobs that GitHub (256) or GitLab (200) lets one matrix make.
-const maxVariants = 4096
+// maxVariants is above the jobs that GitHub (256) or GitLab (200) lets one matrix make.
+const maxVariants = 512
 
 // workflowMatrix gives each job that a matrix makes as a map of its values, by the rules of
 // https://docs.github.com/actions/reference/workflows-and-actions/workflow-syntax#jobsjob_idstrategymatrixinclude.
@@ -16,6 +16,7 @@ func workflowMatrix(matrix *tree.Node) []*tree.Node {
 	axes := slices.DeleteFunc(slices.Clone(matrix.Entries()), func(f tree.Field) bool { return f.Key == "include" || f.Key == "exclude" })
 	variants, ok := crossProduct(axes)
 	isComputed := func(f tree.Field) bool { return f.Value.Is(tree.Scalar) }
+	ok = ok && len(matrix.Get("include").Elements())+len(matrix.Get("exclude").Elements()) <= maxVariants
 	if !ok || !matrix.Is(tree.Map) || slices.ContainsFunc(matrix.Fields, isComputed) {
 		return []*tree.Node{nil}
 	}

@@ -3,6 +3,7 @@ package extract
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -22,16 +23,16 @@ type terraformFile struct {
 	hclScope
 	source dep.Source
 	facts  *dep.Facts
-	// bodies holds each file of the folder that has been parsed, by name.
+	// bodies holds the definitions in each file of the folder that has been asked for them, by name.
 	bodies map[string]hcl.Body
 }
 
 func parseTerraform(source dep.Source, facts *dep.Facts) error {
-	if !mayHoldTerraformReference(source) {
+	if !mentions(source.Text, "module", "provider", "helm_release", "image") {
 		return nil
 	}
-	body, err := parseHCL(source.Path, source.Text)
-	t := &terraformFile{source: source, facts: facts, bodies: map[string]hcl.Body{path.Base(source.Path): body}}
+	body, err := parseHCL(source.Path, source.Text, mayHoldTerraformReference)
+	t := &terraformFile{source: source, facts: facts, bodies: map[string]hcl.Body{}}
 	t.hclScope = hclScope{lookup: t.named, functions: hclFunctions(), steps: new(int)}
 	for _, module := range hclBlocks(body, "module", 1) {
 		addModule(facts, t.hclScope, hclAttribute(module.Body, "source"), hclAttribute(module.Body, "version"))
@@ -43,11 +44,10 @@ func parseTerraform(source dep.Source, facts *dep.Facts) error {
 	return err
 }
 
-func mayHoldTerraformReference(source dep.Source) bool {
-	return strings.HasSuffix(source.Path, ".json") ||
-		mentions(source.Text, "required_providers", `"helm_release"`, `"docker_image"`) ||
-		opensHCLBlock(source.Text, "module", "container") ||
-		opensHCLBlock(source.Text, "provider") && opensHCLBlock(source.Text, "version")
+func mayHoldTerraformReference(name, item string) bool {
+	header, _, _ := strings.Cut(item, "\n")
+	return name == "module" || name == "terraform" || name == "provider" && strings.Contains(item, "version") ||
+		name == "resource" && (mentions(header, "helm_release", "docker_image") || mentions(header, "kubernetes_") && mentions(item, "image"))
 }
 
 // named gives a variable's or local's value. A file cannot list its folder, so it asks the files that usually hold them.
@@ -82,13 +82,15 @@ func terraformDefinition(body hcl.Body, root, name string) hcl.Expression {
 func (t *terraformFile) beside(name string) hcl.Body {
 	if t.bodies[name] == nil {
 		text, _ := t.source.Read(path.Join(path.Dir(t.source.Path), name))
-		t.bodies[name], _ = parseHCL(name, text)
+		t.bodies[name], _ = parseHCL(name, text, func(item, _ string) bool {
+			return strings.HasSuffix(name, ".tfvars") || slices.Contains([]string{"variable", "locals", "terraform", "provider"}, item)
+		})
 	}
 	return t.bodies[name]
 }
 
 func addModule(facts *dep.Facts, scope hclScope, source, version hcl.Expression) {
-	if source == nil || address.IsLocal(literalPrefix(source)) {
+	if source == nil || scope.startsLocal(source) {
 		return
 	}
 	text, knowsSource := scope.text(source)

@@ -23,7 +23,7 @@ func (t *terraformFile) addResource(kind string, body hcl.Body) {
 
 func (t *terraformFile) addHelmRelease(body hcl.Body) {
 	chart := hclAttribute(body, "chart")
-	if chart == nil || address.IsLocal(literalPrefix(chart)) {
+	if chart == nil || t.startsLocal(chart) {
 		return
 	}
 	name, knowsName := t.text(chart)
@@ -33,11 +33,11 @@ func (t *terraformFile) addHelmRelease(body hcl.Body) {
 	case address.IsLocal(name) || address.IsLocal(repository):
 	case !knowsName || !knowsVersion:
 		t.facts.Unresolved(hclLine(chart), "a chart's name or version depends on a value that cannot be read here")
-	case isURL && !strings.HasPrefix(name, "oci://"):
-		t.facts.Unresolved(hclLine(chart), "a chart is an archive at a URL, which is not opened")
-	case isURL || repository != "" || !knowsRepository || !t.isChartFolder(name):
+	case strings.HasPrefix(name, "oci://") && strings.Count(name, "/") > 2:
 		name, tag, _ := strings.Cut(path.Base(name), ":")
 		addChart(t.facts, hclLine(chart), name, cmp.Or(version, tag))
+	case isURL || repository != "" || !knowsRepository || !t.isChartFolder(name):
+		addChart(t.facts, hclLine(chart), name, version)
 	}
 }
 

@@ -37,11 +37,11 @@ type terragruntReader struct {
 }
 
 func parseTerragrunt(source dep.Source, facts *dep.Facts) error {
-	if !strings.HasPrefix(path.Base(source.Path), "terragrunt.") &&
-		(!opensHCLBlock(source.Text, "terraform") || !opensHCLBlock(source.Text, "source")) {
+	isUnit := strings.HasPrefix(path.Base(source.Path), "terragrunt.")
+	if !isUnit && (!mentions(source.Text, "terraform {", "terraform{") || !mentions(source.Text, "source")) {
 		return nil
 	}
-	body, err := parseHCL(source.Path, source.Text)
+	body, err := parseHCL(source.Path, source.Text, mayDecideModule)
 	dir := path.Join(terragruntRoot, path.Dir(source.Path))
 	file := terragruntFile{&terragruntReader{source: source, bodies: map[string]hcl.Body{}}, body, dir, dir}
 	for _, block := range slices.Concat(hclBlocks(body, "unit", 1), hclBlocks(body, "stack", 1)) {
@@ -49,10 +49,14 @@ func parseTerragrunt(source dep.Source, facts *dep.Facts) error {
 	}
 	if own := file.moduleSource(); own != nil {
 		addModule(facts, file.scope(), own, nil)
-	} else {
+	} else if isUnit {
 		file.addInheritedModules(facts)
 	}
 	return err
+}
+
+func mayDecideModule(name, _ string) bool {
+	return slices.Contains([]string{"terraform", "include", "locals", "unit", "stack"}, name)
 }
 
 func (f terragruntFile) moduleSource() hcl.Expression {
@@ -113,7 +117,7 @@ func (f terragruntFile) open(name string) (terragruntFile, bool) {
 	}
 	text, ok := f.read(name)
 	if ok && f.bodies[name] == nil {
-		f.bodies[name], _ = parseHCL(name, text)
+		f.bodies[name], _ = parseHCL(name, text, mayDecideModule)
 	}
 	return terragruntFile{f.terragruntReader, f.bodies[name], path.Dir(name), f.unit}, ok
 }

@@ -12,36 +12,22 @@ import (
 func (f terragruntFile) functions() map[string]function.Function {
 	functions := hclFunctions()
 	for name, call := range map[string]func(args []string) cty.Value{
-		"find_in_parent_folders":     f.findInParentFolders,
-		"read_terragrunt_config":     f.readConfig,
-		"dirname":                    func(args []string) cty.Value { return cty.StringVal(path.Dir(args[0])) },
-		"basename":                   func(args []string) cty.Value { return cty.StringVal(path.Base(args[0])) },
-		"get_env":                    func(args []string) cty.Value { return optionalArgument(args, 1) },
-		"get_repo_root":              func([]string) cty.Value { return cty.StringVal(terragruntRoot) },
-		"get_terragrunt_dir":         func([]string) cty.Value { return cty.StringVal(f.unit) },
-		"get_parent_terragrunt_dir":  func([]string) cty.Value { return cty.StringVal(f.parentDir()) },
-		"get_path_to_repo_root":      func([]string) cty.Value { return relativePath(f.unit, terragruntRoot) },
-		"path_relative_to_include":   func([]string) cty.Value { return relativePath(f.parentDir(), f.unit) },
-		"path_relative_from_include": func([]string) cty.Value { return relativePath(f.unit, f.parentDir()) },
+		"find_in_parent_folders":      f.findInParentFolders,
+		"read_terragrunt_config":      f.readConfig,
+		"dirname":                     func(args []string) cty.Value { return cty.StringVal(path.Dir(args[0])) },
+		"basename":                    func(args []string) cty.Value { return cty.StringVal(path.Base(args[0])) },
+		"get_env":                     func(args []string) cty.Value { return optionalArgument(args, 1) },
+		"get_repo_root":               func([]string) cty.Value { return cty.StringVal(terragruntRoot) },
+		"get_terragrunt_dir":          func([]string) cty.Value { return cty.StringVal(f.unit) },
+		"get_original_terragrunt_dir": func([]string) cty.Value { return cty.StringVal(f.unit) },
+		"get_parent_terragrunt_dir":   func([]string) cty.Value { return cty.StringVal(f.parentDir()) },
+		"get_path_to_repo_root":       func([]string) cty.Value { return relativePath(f.unit, terragruntRoot) },
+		"path_relative_to_include":    func([]string) cty.Value { return relativePath(f.parentDir(), f.unit) },
+		"path_relative_from_include":  func([]string) cty.Value { return relativePath(f.unit, f.parentDir()) },
 	} {
 		functions[name] = stringsFunction(call)
 	}
 	return functions
-}
-
-// stringsFunction passes an argument that is no string as an empty one. cty turns a panic at a missing one into an error.
-func stringsFunction(call func(args []string) cty.Value) function.Function {
-	return function.New(&function.Spec{
-		VarParam: &function.Parameter{Type: cty.DynamicPseudoType},
-		Type:     function.StaticReturnType(cty.DynamicPseudoType),
-		Impl: func(values []cty.Value, _ cty.Type) (cty.Value, error) {
-			args := make([]string, len(values))
-			for i, value := range values {
-				args[i], _ = ctyText(value)
-			}
-			return call(args), nil
-		},
-	})
 }
 
 func (f terragruntFile) findInParentFolders(args []string) cty.Value {

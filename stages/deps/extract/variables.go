@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -19,6 +20,9 @@ const (
 // maxExpansion is far above any image's length, and stops variables that double each other.
 const maxExpansion = 2048
 
+// maxVariables bounds a chain of variables, each of which takes stack.
+const maxVariables = 10_000
+
 // neededVariable matches $NAME, ${NAME} and ${NAME?message}: the uses that bring no default.
 var neededVariable = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\$(\w+)|\$\{(\w+)(?::?\?[^}]*)?\}`)
@@ -29,19 +33,25 @@ var trimmedVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustC
 
 // variables expands the shell's forms, which Dockerfiles, Compose and GitLab share.
 type variables struct {
-	// pending values are expanded on first use, so that they may refer to each other in any order.
-	pending, values map[string]string
+	// written gives a value as the file has it. It is expanded on first use, so that values may refer to each other in any order.
+	written func(name string) (string, bool)
+	values  map[string]string
+	asked   map[string]bool
 }
 
-func newVariables(pending map[string]string) variables {
-	return variables{pending: pending, values: map[string]string{}}
+func newVariables(written func(name string) (string, bool)) variables {
+	return variables{written: written, values: map[string]string{}, asked: map[string]bool{}}
 }
 
 // Get implements shell.EnvGetter. While a value is being expanded its own name is unset, which ends cycles.
 func (v variables) Get(name string) (string, bool) {
-	if raw, ok := v.pending[name]; ok {
-		delete(v.pending, name)
-		v.values[name] = v.expand(raw)
+	if v.written != nil && !v.asked[name] {
+		v.asked[name] = true
+		if len(v.asked) > maxVariables {
+			v.values[name] = unset(name)
+		} else if raw, ok := v.written(name); ok {
+			v.values[name] = v.expand(raw)
+		}
 	}
 	value, ok := v.values[name]
 	return value, ok
@@ -49,6 +59,11 @@ func (v variables) Get(name string) (string, bool) {
 
 // Keys implements shell.EnvGetter.
 func (v variables) Keys() []string { return slices.Collect(maps.Keys(v.values)) }
+
+// expandImage never gives an empty text, which would pass for no image at all.
+func (v variables) expandImage(word string) string {
+	return cmp.Or(v.expand(word), unset("an empty variable"))
+}
 
 func (v variables) expand(word string) string {
 	if !strings.ContainsAny(word, `$"'`) || strings.Contains(word, "{{") {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/tree"
-	"github.com/blastradius/blastradius/internal/yamldoc"
 )
 
 func isWorkflow(file string) bool {
@@ -20,7 +19,7 @@ func isWorkflow(file string) bool {
 }
 
 func parseWorkflow(source dep.Source, facts *dep.Facts) error {
-	docs, err := yamldoc.Parse(source.Text)
+	docs, err := parseSteps(source, "container", "services", "matrix", "inputs")
 	for _, doc := range docs {
 		for _, job := range doc.Get("jobs").Entries() {
 			addUses(facts, job.Value.Get("uses"))
