@@ -3,6 +3,7 @@ package advisory
 
 import (
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/blastradius/blastradius/internal/dep"
@@ -84,7 +85,10 @@ const (
 )
 
 // Describes reports whether records that bear the reference's name are about its content.
-// They may not be when it comes from a fork, an archive or another registry. An action is its repository.
+// They may not be when it comes from a fork, an archive or another registry.
 func Describes(ref dep.Reference) bool {
-	return ref.Origin == dep.Registry || ref.Origin == dep.Git && ref.Type == dep.GitHubAction
+	if ref.Type == dep.GitHubAction && ref.Origin == dep.Git {
+		return strings.Count(ref.Name, "/") == 1 // One on another forge has its host before owner/repo.
+	}
+	return ref.Origin == dep.Registry
 }

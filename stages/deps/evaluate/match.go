@@ -16,6 +16,8 @@ type match struct {
 	// floor is the version that a fix must come after.
 	floor    version.Version
 	unlikely bool
+	// blind says that only the record's vagueness keeps the finding, so no version is known to clear it.
+	blind bool
 }
 
 // matcher reports whether the versions that a record names reach a pin.
@@ -45,7 +47,7 @@ func (q question) decide(matches matcher, r record) (match, bool) {
 	case !ok && !r.vague:
 		return match{}, false
 	case !ok:
-		m = match{note: "the advisory names no versions that can be compared"}
+		m = match{note: "the advisory does not say which versions it affects", blind: true}
 	case m.certainty == report.Affected && r.lastKnown != "":
 		m.note = "the advisory's range has no end, but its publisher last knew " + r.lastKnown + " to be affected"
 	}
@@ -138,7 +140,7 @@ func (m match) merge(other match) match {
 	if other.certainty > m.certainty || other.certainty == m.certainty && m.unlikely && !other.unlikely {
 		m, other = other, m
 	}
-	if other.certainty == m.certainty {
+	if m.blind = m.blind && other.blind; other.certainty == m.certainty {
 		m.note = cmp.Or(m.note, other.note)
 	}
 	if !other.unlikely || m.unlikely {

@@ -21,21 +21,20 @@ type verdict struct {
 func judge(q question, flaws []flaw) []verdict {
 	matches := matcherFor(q)
 	var verdicts []verdict
-	var floor version.Version
+	floor, blind := q.claimed(), true
 	for _, f := range flaws {
 		if matched, m := f.match(q, matches); len(matched) > 0 {
 			v := describe(f, matched, m)
-			// Records that name no versions give no ground to say that a later one is clear.
-			if slices.ContainsFunc(matched, func(r record) bool { return len(r.intervals) > 0 }) {
-				v.FixedIn = f.fixAfter(m.floor).String()
+			if !m.blind {
+				v.FixedIn, floor, blind = f.fixAfter(m.floor).String(), higher(floor, m.floor), false
 			}
-			verdicts, floor = append(verdicts, v), higher(floor, m.floor)
+			verdicts = append(verdicts, v)
 		}
 	}
-	if len(verdicts) == 0 {
-		return nil
+	if blind {
+		return verdicts
 	}
-	upgrade, clearsAll := upgradeAfter(flaws, higher(floor, q.claimed()))
+	upgrade, clearsAll := upgradeAfter(flaws, floor)
 	for i := range verdicts {
 		verdicts[i].Upgrade, verdicts[i].ClearsAll = upgrade.String(), clearsAll
 	}

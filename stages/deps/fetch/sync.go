@@ -49,7 +49,9 @@ func (s syncer) run(ctx context.Context) error {
 	if len(ids) > maxChanges {
 		return s.whole(ctx)
 	}
-	got, err := download(ctx, ids, func(ctx context.Context, id string) (advisory.Record, error) { return s.source.BulkRecord(ctx, s.kind, id) })
+	got, err := download(ctx, ids, func(ctx context.Context, id string) (advisory.Record, error) {
+		return s.source.BulkRecord(ctx, s.kind, id)
+	})
 	if err != nil {
 		return err
 	}
