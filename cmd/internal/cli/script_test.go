@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/blastradius/blastradius/fixtures"
+	"github.com/blastradius/blastradius/internal/git/gittest"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden files in the scripts")
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"blastradius": func() {
+		os.Exit(Run(context.Background(), os.Args[1:], Process{
+			Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv, Now: scriptClock,
+		}))
+	}})
+}
+
+// scriptClock stands still at the samples' date, plus $LATER.
+func scriptClock() time.Time {
+	later, _ := time.ParseDuration(os.Getenv("LATER"))
+	return fixtures.Now().Add(later)
+}
+
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata/script", UpdateScripts: *update, RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
+			env.Setenv("BLASTRADIUS_HOME", filepath.Join(env.WorkDir, ".state"))
+			env.Vars = append(env.Vars, gittest.Env()...)
+			return startOSV(env)
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "samples": samples, "osv": osvCommand},
+	})
+}
+
+// status N COMMAND... runs a command that must end with this exit status.
+func status(ts *testscript.TestScript, _ bool, args []string) {
+	got := 0
+	err := ts.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		got, err = exit.ExitCode(), nil
+	}
+	if ts.Check(err); strconv.Itoa(got) != args[0] {
+		ts.Fatalf("exit status %d, want %s", got, args[0])
+	}
+}
+
+// samples writes the sample repositories to code/ and the sample advisories to advisories/.
+func samples(ts *testscript.TestScript, _ bool, _ []string) {
+	advisories, err := fixtures.Advisories()
+	ts.Check(err)
+	ts.Check(os.CopyFS(ts.MkAbs("advisories"), advisories))
+	ts.Check(fixtures.Build(ts.MkAbs("code")))
+}
