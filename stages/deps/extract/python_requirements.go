@@ -124,7 +124,7 @@ func (r requirementsReader) include(from string, number int, name string) string
 }
 
 func (r requirementsReader) requirement(number int, text string) {
-	text, _, _ = strings.Cut(text, " --")
+	text, _, _ = strings.Cut(text, " -")
 	first, _, _ := strings.Cut(text, " ")
 	isFile := strings.HasSuffix(first, ".whl") || strings.HasSuffix(first, ".tar.gz") || strings.HasSuffix(first, ".zip")
 	ref, ok := parsePEP508(text, r.scope)

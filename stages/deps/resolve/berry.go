@@ -111,7 +111,10 @@ func (y berryLock) addWorkspace(dir string, entry *tree.Node) {
 		if inherits {
 			spec = ""
 			for _, d := range y.named[request.Key] {
-				y.offer(request.Key, d.Range, y.answers[d])
+				// A package may share the catalog's range, and then find has chosen another entry.
+				if !slices.Contains(targets, y.answers[d]) {
+					y.offer(request.Key, d.Range, y.answers[d])
+				}
 			}
 		}
 		for _, to := range targets {

@@ -18,7 +18,7 @@ func readBun(b *builder) error {
 	if err != nil {
 		return err
 	}
-	if b.checkVersion(root.Get("lockfileVersion"), 2); !root.Get("workspaces").Is(tree.Map) {
+	if b.checkVersion(root.Get("lockfileVersion"), 3); !root.Get("workspaces").Is(tree.Map) {
 		return errors.New("it is not a Bun lockfile: it has no workspaces")
 	}
 	entries := root.Get("packages").Entries()

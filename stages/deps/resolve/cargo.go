@@ -26,6 +26,7 @@ func readCargo(b *builder) error {
 		}
 	}
 	if len(b.lock.Importers) == 0 {
+		crates.offerAll()
 		return errors.New("it does not list the project's own crate: the file is truncated, so generate it again")
 	}
 	return nil

@@ -11,8 +11,10 @@ import (
 
 // Formats lists the lockfile formats.
 func Formats() []dep.Format {
+	pylock := lockfile("pylock.toml", 1, dep.PythonPackage, readPylock)
+	pylock.Match = isPylock
 	return append([]dep.Format{
-		lockfile("package-lock.json", 1, dep.NPMPackage, readPackageLock),
+		lockfile("package-lock.json", 1, dep.NPMPackage, readNPM),
 		lockfile("npm-shrinkwrap.json", 1, dep.NPMPackage, readNPM),
 		lockfile("yarn.lock", 1, dep.NPMPackage, readYarn),
 		lockfile("pnpm-lock.yaml", 1, dep.NPMPackage, readPNPM),
@@ -21,6 +23,7 @@ func Formats() []dep.Format {
 		lockfile("uv.lock", 1, dep.PythonPackage, readUV),
 		lockfile("pdm.lock", 1, dep.PythonPackage, readPDM),
 		lockfile("Pipfile.lock", 1, dep.PythonPackage, readPipfileLock),
+		pylock,
 		lockfile("Cargo.lock", 1, dep.CargoCrate, readCargo),
 	}, unreadFormats()...)
 }
@@ -38,8 +41,16 @@ func lockfile(name string, version int, kind dep.Type, read func(*builder) error
 	})
 }
 
-// hasSibling reports whether a file of this name lies beside the source.
-func hasSibling(source dep.Source, name string) bool {
-	_, err := source.Read(path.Join(path.Dir(source.Path), name))
-	return err == nil
+// successor names the file that a package manager reads in place of this one, if both are there.
+func successor(file string) string {
+	switch dir, name := path.Split(file); name {
+	case "package-lock.json":
+		return dir + "npm-shrinkwrap.json"
+	case "bun.lockb":
+		return dir + "bun.lock"
+	case "Pipfile":
+		return dir + "Pipfile.lock"
+	default:
+		return ""
+	}
 }

@@ -102,7 +102,7 @@ func (g *graph) direct() []request {
 func (g *graph) appendPins(pins []dep.Pin) []dep.Pin {
 	direct := g.direct()
 	scopes := packageScopes(g.Lock, direct)
-	ancestry := sync.OnceValue(func() ancestry { return newAncestry(g.Packages, direct) })
+	ancestry := sync.OnceValue(func() ancestry { return newAncestry(g.Packages, direct, scopes) })
 	pins = slices.Grow(pins, len(g.Packages))
 	for i, locked := range g.Packages {
 		if locked.Name == "" {

@@ -27,11 +27,8 @@ func Link(repo dep.Repository) dep.Inventory {
 		Inventory: dep.Inventory{Repository: repo.Name}, workspaces: findWorkspaces(repo.Files),
 		graphsIn: map[site][]*graph{}, files: map[string]*dep.File{}, pinnedBy: map[dep.Reference][]dep.Reference{},
 	}
-	for i := range repo.Files {
-		l.register(&repo.Files[i])
-	}
-	for i := range repo.Files {
-		l.linkFile(&repo.Files[i])
+	for _, file := range l.register(repo.Files) {
+		l.linkFile(file)
 	}
 	l.joinPinned()
 	l.reportUnlocked()
@@ -41,12 +38,22 @@ func Link(repo dep.Repository) dep.Inventory {
 	return l.Inventory
 }
 
-func (l *linker) register(file *dep.File) {
-	l.files[file.Path] = file
-	if file.Lock != nil {
-		g := newGraph(file)
-		l.graphs, l.graphsIn[g.site] = append(l.graphs, g), append(l.graphsIn[g.site], g)
+// register indexes the files, and returns those that count.
+func (l *linker) register(all []dep.File) (files []*dep.File) {
+	for i := range all {
+		l.files[all[i].Path] = &all[i]
 	}
+	for i := range all {
+		file := &all[i]
+		if l.files[successor(file.Path)] != nil {
+			continue
+		}
+		if files = append(files, file); file.Lock != nil {
+			g := newGraph(file)
+			l.graphs, l.graphsIn[g.site] = append(l.graphs, g), append(l.graphsIn[g.site], g)
+		}
+	}
+	return files
 }
 
 func (l *linker) linkFile(file *dep.File) {

@@ -1,6 +1,8 @@
 package resolve
 
 import (
+	"cmp"
+
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/tree"
 )
@@ -25,7 +27,8 @@ func newListing(b *builder, tables []*tree.Node, source func(*tree.Node) (origin
 	b.reserve(len(tables))
 	for _, table := range tables {
 		entry := listed{table, l.canonical(table.Get("name").Text()), dep.Local}
-		version := table.Get("version").Text()
+		// Only pylock.toml may leave out the version, where a commit or an archive stands for it.
+		version := cmp.Or(table.Get("version"), table.Get("vcs", "commit-id"), table.Get("archive", "hashes", "sha256")).Text()
 		switch origin, local := source(table); {
 		case entry.name == "" || version == "" && !local:
 			b.miss(table.Line)

@@ -12,14 +12,6 @@ import (
 	"github.com/blastradius/blastradius/internal/tree"
 )
 
-// readPackageLock reads nothing beside a shrinkwrap, as npm does.
-func readPackageLock(b *builder) error {
-	if hasSibling(b.Source, "npm-shrinkwrap.json") {
-		return nil
-	}
-	return readNPM(b)
-}
-
 // readNPM follows https://docs.npmjs.com/cli/configuring-npm/package-lock-json.
 func readNPM(b *builder) error {
 	root, err := jsondoc.Parse(b.Text)

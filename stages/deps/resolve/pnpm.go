@@ -97,14 +97,15 @@ func (p *pnpmLock) addPackage(entry tree.Field) int32 {
 func (p *pnpmLock) splitKey(entry tree.Field) (string, npmspec.Spec) {
 	key, _, _ := strings.Cut(entry.Key, "(")
 	key, plain := strings.CutPrefix(key, "/")
-	name, version := npmspec.Split(key)
-	if own := entry.Value.Get("name").Text(); own != "" && !plain && p.major < 7 {
-		version = entry.Value.Get("version").Text()
-		if strings.Contains(key, "/"+own+"/"+version) || strings.Contains(key, "/"+own+"@"+version) {
-			return own, npmspec.Spec{Range: version} // The key starts with a registry's host.
+	if !plain && p.major < 7 {
+		_, afterHost, _ := strings.Cut(key, "/")
+		own, version := entry.Value.Get("name").Text(), entry.Value.Get("version").Text()
+		if own != "" && !strings.HasPrefix(afterHost, own+"/"+version) && !strings.HasPrefix(afterHost, own+"@"+version) {
+			return own, npmspec.Parse(own, cmp.Or(entry.Value.Get("resolution", "tarball").Text(), key))
 		}
-		return own, npmspec.Parse(own, cmp.Or(entry.Value.Get("resolution", "tarball").Text(), key))
+		key = afterHost // It is from another registry than the default one.
 	}
+	name, version := npmspec.Split(key)
 	if p.major < 6 {
 		cut := strings.LastIndexByte(key, '/')
 		name = key[:max(cut, 0)]

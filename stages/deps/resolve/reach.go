@@ -60,10 +60,11 @@ type ancestry struct {
 	packages []dep.Package
 	parents  [][]int32
 	direct   []bool
+	scopes   []dep.Scope
 }
 
-func newAncestry(packages []dep.Package, direct []request) ancestry {
-	a := ancestry{packages: packages, parents: make([][]int32, len(packages)), direct: make([]bool, len(packages))}
+func newAncestry(packages []dep.Package, direct []request, scopes []dep.Scope) ancestry {
+	a := ancestry{packages: packages, scopes: scopes, parents: make([][]int32, len(packages)), direct: make([]bool, len(packages))}
 	for i := range packages {
 		for _, needed := range packages[i].Needs {
 			a.parents[needed] = append(a.parents[needed], int32(i))
@@ -75,7 +76,7 @@ func newAncestry(packages []dep.Package, direct []request) ancestry {
 	return a
 }
 
-// paths gives one shortest chain from each direct dependency that reaches the target.
+// paths gives one shortest chain from each direct dependency that reaches the target, production first among equals.
 // Where none does, as when a manifest is missing, chains start at the packages that nothing needs.
 func (a ancestry) paths(target int32) [][]string {
 	towards := map[int32]int32{target: target}
@@ -89,11 +90,14 @@ func (a ancestry) paths(target int32) [][]string {
 	}
 	known := slices.ContainsFunc(queue, func(index int32) bool { return a.direct[index] })
 	var chains [][]string
-	for _, start := range queue {
-		if a.direct[start] || !known && start != target && len(a.parents[start]) == 0 {
-			chains = append(chains, a.chain(start, towards))
+	for _, scope := range []dep.Scope{dep.Production, dep.Development} {
+		for _, start := range queue {
+			if a.scopes[start] == scope && (a.direct[start] || !known && start != target && len(a.parents[start]) == 0) {
+				chains = append(chains, a.chain(start, towards))
+			}
 		}
 	}
+	slices.SortStableFunc(chains, func(x, y []string) int { return len(x) - len(y) })
 	return chains
 }
 

@@ -9,23 +9,23 @@ import (
 
 // unreadFormats turn the files that decide dependencies, and that we do not read, into gaps.
 func unreadFormats() []dep.Format {
-	binary := dep.Named("bun.lockb", 1, func(source dep.Source, facts *dep.Facts) error {
-		if !hasSibling(source, "bun.lock") {
-			facts.Unreadable(0, "Bun's binary lockfile is not read: run `bun install --save-text-lockfile`")
-		}
-		return nil
-	})
-	binary.PathOnly = true
 	return []dep.Format{
-		binary,
+		unread("bun.lockb", true, "Bun's binary lockfile is not read: run `bun install --save-text-lockfile`"),
+		unread("shrinkwrap.yaml", true, "the lockfile of pnpm 1 and 2 is not read: install with a later pnpm"),
+		unread("Pipfile", false, "a Pipfile is not read, but its lockfile is: run `pipenv lock`"),
 		dep.Named("deno.lock", 1, reportDeno),
-		dep.Named("shrinkwrap.yaml", 1, func(_ dep.Source, facts *dep.Facts) error {
-			facts.Unreadable(0, "the lockfile of pnpm 1 and 2 is not read: install with a later pnpm")
-			return nil
-		}),
-		{Name: "python-unread", Version: 1, Match: isUnreadPython, Parse: reportPython},
+		{Name: "setuptools", Version: 1, Match: isSetuptools, Parse: reportSetuptools},
 		{Name: "other-ecosystem", Version: 1, PathOnly: true, Match: func(file string) bool { return otherEcosystem(file) != "" }, Parse: reportEcosystem},
 	}
+}
+
+func unread(name string, decisive bool, reason string) dep.Format {
+	format := dep.Named(name, 1, func(_ dep.Source, facts *dep.Facts) error {
+		facts.Gaps = append(facts.Gaps, dep.Gap{Reason: reason, Decisive: decisive})
+		return nil
+	})
+	format.Decisive, format.PathOnly = decisive, true
+	return format
 }
 
 func reportDeno(source dep.Source, facts *dep.Facts) error {
@@ -35,20 +35,13 @@ func reportDeno(source dep.Source, facts *dep.Facts) error {
 	return nil
 }
 
-func isUnreadPython(file string) bool {
+func isSetuptools(file string) bool {
 	name := path.Base(file)
-	return name == "Pipfile" || name == "setup.py" || name == "setup.cfg" || strings.HasPrefix(name, "pylock.") && strings.HasSuffix(name, ".toml")
+	return name == "setup.py" || name == "setup.cfg"
 }
 
-func reportPython(source dep.Source, facts *dep.Facts) error {
-	switch name := path.Base(source.Path); {
-	case name == "Pipfile":
-		if !hasSibling(source, "Pipfile.lock") {
-			facts.Unresolved(0, "a Pipfile is not read: run `pipenv lock`, whose result is")
-		}
-	case strings.HasPrefix(name, "pylock."):
-		facts.Unreadable(0, "this lockfile is not read: export it as a requirements file, and exclude its path")
-	case strings.Contains(source.Text, "install_requires"):
+func reportSetuptools(source dep.Source, facts *dep.Facts) error {
+	if strings.Contains(source.Text, "install_requires") {
 		facts.Unresolved(0, "install_requires is not read: only dependencies in pyproject.toml, a requirements file or a lockfile are examined")
 	}
 	return nil
