@@ -3,12 +3,14 @@ package advisory
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/blastradius/blastradius/internal/dep"
 )
@@ -57,7 +59,8 @@ func Read(r io.Reader) (Record, error) {
 		return Record{}, fmt.Errorf("%w: a record may have %d MiB", ErrTooLarge, MaxRecordSize>>20)
 	}
 	var doc document
-	if err := json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &doc); err != nil {
+	lenient := json.JoinOptions(json.MatchCaseInsensitiveNames(true), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	if err := json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &doc, lenient); err != nil {
 		return Record{}, fmt.Errorf("%w: %w", ErrMalformed, err)
 	}
 	if doc.ID == "" || doc.ID != oneLine(doc.ID) {

@@ -35,7 +35,8 @@ func (s *Store) UpdateAdvisories(ctx context.Context, update AdvisoryUpdate) err
 		if err != nil {
 			return err
 		}
-		err = execEach(ctx, tx, "INSERT INTO advisories VALUES (?, ?, ?, ?, ?)", rows, func(_ int, row advisoryRow) []any {
+		// The driver starts a goroutine for each statement that can be cancelled. The transaction still can.
+		err = execEach(context.WithoutCancel(ctx), tx, "INSERT INTO advisories VALUES (?, ?, ?, ?, ?)", rows, func(_ int, row advisoryRow) []any {
 			return []any{string(update.Type), row.name, row.stamp.ID, row.stamp.Modified.UnixMicro(), encoded{row.body}}
 		})
 		if err != nil {

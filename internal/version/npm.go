@@ -1,6 +1,9 @@
 package version
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // readNPM follows https://github.com/npm/node-semver#ranges.
 func readNPM(text string) (branch, bool) {
@@ -14,6 +17,14 @@ func readNPM(text string) (branch, bool) {
 		}
 	}
 	return b.withHyphens().semantic("=")
+}
+
+// isStar reports whether npm reads the branch as `*`.
+func (b branch) isStar() bool {
+	return !slices.ContainsFunc(b, func(c comparator) bool {
+		fromZero := c.operator == ">=" && strings.Trim(c.operand, "0.") == ""
+		return c.forMasterminds() != anything && !fromZero
+	})
 }
 
 // withoutAlias gives the range in `npm:name@range`.

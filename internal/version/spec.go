@@ -75,6 +75,9 @@ type Spec struct {
 // ParseSpec reads a spec in the syntax of its type.
 func ParseSpec(t dep.Type, text string) Spec {
 	branches, _ := readBranches(t, text)
+	if t == dep.NPMPackage && slices.ContainsFunc(branches, branch.isStar) {
+		branches = []branch{nil} // npm lets `*` swallow the other branches, with their prereleases.
+	}
 	spec := Spec{kind: t}
 	for _, b := range branches {
 		admits, ok := dialectOf(t).compile(b)
@@ -108,8 +111,10 @@ func (s Spec) Reaches(interval Interval) (witness Version, answer Answer) {
 		return Version{}, Unknown
 	}
 	answer = No
+	// Python's releases may have any number of components. One with more than the interval's bounds is not supposed.
+	length := max(fullLength, len(split(interval.from.text).numbers), len(split(interval.to.text).numbers))
 	for _, landmark := range append([]string{"0.0.0", interval.from.text}, s.written...) {
-		for _, text := range neighbours(s.kind, landmark) {
+		for _, text := range neighbours(s.kind, landmark, length) {
 			v, ok := Parse(s.kind, text)
 			if ok && (answer == No || v.Compare(witness) < 0) && interval.Contains(v) && s.Admits(v) == Yes {
 				witness, answer = v, Yes
@@ -120,11 +125,14 @@ func (s Spec) Reaches(interval Interval) (witness Version, answer Answer) {
 }
 
 // neighbours lists the versions at which a set that starts or ends at the landmark can first be met.
-func neighbours(t dep.Type, landmark string) []string {
+func neighbours(t dep.Type, landmark string, length int) []string {
 	epoch, landmark := cutEpoch(landmark)
 	r := split(landmark)
 	base := r.filled(0)
 	texts := []string{epoch + base.String()}
+	for len(base.numbers) < length {
+		base.numbers = append(base.numbers, 0)
+	}
 	for n := range base.numbers {
 		texts = append(texts, epoch+base.next(n+1).String())
 	}

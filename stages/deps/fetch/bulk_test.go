@@ -8,6 +8,8 @@ import (
 	"testing/fstest"
 	"time"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/remote/osv/osvtest"
 	"github.com/blastradius/blastradius/stages/deps/fetch"
@@ -16,7 +18,8 @@ import (
 func TestImportCoversEveryNameOfItsEcosystem(t *testing.T) {
 	w := newWorld(t)
 	folder := archive(record("A", 1, "a"), record("B", 3, "b"), osvtest.Withdrawn(record("W", 2, "a")))
-	folder["npm/B.json"] = &fstest.MapFile{Data: []byte("\ufeff" + record("B", 4, "c"))}
+	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(record("B", 4, "c"))
+	folder["npm/B.json"] = &fstest.MapFile{Data: []byte(wide)}
 	folder["npm/._B.json"] = &fstest.MapFile{Data: []byte("\x00\x05")}
 	folder["GitHub%20Actions/C.json"] = &fstest.MapFile{Data: []byte(osvtest.Record("C", day(2), "GitHub Actions", "2", "o/r"))}
 	w.mustImport(folder, fetch.Loaded{Ecosystem: "GitHub Actions", Records: 1, AsOf: day(2)}, npmLoaded(2, 4))

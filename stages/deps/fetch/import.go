@@ -12,6 +12,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/store"
+	"github.com/blastradius/blastradius/internal/text"
 )
 
 // Import loads a folder in the layout of OSV's bulk download: <ecosystem>/all.zip, <ecosystem>/<id>.json, or both.
@@ -65,7 +66,10 @@ func looseFiles(folder fs.FS, dir string) ([]recordFile, error) {
 	var files []recordFile
 	for _, entry := range entries {
 		if name := entry.Name(); isRecord(name) {
-			files = append(files, recordFile{name, func() (io.ReadCloser, error) { return folder.Open(path.Join(dir, name)) }})
+			files = append(files, recordFile{name, func() (io.ReadCloser, error) {
+				content, err := text.Read(folder, path.Join(dir, name))
+				return io.NopCloser(strings.NewReader(content)), err
+			}})
 		}
 	}
 	return files, err

@@ -76,11 +76,13 @@ func (w wanted) only(keep func(*pkg) bool) wanted {
 	return kept
 }
 
+// names are sorted, so that their rows are visited in the order of the table.
 func (w wanted) names() []string {
 	names := make([]string, len(w.packages))
 	for i, p := range w.packages {
 		names[i] = p.name
 	}
+	slices.Sort(names)
 	return names
 }
 
