@@ -47,10 +47,18 @@ func (b *builder) document(data []byte) (*tree.Node, error) {
 		}
 	}
 	if syntax, ok := errors.AsType[*unstable.ParserError](parser.Error()); ok {
-		// The highlight is a part of data, so their capacities differ by its offset.
-		return nil, fmt.Errorf("line %d: not valid TOML: %w", b.lines.At(cap(data)-cap(syntax.Highlight)), syntax)
+		return nil, b.explain(syntax, data)
 	}
 	return root, parser.Error()
+}
+
+func (b *builder) explain(syntax *unstable.ParserError, data []byte) error {
+	// The highlight is a part of data, so their capacities differ by its offset.
+	offset := cap(data) - cap(syntax.Highlight)
+	if offset+len(syntax.Highlight) >= len(data) {
+		return fmt.Errorf("line %d: the TOML ends early: the file is truncated (%w)", b.lines.At(len(data)-1), syntax)
+	}
+	return fmt.Errorf("line %d: not valid TOML: %w", b.lines.At(offset), syntax)
 }
 
 // header opens the table that a [table] or [[array]] line names.

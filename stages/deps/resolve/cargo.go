@@ -39,7 +39,7 @@ func cargoSource(crate *tree.Node) (dep.Origin, bool) {
 		return dep.Git, false
 	case source == "" || strings.HasPrefix(source, "path+"):
 		return dep.Registry, true
-	case strings.Contains(source, "/rust-lang/crates.io-index") || strings.Contains(source, ".crates.io"):
+	case strings.Contains(source, dep.CargoCrate.Ecosystem()):
 		return dep.Registry, false
 	default:
 		return dep.PrivateRegistry, false

@@ -73,7 +73,7 @@ func addNPMPackage(b *builder, name string, entry tree.Field, addresses func() m
 		return dep.Local, true
 	}
 	// A mirror's address can have any shape, so an archive is told by having been asked for by its address.
-	if source.Origin == dep.URL && !source.Local && (strings.Contains(resolved, "/-/") || !addresses()[resolved]) {
+	if source.Origin == dep.URL && (strings.Contains(resolved, "/-/") || !source.Local && !addresses()[resolved]) {
 		source = npmspec.Spec{}
 	}
 	version := cmp.Or(get("version"), source.Range)

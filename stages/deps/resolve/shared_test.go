@@ -21,7 +21,7 @@ func ownPackages() map[string]int {
 	}
 }
 
-// onlyOurs counts the packages that osv-scanner 2.2.2 drops: those whose key has peers, in pnpm 6.
+// onlyOurs counts the packages that osv-scanner 2.2.2 drops: in pnpm 6, those with peers or a prerelease in their key.
 func onlyOurs() map[string]int { return map[string]int{"pnpm6-vue": 46} }
 
 func TestRealLockfilesAgreeWithASecondReader(t *testing.T) {
