@@ -24,7 +24,7 @@ func Image(text string) (name, spec string, ok bool) {
 		spec += "@" + digest
 	}
 	host, path := splitHost(name)
-	if hasDigest && !isDigest(digest) || !isHost(host) || !isPath(path) {
+	if hasDigest && !isDigest(digest) || !isHost(host) && !isPath(host) || !isPath(path) {
 		return "", "", false
 	}
 	if host != "docker.io" && host != "index.docker.io" {

@@ -80,11 +80,13 @@ func cutLabel(text, separator string) (label, rest string) {
 }
 
 // withoutPassword drops a user and password before the query is looked for, since an unescaped password may hold a "?".
+// An "@" in a real query, as in ref=vpc@1.0, has no host and path after it.
 func withoutPassword(text string) string {
 	address, query, _ := strings.Cut(text, "?")
-	_, port, hasColon := strings.Cut(host(address), ":")
-	isCutShort := !strings.Contains(address, "/") || hasColon && !madeOf(port, digits)
-	if at := strings.IndexByte(query, '@'); at >= 0 && isCutShort && !strings.Contains(address, "@") {
+	at := strings.LastIndexByte(query, '@')
+	after, _, _ := strings.Cut(query[at+1:], "?")
+	hasHost := strings.Contains(after, "/") && strings.Contains(host(after), ".")
+	if at >= 0 && (hasHost || !strings.Contains(address, "/")) {
 		return query[at:]
 	}
 	return text

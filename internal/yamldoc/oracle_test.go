@@ -157,6 +157,11 @@ func TestAgreesWithOracleOnCorpus(t *testing.T) {
 		if strings.Contains(path, "/templates/") {
 			source = MaskTemplate(source)
 		}
+		for _, word := range []string{"image", "uses", "name"} {
+			if lost := lostByNarrowing(source, word); len(lost) > 0 {
+				t.Errorf("%s: %.300s", path, lost)
+			}
+		}
 		if agree(t, path, source) {
 			compared++
 		}

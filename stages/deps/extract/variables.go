@@ -62,7 +62,7 @@ func (v variables) Keys() []string { return slices.Collect(maps.Keys(v.values)) 
 
 // expandImage never gives an empty text, which would pass for no image at all.
 func (v variables) expandImage(word string) string {
-	return cmp.Or(v.expand(word), unset("an empty variable"))
+	return cmp.Or(v.expand(word), unset("a variable"))
 }
 
 func (v variables) expand(word string) string {
