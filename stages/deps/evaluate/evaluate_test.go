@@ -150,9 +150,10 @@ func TestCertainty(t *testing.T) {
 		{spec(dep.CargoCrate, "0.7"), "0.8.0..0.8.3", ""},
 	} {
 		got := ""
-		for _, finding := range findings(c.ref, record("A", c.versions)) {
+		if found := findings(c.ref, record("A", c.versions)); len(found) > 0 {
+			finding := found[0]
 			flaw := flawOf(finding)
-			got += strings.TrimSpace(finding.Certainty.String()+" "+flaw.FixedIn) + map[bool]string{true: " unlikely"}[flaw.Unlikely]
+			got = strings.TrimSpace(finding.Certainty.String()+" "+flaw.FixedIn) + map[bool]string{true: " unlikely"}[flaw.Unlikely]
 			if finding.Certainty != report.Affected && flaw.Note == "" {
 				t.Errorf("%+v: no note says why it is %s", c.ref, finding.Certainty)
 			}

@@ -46,7 +46,9 @@ type Result struct {
 	Records int
 	// AsOf is the age of the oldest answer; zero when there is none.
 	AsOf time.Time
-	Gaps []report.Gap
+	// Unchecked are the canonical names that no data covers.
+	Unchecked []string
+	Gaps      []report.Gap
 }
 
 // Advisories gives the advisories of the references, first asking OSV about those whose answers are too old.
@@ -70,6 +72,7 @@ func Advisories(ctx context.Context, db *store.Store, request Request, refs iter
 		}
 	}
 	result.Records, result.AsOf, result.Gaps = len(records), tally.oldest, tally.gaps(request)
+	result.Unchecked = slices.Concat(tally.uncovered, tally.withheld)
 	return result, nil
 }
 

@@ -71,6 +71,12 @@ func TestFailureIsAGapBesideWhatIsKnown(t *testing.T) {
 	w.expect(w.online(3), npm("a", "b"), "a:A b:B")
 }
 
+func TestNoNetworkIsAGap(t *testing.T) {
+	w := newWorld(t)
+	w.server.Close()
+	w.expect(w.online(1), npm("a"), "", "!no answer for 1 package (a)")
+}
+
 type withoutRecords struct{ fetch.Source }
 
 func (withoutRecords) Record(context.Context, string) (advisory.Record, error) {
