@@ -9,10 +9,14 @@ import (
 	"github.com/blastradius/blastradius/internal/yamldoc"
 )
 
-const maxDepth = 64
+const (
+	maxDepth = 64
+	// maxLibraryText bounds what the YAML library is given, as its time grows with the square of a map's size.
+	maxLibraryText = 2 << 20
+)
 
 // scanYAML reads a lockfile's documents. The scanner knows only the YAML that pnpm, Yarn and
-// formatters write, and leaves any other document to the library, which is fifty times slower.
+// formatters write, and leaves any other document to the library, which is far slower.
 func scanYAML(text string) ([]*tree.Node, error) {
 	var roots []*tree.Node
 	for _, document := range yamldoc.Split(text) {
@@ -20,6 +24,9 @@ func scanYAML(text string) ([]*tree.Node, error) {
 		if err != nil {
 			if conflict := tree.Conflict(text); conflict != nil {
 				return nil, conflict
+			}
+			if len(document.Text) > maxLibraryText {
+				return roots, err
 			}
 			root, err = document.Parse()
 		}

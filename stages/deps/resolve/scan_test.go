@@ -86,6 +86,13 @@ func TestOtherYAMLGoesToTheLibrary(t *testing.T) {
 	}
 }
 
+func TestLargeDamagedTextStaysFromTheLibrary(t *testing.T) {
+	_, err := scanYAML(strings.Repeat("#\n", maxLibraryText) + "a: {b: ")
+	if err == nil || !strings.Contains(err.Error(), "not what the package manager writes") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestScannerSkipsBlockScalars(t *testing.T) {
 	root, err := scan("a:\n  deprecated: |-\n    see: this\n\n      and {that\n  b: c\n", 0, false)
 	if err != nil || len(root.Get("a").Entries()) != 2 || root.Get("a", "b").Text() != "c" {
