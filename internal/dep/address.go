@@ -12,8 +12,9 @@ func WithoutCredentials(spec string) string {
 		rest = rest[len(user):]
 	}
 	if address, query, found := strings.Cut(rest, "?"); found {
-		if rest = address; strings.Contains(query, "#") {
-			rest += query[strings.Index(query, "#"):]
+		rest = address
+		if _, fragment, has := strings.Cut(query, "#"); has {
+			rest += "#" + fragment
 		}
 	}
 	return scheme + "://" + rest

@@ -9,28 +9,31 @@ import (
 	"github.com/blastradius/blastradius/internal/dep"
 )
 
+// readerVersion is the Format.Version of every lockfile, since their readers share a builder.
+const readerVersion = 1
+
 // Formats lists the lockfile formats.
 func Formats() []dep.Format {
-	pylock := lockfile("pylock.toml", 1, dep.PythonPackage, readPylock)
+	pylock := lockfile("pylock.toml", dep.PythonPackage, readPylock)
 	pylock.Match = isPylock
 	return append([]dep.Format{
-		lockfile("package-lock.json", 1, dep.NPMPackage, readNPM),
-		lockfile("npm-shrinkwrap.json", 1, dep.NPMPackage, readNPM),
-		lockfile("yarn.lock", 1, dep.NPMPackage, readYarn),
-		lockfile("pnpm-lock.yaml", 1, dep.NPMPackage, readPNPM),
-		lockfile("bun.lock", 1, dep.NPMPackage, readBun),
-		lockfile("poetry.lock", 1, dep.PythonPackage, readPoetry),
-		lockfile("uv.lock", 1, dep.PythonPackage, readUV),
-		lockfile("pdm.lock", 1, dep.PythonPackage, readPDM),
-		lockfile("Pipfile.lock", 1, dep.PythonPackage, readPipfileLock),
+		lockfile("package-lock.json", dep.NPMPackage, readNPM),
+		lockfile("npm-shrinkwrap.json", dep.NPMPackage, readNPM),
+		lockfile("yarn.lock", dep.NPMPackage, readYarn),
+		lockfile("pnpm-lock.yaml", dep.NPMPackage, readPNPM),
+		lockfile("bun.lock", dep.NPMPackage, readBun),
+		lockfile("poetry.lock", dep.PythonPackage, readPoetry),
+		lockfile("uv.lock", dep.PythonPackage, readUV),
+		lockfile("pdm.lock", dep.PythonPackage, readPDM),
+		lockfile("Pipfile.lock", dep.PythonPackage, readPipfileLock),
 		pylock,
-		lockfile("Cargo.lock", 1, dep.CargoCrate, readCargo),
+		lockfile("Cargo.lock", dep.CargoCrate, readCargo),
 	}, unreadFormats()...)
 }
 
 // lockfile makes the format of a reader. What it built before an error is kept.
-func lockfile(name string, version int, kind dep.Type, read func(*builder) error) dep.Format {
-	return dep.Named(name, version, func(source dep.Source, facts *dep.Facts) error {
+func lockfile(name string, kind dep.Type, read func(*builder) error) dep.Format {
+	return dep.Named(name, readerVersion, func(source dep.Source, facts *dep.Facts) error {
 		if strings.TrimSpace(source.Text) == "" {
 			return errors.New("the file is empty: run the package manager's install to fill it")
 		}
