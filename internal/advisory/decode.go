@@ -114,12 +114,12 @@ func (a *Advisory) add(entry affected, subpath string) {
 }
 
 func (entry affected) artifact() (artifact dep.Artifact, subpath string, ok bool) {
-	types := dep.Types()
-	i := slices.IndexFunc(types, func(t dep.Type) bool { return t.Ecosystem() == entry.Package.Ecosystem })
-	if i < 0 || entry.Package.Ecosystem == "" || entry.Package.Name == "" {
+	types, ecosystem, name := dep.Types(), strings.TrimSpace(entry.Package.Ecosystem), strings.TrimSpace(entry.Package.Name)
+	i := slices.IndexFunc(types, func(t dep.Type) bool { return strings.EqualFold(t.Ecosystem(), ecosystem) })
+	if i < 0 || ecosystem == "" || name == "" {
 		return dep.Artifact{}, "", false
 	}
-	artifact = dep.Artifact{Type: types[i], Name: entry.Package.Name}.Canonical()
+	artifact = dep.Artifact{Type: types[i], Name: name}.Canonical()
 	if parts := strings.SplitN(artifact.Name, "/", 3); artifact.Type == dep.GitHubAction && len(parts) == 3 {
 		artifact.Name, subpath = parts[0]+"/"+parts[1], strings.Trim(parts[2], "/")
 	}

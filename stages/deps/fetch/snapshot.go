@@ -73,7 +73,7 @@ func readSnapshot(ctx context.Context, t dep.Type, files []recordFile) (snapshot
 		return snapshot{}, errors.New("the data has no record for this ecosystem")
 	}
 	if s.newest.IsZero() {
-		return snapshot{}, errors.New("no record has a `modified` time, so the data's age is not known")
+		return snapshot{}, errors.New("no record has a `modified` time such as 2025-01-31T12:00:00Z, so the data's age is not known")
 	}
 	return s, nil
 }
