@@ -82,7 +82,7 @@ func (e Entry) setsAnchor() bool {
 		if from += at; at < 0 || from+1 == len(text) {
 			return false
 		}
-		if (from == 0 || strings.Contains(" \t[{,", text[from-1:from])) && text[from+1] != '&' && text[from+1] != ' ' {
+		if (from == 0 || strings.ContainsAny(text[from-1:from], " \t[{,")) && text[from+1] != '&' && text[from+1] != ' ' {
 			return true
 		}
 	}

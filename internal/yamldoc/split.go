@@ -14,7 +14,7 @@ type Document struct {
 // A marker at the start of a line is one wherever it stands, even inside a scalar.
 // The library cannot be left to do this: it drops all that follows an empty document.
 func Split(text string) (documents []Document) {
-	budget := maxAliasedNodes
+	text, budget := withPlainSpaces(text), maxAliasedNodes
 	start, startLine, offset, number := 0, 0, 0, 0
 	for line := range strings.Lines(text) {
 		next := offset + len(line)
@@ -45,4 +45,20 @@ func isBlank(text string) bool {
 		}
 	}
 	return true
+}
+
+// withPlainSpaces mends the no-break space that follows a key in text pasted from a web page, which would make the line a scalar.
+func withPlainSpaces(text string) string {
+	const pasted = ":\u00a0"
+	if !strings.Contains(text, pasted) {
+		return text
+	}
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		if key, value, found := strings.Cut(line, pasted); found && !strings.ContainsAny(strings.TrimLeft(key, " -"), " :") {
+			line = key + ": " + value
+		}
+		out.WriteString(line)
+	}
+	return out.String()
 }

@@ -42,6 +42,13 @@ func TestComment(t *testing.T) {
 	}
 }
 
+func TestNoBreakSpaceAfterKey(t *testing.T) {
+	docs, err := Parse("- a:\u00a0b\n  c: d:\u00a0e\n")
+	if err != nil || docs[0].Items[0].Get("a").Text() != "b" || docs[0].Items[0].Get("c").Text() != "d:\u00a0e" {
+		t.Errorf("got %+v, %v", docs, err)
+	}
+}
+
 func TestMaskTemplate(t *testing.T) {
 	for source, want := range map[string]string{
 		"a: {{ .b }}:{{ .c }}\n":                  "a: @:@\n",

@@ -93,6 +93,9 @@ func versionInComment(comment string) string {
 	for i, word := range strings.Fields(comment) {
 		label := strings.LastIndexAny(word, "=@")
 		version := strings.Trim(word[label+1:], ",;()")
+		if rest, isCapital := strings.CutPrefix(version, "V"); isCapital {
+			version = "v" + rest
+		}
 		number := strings.TrimPrefix(version, "v")
 		isVersion := number != "" && '0' <= number[0] && number[0] <= '9' && (number != version || strings.Contains(number, "."))
 		if isVersion && (i == 0 || label >= 0) {

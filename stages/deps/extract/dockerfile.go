@@ -51,8 +51,12 @@ func dockerfileFault(err error) error {
 	if strings.Contains(err.Error(), "file with no instructions") {
 		return nil
 	}
+	reason := "not a valid Dockerfile instruction"
+	if strings.Contains(err.Error(), "unterminated heredoc") {
+		reason = "a heredoc has no line that holds its end marker alone"
+	}
 	if located, ok := errors.AsType[*parser.LocationError](err); ok && len(located.Locations) > 0 {
-		return fmt.Errorf("line %d: not a valid Dockerfile instruction", max(1, located.Locations[0][0].Start.Line))
+		return fmt.Errorf("line %d: %s", max(1, located.Locations[0][0].Start.Line), reason)
 	}
 	return errors.New("not a valid Dockerfile")
 }

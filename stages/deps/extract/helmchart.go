@@ -16,7 +16,7 @@ func claimsChart(file string, document yamldoc.Document) bool {
 }
 
 func readChart(source dep.Source, documents []yamldoc.Document, facts *dep.Facts) {
-	lock := readYAMLBeside(source, strings.TrimSuffix(path.Base(source.Path), "yaml")+"lock")
+	lock := readChartLock(source, facts)
 	for _, doc := range parseDocuments(documents, facts) {
 		// Helm writes the lock's entries in the order of the chart's, and one chart may be listed twice.
 		locked := lock.Get("dependencies").Elements()
@@ -30,6 +30,19 @@ func readChart(source dep.Source, documents []yamldoc.Document, facts *dep.Facts
 			}
 		}
 	}
+}
+
+func readChartLock(source dep.Source, facts *dep.Facts) *tree.Node {
+	file := strings.TrimSuffix(source.Path, "yaml") + "lock"
+	text, _ := source.Read(file)
+	docs, err := yamldoc.Parse(text)
+	if err != nil {
+		facts.Unresolved(0, "%s cannot be read: %v", path.Base(file), err)
+	}
+	if len(docs) == 0 {
+		return nil
+	}
+	return docs[0]
 }
 
 // takeLockedChart gives the version of the first entry with this name, and the other entries.

@@ -82,9 +82,13 @@ func terraformDefinition(body hcl.Body, root, name string) hcl.Expression {
 func (t *terraformFile) beside(name string) hcl.Body {
 	if t.bodies[name] == nil {
 		text, _ := t.source.Read(path.Join(path.Dir(t.source.Path), name))
-		t.bodies[name], _ = parseHCL(name, text, func(item, _ string) bool {
+		body, err := parseHCL(name, text, func(item, _ string) bool {
 			return strings.HasSuffix(name, ".tfvars") || slices.Contains([]string{"variable", "locals", "terraform", "provider"}, item)
 		})
+		// Terraform's other files report their own faults.
+		if t.bodies[name] = body; err != nil && !isTerraform(name) && name != path.Base(t.source.Path) {
+			t.facts.Unresolved(0, "%s cannot be read: %v", name, err)
+		}
 	}
 	return t.bodies[name]
 }

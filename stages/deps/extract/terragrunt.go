@@ -38,7 +38,7 @@ type terragruntReader struct {
 
 func parseTerragrunt(source dep.Source, facts *dep.Facts) error {
 	isUnit := strings.HasPrefix(path.Base(source.Path), "terragrunt.")
-	if !isUnit && (!mentions(source.Text, "terraform {", "terraform{") || !mentions(source.Text, "source")) {
+	if !isUnit && (!mentions(source.Text, "terraform {", "terraform{") || !mentions(source.Text, "source", "required_providers")) {
 		return nil
 	}
 	body, err := parseHCL(source.Path, source.Text, mayDecideModule)
@@ -47,6 +47,7 @@ func parseTerragrunt(source dep.Source, facts *dep.Facts) error {
 	for _, block := range slices.Concat(hclBlocks(body, "unit", 1), hclBlocks(body, "stack", 1)) {
 		addModule(facts, file.scope(), hclAttribute(block.Body, "source"), nil)
 	}
+	addGenerated(source, body, facts)
 	if own := file.moduleSource(); own != nil {
 		addModule(facts, file.scope(), own, nil)
 	} else if isUnit {
@@ -55,8 +56,9 @@ func parseTerragrunt(source dep.Source, facts *dep.Facts) error {
 	return err
 }
 
-func mayDecideModule(name, _ string) bool {
-	return slices.Contains([]string{"terraform", "include", "locals", "unit", "stack"}, name)
+func mayDecideModule(name, item string) bool {
+	return slices.Contains([]string{"terraform", "include", "locals", "unit", "stack"}, name) ||
+		name == "generate" && strings.Contains(item, "required_providers")
 }
 
 func (f terragruntFile) moduleSource() hcl.Expression {
