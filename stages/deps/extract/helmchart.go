@@ -26,7 +26,7 @@ func readChart(source dep.Source, documents []yamldoc.Document, facts *dep.Facts
 			repository := dependency.Get("repository").Text()
 			isLocal := repository == "" || strings.HasPrefix(repository, "file:")
 			if !isLocal && addChartNode(facts, dependency.Get("name"), dependency.Get("version")) {
-				lastAdded(facts).Resolved = version
+				lockLastAdded(facts, version)
 			}
 		}
 	}

@@ -78,7 +78,8 @@ func (t *terraformFile) addProvider(line int, localName string, source, version 
 		line = hclLine(source)
 	}
 	artifact := dep.Artifact{Type: dep.TerraformProvider, Name: name}
-	t.facts.Add(line, dep.Reference{Artifact: artifact, Spec: constraint, Resolved: t.lockedProvider(name), Origin: origin})
+	t.facts.Add(line, dep.Reference{Artifact: artifact, Spec: constraint, Origin: origin})
+	lockLastAdded(t.facts, t.lockedProvider(name))
 }
 
 func (t *terraformFile) lockedProvider(name string) string {

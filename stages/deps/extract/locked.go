@@ -1,0 +1,16 @@
+package extract
+
+import (
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/version"
+)
+
+// lockLastAdded resolves a chart or provider by its lock file, unless the spec has since moved past the locked version.
+func lockLastAdded(facts *dep.Facts, locked string) {
+	ref := lastAdded(facts)
+	if parsed, ok := version.Parse(ref.Type, locked); ok && ref.Spec != "" && version.ParseSpec(ref.Type, ref.Spec).Admits(parsed) == version.No {
+		facts.Unresolved(ref.Span.Line, "the lock file is out of date for %s: its version does not meet the spec", ref.Name)
+		return
+	}
+	ref.Resolved = locked
+}
