@@ -22,6 +22,8 @@ type ConsumerRequest struct {
 	Type dep.Type
 	// All adds the repositories that carry it only in a lockfile.
 	All bool
+	// Except names a repository to leave out; empty for none.
+	Except string
 }
 
 func (r ConsumerRequest) artifacts() []dep.Artifact {
@@ -56,6 +58,12 @@ func Consumers(ctx context.Context, env Env, request ConsumerRequest) (report.Re
 	if err := errors.Join(usesErr, err); err != nil {
 		return report.References{}, err
 	}
+	if i := slices.IndexFunc(carriers, func(repo store.Repository) bool { return request.Except != "" && isCalled(repo, request.Except) }); i >= 0 {
+		uses = slices.DeleteFunc(uses, func(use dep.Use) bool { return use.Repository == carriers[i].Label })
+		if carriers = slices.Delete(carriers, i, i+1); len(carriers) == 0 {
+			return report.References{Gaps: gaps, Notes: []string{fmt.Sprintf("No other indexed repository uses %q.", request.Name)}}, nil
+		}
+	}
 	result := report.References{Gaps: gaps}
 	for _, use := range uses {
 		result.References = append(result.References, listed(use.Repository, use.Reference))
@@ -70,7 +78,7 @@ func Consumers(ctx context.Context, env Env, request ConsumerRequest) (report.Re
 	default:
 		result.Notes = indirectNote(carriers, uses)
 	}
-	slices.SortStableFunc(result.References, func(a, b report.Reference) int { return strings.Compare(a.Type, b.Type) })
+	rank.References(result.References)
 	return result, err
 }
 

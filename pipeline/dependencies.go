@@ -47,20 +47,10 @@ func Dependencies(ctx context.Context, env Env, request DependencyRequest) (repo
 
 // assess runs the stages that follow loading. Bases are the same repositories before the change, if any.
 func (e Env) assess(ctx context.Context, subjects, bases []subject, request DependencyRequest) (report.Report, error) {
-	private, err := e.privateNames(ctx, subjects)
+	evaluator, known, err := e.evaluator(ctx, subjects, allPins(subjects), request.Refresh)
 	if err != nil {
 		return report.Report{}, err
 	}
-	known, err := fetch.Advisories(ctx, e.Store, fetch.Request{
-		Source: e.OSV, Refresh: request.Refresh, Now: e.Now,
-		MaxAge:  time.Duration(e.Config.OSV.MaxAgeMinutes) * time.Minute,
-		Private: func(ref dep.Reference) bool { return private.Has(ref.Artifact) },
-	}, allPins(subjects))
-	if err != nil {
-		return report.Report{}, err
-	}
-	e.Log.Debug("fetched", "records", known.Records, "as_of", known.AsOf)
-	evaluator := evaluate.New(known.ByArtifact, private.Has)
 	result := report.Report{Findings: findingsOf(evaluator, subjects), Scope: scopeOf(subjects, known)}
 	if request.Base != "" {
 		added := subtract(result.Findings, findingsOf(evaluator, bases))
@@ -69,7 +59,29 @@ func (e Env) assess(ctx context.Context, subjects, bases []subject, request Depe
 	rank.Findings(result.Findings, usageOf(subjects))
 	result.Gaps = slices.Concat(known.Gaps, gapsOf(subjects))
 	e.applyIgnores(&result, subjects)
+	e.narrate(result.Findings)
 	return result, nil
+}
+
+// evaluator fetches the advisories of the pins, keeping back the names that are private to the subjects.
+func (e Env) evaluator(ctx context.Context, subjects []subject, pins iter.Seq[dep.Reference], refresh bool) (*evaluate.Evaluator, fetch.Result, error) {
+	private, err := e.privateNames(ctx, subjects)
+	if err != nil {
+		return nil, fetch.Result{}, err
+	}
+	known, err := fetch.Advisories(ctx, e.Store, fetch.Request{
+		Source: e.OSV, Refresh: refresh, Now: e.Now,
+		MaxAge:  time.Duration(e.Config.OSV.MaxAgeMinutes) * time.Minute,
+		Private: func(ref dep.Reference) bool { return private.Has(ref.Artifact) },
+	}, pins)
+	e.Log.Debug("fetched", "records", known.Records, "as_of", known.AsOf)
+	return evaluate.New(known.ByArtifact, private.Has), known, err
+}
+
+func (e Env) narrate(findings []report.Finding) {
+	for i := range findings {
+		e.Log.Debug("finding", "key", findings[i].Key)
+	}
 }
 
 func findingsOf(evaluator *evaluate.Evaluator, subjects []subject) []report.Finding {
@@ -99,15 +111,11 @@ func usageOf(subjects []subject) rank.Usage {
 }
 
 func allPins(subjects []subject) iter.Seq[dep.Reference] {
-	return func(yield func(dep.Reference) bool) {
-		for _, s := range subjects {
-			for i := range s.Pins {
-				if !yield(s.Pins[i].Reference) {
-					return
-				}
-			}
-		}
+	lists := make([][]dep.Pin, len(subjects))
+	for i, s := range subjects {
+		lists[i] = s.Pins
 	}
+	return pinned(lists...)
 }
 
 func scopeOf(subjects []subject, known fetch.Result) report.Scope {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/config"
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ledger"
 	"github.com/blastradius/blastradius/internal/store"
 	"github.com/blastradius/blastradius/stages/deps/extract"
 	"github.com/blastradius/blastradius/stages/deps/fetch"
@@ -20,12 +21,16 @@ type Env struct {
 	// Store may be nil for List, which touches no index.
 	Store  *store.Store
 	Config config.User
+	// Ledger holds what was said to agents; empty for none.
+	Ledger ledger.Folder
 	// OSV is nil when offline.
 	OSV fetch.Source
 	// UserFolder holds the user's own .npmrc; empty for none.
 	UserFolder string
 	Now        time.Time
 	Log        *slog.Logger
+	// ReadOnly keeps anything from being stored, as while the user's exclusions cannot be read.
+	ReadOnly bool
 	// Progress hears of each repository that is done; nil for none.
 	Progress func(done, total int, name string)
 }
@@ -41,11 +46,4 @@ func (e Env) progress(done, total int, name string) {
 	if e.Progress != nil {
 		e.Progress(done, total, name)
 	}
-}
-
-// link resolves a repository's lockfiles, and drops the nameless nodes that excluded packages leave in them.
-func link(repo dep.Repository) dep.Inventory {
-	inventory := resolve.Link(repo)
-	inventory.Pins = slices.DeleteFunc(inventory.Pins, func(pin dep.Pin) bool { return pin.Name == "" })
-	return inventory
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/store"
 	"github.com/blastradius/blastradius/stages/deps/load"
+	"github.com/blastradius/blastradius/stages/deps/resolve"
 )
 
 // touchAfter spares most runs over an unchanged repository any write.
@@ -61,8 +62,8 @@ func (e Env) indexTree(ctx context.Context, tree load.Tree, request IndexRequest
 		return report.Repositories{}, err
 	}
 	if request.Force {
-		for path := range known {
-			known[path] = dep.Inputs{}
+		for path, inputs := range known {
+			known[path] = inputs.Stale()
 		}
 	}
 	change, err := e.loader().Tree(tree, known)
@@ -96,7 +97,7 @@ func (e Env) save(ctx context.Context, repo store.Repository, change load.Change
 	return e.Store.Update(ctx, repo, change.Read, change.Gone, linkFiles)
 }
 
-func linkFiles(files []dep.File) dep.Inventory { return link(dep.Repository{Files: files}) }
+func linkFiles(files []dep.File) dep.Inventory { return resolve.Link(dep.Repository{Files: files}) }
 
 func statusOf(repo store.Repository, change load.Change, dryRun bool) string {
 	status := "updated: " + report.Count(len(change.Read)+len(change.Gone), "file", "files")

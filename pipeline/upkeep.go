@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ledger"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/store"
 	"github.com/blastradius/blastradius/stages/deps/load"
@@ -88,19 +89,24 @@ func ApplyExclusions(ctx context.Context, env Env) error {
 	for _, repo := range repos {
 		err = errors.Join(err, env.clearExcluded(ctx, repo))
 	}
-	if err = errors.Join(err, env.Store.ForgetLookups(ctx, env.Config.Exclude.Artifact)); err != nil {
+	if err = errors.Join(err, env.Store.ForgetLookups(ctx, env.Config.Exclude.Artifact), env.Ledger.Forget(env.isExcluded)); err != nil {
 		return fmt.Errorf("applying the exclusions: %w", err)
 	}
 	return env.Store.SetExclusionMark(ctx, mark)
 }
 
-// clearExcluded stores the files without their inputs, so the next index also brings back what is no longer excluded.
+func (e Env) isExcluded(expense ledger.Expense) bool {
+	return e.Config.Exclude.Repository(expense.Identity, expense.Repository, expense.Folder) || e.Config.Exclude.Paths.MatchPath(expense.File)
+}
+
+// clearExcluded marks the files as stale, so the next index also brings back what is no longer excluded.
 func (e Env) clearExcluded(ctx context.Context, repo store.Repository) error {
 	if e.Config.Exclude.Repository(repo.Identity, repo.Name, repo.Folder) {
 		return e.Store.Forget(ctx, repo.ID)
 	}
+	inputs, inputsErr := e.Store.Inputs(ctx, repo.ID)
 	files, err := e.Store.Files(ctx, repo.ID)
-	if err != nil {
+	if err := errors.Join(inputsErr, err); err != nil {
 		return err
 	}
 	var kept []dep.File
@@ -111,6 +117,7 @@ func (e Env) clearExcluded(ctx context.Context, repo store.Repository) error {
 			continue
 		}
 		file.Remove(e.Config.Exclude.Artifact)
+		file.Inputs = inputs[file.Path].Stale()
 		kept = append(kept, file)
 	}
 	return e.Store.Update(ctx, repo, kept, gone, linkFiles)

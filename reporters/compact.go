@@ -3,51 +3,73 @@ package reporters
 import (
 	"bufio"
 	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/report"
 )
 
 // renderCompact spends the fewest characters on each fact: a line for each pin or row, and no padding.
-func renderCompact(w *bufio.Writer, doc report.Document, _ Options) error {
-	var lines []string
-	if result, ok := report.Of(doc); ok {
-		lines = compactReport(result)
-	} else {
-		lines = compactPage(pageOf(doc))
+func renderCompact(w *bufio.Writer, doc report.Document, options Options) error {
+	c := compact{w, options.MostRows}
+	switch doc := doc.(type) {
+	case report.Report:
+		c.report(doc, true)
+	case report.Alerts:
+		c.report(doc.Report, false)
+	default:
+		c.page(pageOf(doc))
 	}
-	for _, gap := range doc.Unexamined() {
-		lines = append(lines, "gap "+join(": ", place(gap.At), gap.Reason))
-	}
-	for _, line := range lines {
-		if line != "" {
-			w.WriteString(report.Plain(line) + "\n")
-		}
-	}
+	c.lines(mapped(doc.Unexamined(), func(gap report.Gap) string { return "gap " + join(": ", place(gap.At), gap.Reason) })...)
 	return nil
 }
 
-func compactPage(p page) []string {
-	var lines []string
-	for _, listed := range p.tables {
-		lines = append(lines, mapped(listed.rows, func(row []string) string { return words(row...) })...)
-	}
-	return append(lines, p.notes...)
+type compact struct {
+	w *bufio.Writer
+	// most is 0 for no bound.
+	most int
 }
 
-func compactReport(result report.Report) []string {
-	several := len(result.Scope.Repositories) > 1
-	lines := []string{words(string(result.Verdict)+":", examined(result), setAside(result))}
-	for _, pin := range byPin(ofRule(result.Findings, report.RuleAdvisory)) {
-		places := mapped(placesOf(pin), func(f report.Finding) string { return words(shownPlace(f.At, several), via(flawOf(f).Paths)) })
-		lines = append(lines, compactFlaws(pin)+" | "+strings.Join(places, ", "))
+// lines writes one list, and says how much of it was cut.
+func (c compact) lines(lines ...string) {
+	const longest = 500
+	for i, line := range lines {
+		if c.most > 0 {
+			line = clip(line, longest)
+		}
+		if i == c.most && c.most > 0 {
+			fmt.Fprintf(c.w, "+%d more\n", len(lines)-i)
+			return
+		}
+		c.w.WriteString(when(line != "", report.Plain(line)+"\n"))
 	}
-	for _, finding := range result.Findings {
-		if finding.Rule != report.RuleAdvisory {
-			lines = append(lines, words(string(finding.Rule), pinned(finding.Artifact()), "|", shownPlace(finding.At, several)))
+}
+
+// page bounds each type's rows apart, lest a common image hide the chart of the same name.
+func (c compact) page(p page) {
+	for _, listed := range p.tables {
+		for _, rows := range groupBy(listed.rows, func(row []string) string { return when(listed.columns[0] == "Type" && c.most > 0, row[0]) }) {
+			c.lines(mapped(rows, func(row []string) string { return words(row...) })...)
 		}
 	}
-	return lines
+	c.lines(p.notes...)
+}
+
+// report gives a verdict only where there was a gate, or the answer is incomplete.
+func (c compact) report(result report.Report, gated bool) {
+	several := len(result.Scope.Repositories) > 1
+	c.lines(words(when(gated || result.Verdict == report.Incomplete, string(result.Verdict)+":"), examined(result), setAside(result)))
+	c.lines(mapped(byPin(ofRule(result.Findings, report.RuleAdvisory)), func(pin []report.Finding) string {
+		places := mapped(placesOf(pin), func(f report.Finding) string { return words(shownPlace(f.At, several), via(flawOf(f).Paths)) })
+		return compactFlaws(pin) + " | " + few(places, cmp.Or(min(c.most, mostFlaws), len(places)))
+	})...)
+	var others []string
+	for _, finding := range result.Findings {
+		if finding.Rule != report.RuleAdvisory {
+			others = append(others, words(string(finding.Rule), pinned(finding.Artifact()), "|", shownPlace(finding.At, several)))
+		}
+	}
+	c.lines(others...)
 }
 
 func compactFlaws(pin []report.Finding) string {

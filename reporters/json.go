@@ -48,6 +48,12 @@ func renderJSON(w *bufio.Writer, doc report.Document, _ Options) error {
 		return writeJSON(w, statsJSON(header, doc))
 	case report.Advisories:
 		return writeJSON(w, advisoriesJSON(header, doc.Coverage))
+	case report.Preview:
+		return writeJSON(w, previewJSON(header, doc))
+	case report.Saves:
+		return writeJSON(w, savesJSON(header, doc))
+	case report.Cost:
+		return writeJSON(w, costJSON(header, doc))
 	default:
 		return fmt.Errorf("%T has no JSON form", doc)
 	}

@@ -17,13 +17,14 @@ type jsonReference struct {
 	Pinning  string     `json:"pinning"`
 	Direct   bool       `json:"direct"`
 	Dev      bool       `json:"dev"`
+	Recorded bool       `json:"recorded,omitempty"`
 	Subpath  string     `json:"subpath,omitempty"`
 	Paths    [][]string `json:"paths,omitempty"`
 }
 
 func referencesJSON(header jsonHeader, list report.References) jsonReferences {
 	return jsonReferences{header, mapped(list.References, func(r report.Reference) jsonReference {
-		return jsonReference{locationJSON(r.At), r.Type, r.Name, r.Spec, r.Version, r.Pinning, r.Direct, r.Dev, r.Subpath, r.Paths}
+		return jsonReference{locationJSON(r.At), r.Type, r.Name, r.Spec, r.Version, r.Pinning, r.Direct, r.Dev, r.Recorded, r.Subpath, r.Paths}
 	}), listJSON(list.Notes)}
 }
 

@@ -37,6 +37,12 @@ func pageOf(doc report.Document) page {
 		return statsPage(doc)
 	case report.Advisories:
 		return page{tables: []table{coverageTable(doc.Coverage)}}
+	case report.Preview:
+		return previewPage(doc)
+	case report.Saves:
+		return savesPage(doc)
+	case report.Cost:
+		return costPage(doc)
 	default:
 		return page{}
 	}
@@ -62,7 +68,7 @@ func referencesPage(list report.References) page {
 	rows := mapped(list.References, func(r report.Reference) []string {
 		return []string{
 			r.Type, join("/", r.Name, r.Subpath), shortHash(r.Spec), when(r.Version != r.Spec, r.Version), r.Pinning,
-			r.At.Repository, words(fileLine(r.At), when(r.Dev, "(dev)"), via(r.Paths)),
+			r.At.Repository, words(fileLine(r.At), when(r.Dev, "(dev)"), when(r.Recorded, "(recorded by an agent)"), via(r.Paths)),
 		}
 	})
 	repositories := firsts(list.References, func(r report.Reference) string { return r.At.Repository })

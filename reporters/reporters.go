@@ -17,6 +17,8 @@ type Options struct {
 	Colour bool
 	// Verbose prints in full what text would otherwise sum up.
 	Verbose bool
+	// MostRows bounds each list of the compact form, and the length of its lines; 0 for no bound.
+	MostRows int
 	// Version is the program's own.
 	Version string
 }

@@ -19,6 +19,8 @@ func renderText(w *bufio.Writer, doc report.Document, options Options) error {
 		t.report(doc)
 	case report.Alerts:
 		t.alerts(doc)
+	case report.Preview:
+		t.preview(doc)
 	default:
 		t.page(pageOf(doc), doc.Unexamined())
 	}

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/blastradius/blastradius/internal/ledger"
 	"github.com/blastradius/blastradius/internal/text"
 )
 
@@ -18,6 +19,11 @@ import (
 type User struct {
 	OSV     OSV        `json:"osv"`
 	Exclude Exclusions `json:"exclude"`
+	Inject  Inject     `json:"inject"`
+	Capture Capture    `json:"capture"`
+	Guard   Guard      `json:"guard"`
+	Watch   Watch      `json:"watch"`
+	Journey Journey    `json:"journey"`
 }
 
 // OSV says where advisories come from. A repository's own files cannot change it.
@@ -33,7 +39,10 @@ type OSV struct {
 
 // Defaults are the settings of a user who has no config.json.
 func Defaults() User {
-	return User{OSV: OSV{MaxAgeMinutes: 60}}
+	return User{
+		OSV: OSV{MaxAgeMinutes: 60}, Inject: defaultInject(), Capture: Capture{Enabled: true},
+		Guard: defaultGuard(), Watch: defaultWatch(), Journey: defaultJourney(),
+	}
 }
 
 // Home is the folder that holds all state.
@@ -57,6 +66,9 @@ func UserFolder(getenv func(string) string) string {
 
 // Index is the path of the SQLite file.
 func (h Home) Index() string { return filepath.Join(string(h), "index.db") }
+
+// Ledger is the folder of what was said to agents.
+func (h Home) Ledger() ledger.Folder { return ledger.Folder(filepath.Join(string(h), "agents")) }
 
 // Config is the path of the user's settings.
 func (h Home) Config() string { return filepath.Join(string(h), "config.json") }
@@ -88,7 +100,7 @@ func (u *User) read(home Home) error {
 	if err := decoder.Decode(u); err != nil {
 		return fmt.Errorf("%w (docs/configuration.md lists the keys)", err)
 	}
-	return u.Exclude.validate()
+	return errors.Join(u.Exclude.validate(), u.Inject.validate(), u.Guard.validate(), u.Watch.validate(), u.Journey.validate())
 }
 
 func atLine(content string, err error) error {

@@ -2,6 +2,7 @@ package dep
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -39,7 +40,16 @@ type Facts struct {
 	Declares   []Declaration `cbor:"3,keyasint,omitempty"`
 	Gaps       []Gap         `cbor:"4,keyasint,omitempty"`
 	Project    *Project      `cbor:"5,keyasint,omitempty"`
+	Capture    Capture       `cbor:"14,keyasint,omitempty"`
 	Settings   *Settings     `cbor:"15,keyasint,omitempty"`
+}
+
+// Capture is kept for a file in which an agent may record references: one that no format reads, or that has a gap.
+type Capture struct {
+	// Digest marks the file's content. What was recorded lapses when it changes.
+	Digest string `cbor:"1,keyasint,omitempty"`
+	// Asked says that an agent was asked about this content, or answered unasked.
+	Asked bool `cbor:"2,keyasint,omitempty"`
 }
 
 // Declaration is a package that the repository itself defines, or keeps from the public.
@@ -66,6 +76,18 @@ func (f *Facts) Add(line int, ref Reference) {
 // Unresolved records a gap that leaves the verdict alone.
 func (f *Facts) Unresolved(line int, format string, args ...any) {
 	f.Gaps = append(f.Gaps, Gap{Line: line, Reason: fmt.Sprintf(format, args...)})
+}
+
+// UnresolvedLines lists where a reference could not be resolved, each line once.
+func (f Facts) UnresolvedLines() []int {
+	var lines []int
+	for _, gap := range f.Gaps {
+		if gap.Line > 0 && !gap.Decisive {
+			lines = append(lines, gap.Line)
+		}
+	}
+	slices.Sort(lines)
+	return slices.Compact(lines)
 }
 
 // Unreadable records a gap that could hide an advisory.

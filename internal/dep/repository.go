@@ -25,6 +25,11 @@ type Inputs struct {
 	Stamps map[string]string `cbor:"2,keyasint"`
 }
 
+// Stale gives inputs that no file matches, so that it is read again.
+func (i Inputs) Stale() Inputs {
+	return Inputs{Format: i.Format, Stamps: map[string]string{".": "stale"}}
+}
+
 // Inventory is a repository with its files linked to each other.
 type Inventory struct {
 	Repository string

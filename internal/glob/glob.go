@@ -26,11 +26,9 @@ func (s Set) Validate() error {
 func (s Set) MatchName(names ...string) bool {
 	return slices.ContainsFunc(s, func(pattern string) bool {
 		pattern = strings.ToLower(pattern)
-		if strings.HasSuffix(pattern, "*") {
-			pattern += "{,/**}"
-		}
 		return slices.ContainsFunc(names, func(name string) bool {
-			return doublestar.MatchUnvalidated(pattern, strings.ToLower(name))
+			name = strings.ToLower(name)
+			return doublestar.MatchUnvalidated(pattern, name) || strings.HasSuffix(pattern, "*") && doublestar.MatchUnvalidated(pattern+"/**", name)
 		})
 	})
 }

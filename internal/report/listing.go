@@ -22,6 +22,8 @@ type Reference struct {
 	Artifact
 	Subpath, Pinning string
 	Direct, Dev      bool
+	// Recorded marks what an agent read, and no parser.
+	Recorded bool
 	// Paths lead from direct dependencies to a lockfile-only package, where they were asked for.
 	Paths [][]string
 }

@@ -18,11 +18,11 @@ type Rule struct {
 
 // Rules is the catalogue.
 func Rules() []Rule {
-	return []Rule{
+	return append([]Rule{
 		{RuleAdvisory, "A published advisory reaches this pin", "Upgrade to a version that the advisory does not cover."},
 		{RuleUnpinned, "This dependency can change without a commit", "Pin it to a version, a commit or a digest."},
 		{RuleDrift, "Other repositories use another version", "Move the repositories to one version, so that one fix serves them all."},
-	}
+	}, commandRules()...)
 }
 
 // Key builds a finding's fingerprint. What follows the repository is the same in every clone and fork.

@@ -23,9 +23,11 @@ func (r Report) ByRepository() []Report {
 
 // Of finds the report in a document that has findings.
 func Of(doc Document) (Report, bool) {
-	if alerts, ok := doc.(Alerts); ok {
-		return alerts.Report, true
+	if holder, ok := doc.(interface{ report() Report }); ok {
+		return holder.report(), true
 	}
-	result, ok := doc.(Report)
-	return result, ok
+	return Report{}, false
 }
+
+// report is promoted to every document that embeds a Report.
+func (r Report) report() Report { return r }

@@ -36,6 +36,14 @@ func replaceCarried(ctx context.Context, tx *sql.Tx, repository int64, before, a
 
 type artifactSet = map[dep.Artifact]bool
 
+func canonicalSet(artifacts []dep.Artifact) artifactSet {
+	set := artifactSet{}
+	for _, artifact := range artifacts {
+		set[artifact.Canonical()] = true
+	}
+	return set
+}
+
 func carried(files []dep.File) artifactSet {
 	set := artifactSet{}
 	for _, file := range files {
@@ -62,12 +70,8 @@ func namesByType(set, except artifactSet) map[dep.Type][]string {
 
 // artifactIDs is keyed by canonical artifact, and leaves out those that no repository carries.
 func artifactIDs(ctx context.Context, db querier, artifacts []dep.Artifact) (map[dep.Artifact]int64, error) {
-	set := artifactSet{}
-	for _, artifact := range artifacts {
-		set[artifact.Canonical()] = true
-	}
 	ids := map[dep.Artifact]int64{}
-	for kind, names := range namesByType(set, nil) {
+	for kind, names := range namesByType(canonicalSet(artifacts), nil) {
 		_, err := collect(ctx, db, func(rows *sql.Rows, id *int64) error {
 			artifact := dep.Artifact{Type: kind}
 			err := rows.Scan(id, &artifact.Name)

@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/version"
 )
 
 func insertReferences(ctx context.Context, tx *sql.Tx, repository int64, refs []dep.Reference) error {
@@ -17,17 +18,37 @@ func insertReferences(ctx context.Context, tx *sql.Tx, repository int64, refs []
 	if err != nil {
 		return err
 	}
-	return execEach(ctx, tx, "INSERT INTO refs VALUES (?, ?, ?, ?, ?)", refs, func(position int, ref dep.Reference) []any {
-		return []any{ids[ref.Canonical()], repository, position, ref.File, encoded{ref}}
+	err = execEach(ctx, tx, "INSERT INTO refs VALUES (?, ?, ?, ?, ?, ?, ?, ?)", refs, func(position int, ref dep.Reference) []any {
+		held := version.HeldBy(ref)
+		return []any{ids[ref.Canonical()], version.Pinning(ref), repository, position, held.Text, held.Open, ref.File, encoded{ref}}
 	})
+	if err != nil {
+		return err
+	}
+	_, err = tx.ExecContext(ctx, `UPDATE artifacts SET consumers = consumers + 1 WHERE id IN (SELECT artifact FROM refs WHERE repository = ?1);
+		INSERT INTO versions SELECT DISTINCT artifact, version, open, 1 FROM refs WHERE repository = ?1
+			ON CONFLICT DO UPDATE SET repositories = repositories + 1`, repository)
+	return err
+}
+
+func deleteReferences(ctx context.Context, tx *sql.Tx, repository int64) error {
+	const held = "(artifact, version, open) IN (SELECT artifact, version, open FROM refs WHERE repository = ?1)"
+	_, err := tx.ExecContext(ctx, `UPDATE artifacts SET consumers = consumers - 1 WHERE id IN (SELECT artifact FROM refs WHERE repository = ?1);
+		DELETE FROM versions WHERE repositories = 1 AND `+held+`;
+		UPDATE versions SET repositories = repositories - 1 WHERE `+held+`;
+		DELETE FROM refs WHERE repository = ?1`, repository)
+	return err
+}
+
+const selectUses = `SELECT ` + label + ` AS label, refs.file, refs.reference FROM refs CROSS JOIN repositories r ON r.id = refs.repository`
+
+func scanUse(rows *sql.Rows, use *dep.Use) error {
+	var blob sql.RawBytes
+	return errors.Join(rows.Scan(&use.Repository, &use.File, &blob), factsDecoder().Unmarshal(blob, &use.Reference))
 }
 
 func (s *Store) uses(ctx context.Context, where string, args ...any) ([]dep.Use, error) {
-	return collect(ctx, s.db, func(rows *sql.Rows, use *dep.Use) error {
-		var blob sql.RawBytes
-		return errors.Join(rows.Scan(&use.Repository, &use.File, &blob), factsDecoder().Unmarshal(blob, &use.Reference))
-	}, `SELECT `+label+` AS label, refs.file, refs.reference FROM refs JOIN repositories r ON r.id = refs.repository
-		WHERE `+where+` ORDER BY label, refs.position`, args...)
+	return collect(ctx, s.db, scanUse, selectUses+" WHERE "+where+" ORDER BY label, refs.position", args...)
 }
 
 // Uses lists the direct references to the artifacts, by repository, file and line.
@@ -41,5 +62,5 @@ func (s *Store) Uses(ctx context.Context, artifacts []dep.Artifact) ([]dep.Use, 
 
 // SharedUses lists the direct references to every artifact that at least so many repositories name.
 func (s *Store) SharedUses(ctx context.Context, repositories int) ([]dep.Use, error) {
-	return s.uses(ctx, "refs.artifact IN (SELECT artifact FROM refs GROUP BY artifact HAVING count(DISTINCT repository) >= ?)", repositories)
+	return s.uses(ctx, "refs.artifact IN (SELECT id FROM artifacts WHERE consumers >= ?)", repositories)
 }

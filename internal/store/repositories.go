@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"time"
 
 	"github.com/blastradius/blastradius/internal/dep"
@@ -44,6 +45,11 @@ func (s *Store) RepositoriesAt(ctx context.Context, identity, folder string) ([]
 	return s.repositories(ctx, "r.identity = ? OR r.folder = ?", identity, folder)
 }
 
+// RepositoriesIn lists those last indexed from any of the folders.
+func (s *Store) RepositoriesIn(ctx context.Context, folders []string) ([]Repository, error) {
+	return s.repositories(ctx, "r.folder IN (SELECT value FROM json_each(?))", jsonList(folders))
+}
+
 // Carriers lists the repositories whose manifests or lockfiles name any of the artifacts.
 func (s *Store) Carriers(ctx context.Context, artifacts []dep.Artifact) ([]Repository, error) {
 	ids, err := artifactIDs(ctx, s.db, artifacts)
@@ -66,7 +72,7 @@ func (s *Store) Forget(ctx context.Context, id int64) error {
 		if err != nil {
 			return err
 		}
-		if err := replaceCarried(ctx, tx, id, files, nil); err != nil {
+		if err := errors.Join(deleteReferences(ctx, tx, id), replaceCarried(ctx, tx, id, files, nil)); err != nil {
 			return err
 		}
 		_, err = tx.ExecContext(ctx, "DELETE FROM repositories WHERE id = ?", id)

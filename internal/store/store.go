@@ -18,20 +18,23 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
-// lockWait is how long a write waits for another writer, such as an import.
-const lockWait = 60 * time.Second
-
 // Store is an open index file.
 type Store struct {
 	db *sql.DB
 }
 
 // Open opens the file at path, creating or migrating it as needed.
+// Its writes outwait another writer, such as an import.
 func Open(ctx context.Context, path string) (*Store, error) {
+	return OpenWaiting(ctx, path, time.Minute)
+}
+
+// OpenWaiting is Open for a caller whose writes fail rather than wait longer than this for a lock.
+func OpenWaiting(ctx context.Context, path string, lockWait time.Duration) (*Store, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, fmt.Errorf("%w: set BLASTRADIUS_HOME to a folder that you can write", err)
 	}
-	db, err := sql.Open("sqlite", dataSource(path))
+	db, err := sql.Open("sqlite", dataSource(path, lockWait))
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +49,7 @@ func Open(ctx context.Context, path string) (*Store, error) {
 func (s *Store) Close() error { return s.db.Close() }
 
 // dataSource asks for immediate transactions: a deferred one that reads and then writes fails, timeout or not.
-func dataSource(path string) string {
+func dataSource(path string, lockWait time.Duration) string {
 	options := url.Values{
 		"_txlock": {"immediate"},
 		"_pragma": {fmt.Sprintf("busy_timeout(%d)", lockWait.Milliseconds()), "synchronous(NORMAL)", "foreign_keys(ON)"},

@@ -4,8 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"slices"
-	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
@@ -23,7 +21,8 @@ func (s *Store) Update(ctx context.Context, repo Repository, read []dep.File, go
 		if err != nil {
 			return err
 		}
-		after := merge(before, read, gone)
+		read = dep.Inherit(read, before)
+		after := dep.Merge(before, read, gone)
 		if err := errors.Join(writeFiles(ctx, tx, id, read, gone), replaceCarried(ctx, tx, id, before, after)); err != nil {
 			return err
 		}
@@ -38,29 +37,15 @@ func upsertRepository(ctx context.Context, db querier, repo Repository) (id int6
 	return id, err
 }
 
-func merge(before, read []dep.File, gone []string) []dep.File {
-	replaced := map[string]bool{}
-	for _, path := range gone {
-		replaced[path] = true
-	}
-	for _, file := range read {
-		replaced[file.Path] = true
-	}
-	after := slices.DeleteFunc(slices.Clone(before), func(file dep.File) bool { return replaced[file.Path] })
-	after = append(after, read...)
-	slices.SortFunc(after, func(a, b dep.File) int { return strings.Compare(a.Path, b.Path) })
-	return after
-}
-
 func replaceDerived(ctx context.Context, tx *sql.Tx, id int64, files []dep.File, inventory dep.Inventory) error {
 	repo := dep.Repository{Files: files}
-	_, err := tx.ExecContext(ctx, `DELETE FROM refs WHERE repository = ?1; DELETE FROM gaps WHERE repository = ?1;
+	_, err := tx.ExecContext(ctx, `DELETE FROM gaps WHERE repository = ?1;
 		DELETE FROM private_names WHERE repository = ?1; UPDATE repositories SET packages = ?2 WHERE id = ?1`, id, lockedCount(files))
 	if err != nil {
 		return err
 	}
 	return errors.Join(
-		insertReferences(ctx, tx, id, inventory.References),
+		deleteReferences(ctx, tx, id), insertReferences(ctx, tx, id, inventory.References),
 		execEach(ctx, tx, "INSERT INTO gaps VALUES (?, ?, ?, ?, ?)", inventory.Gaps, func(_ int, gap report.Gap) []any {
 			return []any{id, gap.At.File, gap.At.Line, gap.Reason, gap.Decisive}
 		}),

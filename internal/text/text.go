@@ -29,5 +29,10 @@ func Read(files fs.FS, path string) (string, error) {
 		return "", err
 	}
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
-	return strings.ReplaceAll(string(decoded), "\r\n", "\n"), err
+	return Normal(string(decoded)), err
+}
+
+// Normal gives text that is UTF-8 already the form that Read gives a file.
+func Normal(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n"), "\r", "\n")
 }

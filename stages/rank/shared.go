@@ -25,8 +25,18 @@ type versionUse struct {
 	repositories []string
 }
 
-// label is the version in use, else the spec that leaves it open.
-func label(ref dep.Reference) string { return cmp.Or(version.InUse(ref), ref.Spec) }
+func label(ref dep.Reference) string { return version.HeldBy(ref).Text }
+
+// References keeps the types apart, and in each puts the worst-pinned first, since a change reaches them soonest.
+func References(refs []report.Reference) {
+	order := map[string]dep.Pinning{}
+	for pinning := range dep.SHA + 1 {
+		order[pinning.String()] = pinning
+	}
+	slices.SortStableFunc(refs, func(a, b report.Reference) int {
+		return cmp.Or(strings.Compare(a.Type, b.Type), cmp.Compare(order[a.Pinning], order[b.Pinning]))
+	})
+}
 
 // groupUses takes uses in order of repository. Peer ranges are wide on purpose, so they are left out.
 func groupUses(uses []dep.Use) []shared {

@@ -18,7 +18,7 @@ func (p Process) env() (pipeline.Env, config.Home, error) {
 		return pipeline.Env{}, "", err
 	}
 	settings, err := home.Load(p.Getenv)
-	return pipeline.Env{Config: settings, UserFolder: config.UserFolder(p.Getenv), Now: p.Now(), Log: p.logger()}, home, err
+	return pipeline.Env{Config: settings, Ledger: home.Ledger(), UserFolder: config.UserFolder(p.Getenv), Now: p.Now(), Log: p.logger()}, home, err
 }
 
 // openEnv adds the index, cleared of what the user has excluded, and OSV unless the settings say offline.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -37,6 +38,9 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 
 // Run runs one command line and returns its exit status.
 func Run(ctx context.Context, args []string, process Process) int {
+	if len(args) > 0 && args[0] == "hook" && runHook(ctx, process, args[1:]) {
+		return 0
+	}
 	root := rootCommand(process)
 	root.SetArgs(append([]string{}, args...))
 	err := root.ExecuteContext(ctx)
@@ -64,7 +68,9 @@ func rootCommand(p Process) *cobra.Command {
 	root.AddCommand(
 		demoCommand(p), listCommand(p), checkCommand(p), indexCommand(p), resolveCommand(p), forgetCommand(p),
 		reposCommand(p), statsCommand(p), consumersCommand(p), hygieneCommand(p), alertsCommand(p), advisoriesCommand(p),
+		hookCommand(), mcpCommand(p), costCommand(p),
 	)
+	root.AddCommand(slices.Concat(guardCommands(p), setupCommands(p), journeyCommands(p))...)
 	return root
 }
 
@@ -73,7 +79,7 @@ func statusOf(doc report.Document) error {
 	if report.Decisive(doc.Unexamined()) {
 		return exitIncomplete
 	}
-	if result, ok := doc.(report.Report); ok && result.Verdict == report.Fail {
+	if result, _ := report.Of(doc); result.Verdict == report.Fail {
 		return exitFailed
 	}
 	return nil

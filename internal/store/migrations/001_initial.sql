@@ -20,22 +20,35 @@ CREATE TABLE files (
 );
 
 CREATE TABLE artifacts (
-    id   INTEGER PRIMARY KEY,
-    name TEXT NOT NULL, -- canonical
-    type TEXT NOT NULL,
+    id        INTEGER PRIMARY KEY,
+    name      TEXT NOT NULL, -- canonical
+    type      TEXT NOT NULL,
+    consumers INTEGER NOT NULL DEFAULT 0, -- repositories with a row in refs
     UNIQUE (name, type)
 );
 
--- Direct references, linked to their lockfiles.
+-- Direct references, linked to their lockfiles. An artifact's worst-pinned consumers come first.
 CREATE TABLE refs (
     artifact   INTEGER NOT NULL,
+    pinning    INTEGER NOT NULL,
     repository INTEGER NOT NULL REFERENCES repositories ON DELETE CASCADE,
     position   INTEGER NOT NULL,
+    version    TEXT NOT NULL,    -- the one in use, else the spec
+    open       INTEGER NOT NULL, -- whether it is the spec
     file       TEXT NOT NULL,
     reference  BLOB NOT NULL,
-    PRIMARY KEY (artifact, repository, position)
+    PRIMARY KEY (artifact, pinning, repository, position)
 ) WITHOUT ROWID;
 CREATE INDEX refs_by_repository ON refs (repository);
+
+-- How many repositories have each version in refs, kept so that a hook never counts rows.
+CREATE TABLE versions (
+    artifact     INTEGER NOT NULL,
+    version      TEXT NOT NULL,
+    open         INTEGER NOT NULL,
+    repositories INTEGER NOT NULL,
+    PRIMARY KEY (artifact, version, open)
+) WITHOUT ROWID;
 
 -- Which repositories carry an artifact, directly or only in a lockfile.
 CREATE TABLE carriers (

@@ -122,6 +122,5 @@ func (t Tree) Covers(path string) bool {
 
 // Beneath reports whether the part that was asked for lies in a file's folder or below, where the file may govern it.
 func (t Tree) Beneath(file string) bool {
-	folder := file[:strings.LastIndexByte(file, '/')+1]
-	return slices.ContainsFunc(t.Within, func(part string) bool { return strings.HasPrefix(part, folder) })
+	return slices.ContainsFunc(t.Within, func(part string) bool { return OnTheWay(file, part) })
 }

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,14 +12,24 @@ import (
 	"github.com/blastradius/blastradius/internal/text"
 )
 
-// File reads one path that a format matches. Whatever goes wrong becomes a gap in its facts.
-func (l Loader) File(files fs.FS, name string) dep.File {
-	format, _ := l.format(name)
+// File reads one path. Whatever goes wrong becomes a gap in its facts.
+func (l Loader) File(files fs.FS, name string) dep.File { return l.file(files, name, nil) }
+
+// FileAs reads one path as it would be with this content.
+func (l Loader) FileAs(files fs.FS, name, content string) dep.File {
+	return l.file(files, name, &content)
+}
+
+func (l Loader) file(files fs.FS, name string, given *string) dep.File {
+	format, matched := l.format(name)
 	file := dep.File{Path: name, Inputs: dep.Inputs{Format: formatMark(format), Stamps: map[string]string{}}}
 	read := func(other string) (string, error) {
 		other = path.Clean(other)
 		if !fs.ValidPath(other) || l.Exclude.Paths.MatchPath(other) {
 			return "", fmt.Errorf("%s: %w", other, fs.ErrNotExist)
+		}
+		if other == name && given != nil {
+			return *given, nil
 		}
 		file.Inputs.Stamps[other] = settledStamp(files, other)
 		return text.Read(files, other)
@@ -30,6 +41,8 @@ func (l Loader) File(files fs.FS, name string) dep.File {
 	if err != nil {
 		reason := dep.Unreadable + strings.ReplaceAll(err.Error(), "\n", "; ")
 		file.Gaps = append(file.Gaps, dep.Gap{Reason: reason, Decisive: format.Decisive})
+	} else if !matched || len(file.UnresolvedLines()) > 0 {
+		file.Capture.Digest = fmt.Sprintf("%.12x", sha256.Sum256([]byte(content)))
 	}
 	fillPlaces(&file, content)
 	if len(l.Exclude.Artifacts) > 0 {

@@ -31,7 +31,12 @@ func (l Loader) format(path string) (dep.Format, bool) {
 			return format, true
 		}
 	}
-	return dep.Format{}, false
+	return noFormat(), false
+}
+
+// noFormat finds nothing. It stands for a file that is in the index only for what an agent recorded there.
+func noFormat() dep.Format {
+	return dep.Format{Name: "recorded", Version: 1, Parse: func(dep.Source, *dep.Facts) error { return nil }}
 }
 
 // Known gives what an earlier run made a file's facts from; the zero value for a new file.
@@ -63,7 +68,7 @@ func (l Loader) Files(files fs.FS, paths []string, skipped []dep.File, known Kno
 		settings = dep.Repository{Files: []dep.File{l.File(files, dep.SettingsFile)}}.Settings()
 	}
 	present := map[string]bool{}
-	paths = slices.DeleteFunc(slices.Clone(paths), settings.ExcludedPaths.MatchPath)
+	paths = slices.DeleteFunc(slices.Concat(paths, l.recorded(files, known)), settings.ExcludedPaths.MatchPath)
 	for _, path := range paths {
 		present[path] = true
 	}
@@ -83,6 +88,21 @@ func (l Loader) Files(files fs.FS, paths []string, skipped []dep.File, known Kno
 	}
 	slices.SortFunc(change.Read, func(a, b dep.File) int { return strings.Compare(a.Path, b.Path) })
 	return change
+}
+
+// recorded lists the known files that no format reads, and that are still there.
+func (l Loader) recorded(files fs.FS, known Known) []string {
+	var paths []string
+	unread := formatMark(noFormat())
+	for path, inputs := range known {
+		if inputs.Format != unread || l.Reads(path) {
+			continue
+		}
+		if _, err := fs.Stat(files, path); err == nil {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 func (l Loader) changed(files fs.FS, paths []string, known Known) []dep.File {

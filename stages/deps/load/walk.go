@@ -30,6 +30,8 @@ type Tree struct {
 type walker struct {
 	Loader
 	Tree
+	// enters picks the folders to look into, by a path that ends in "/".
+	enters func(folder string) bool
 	nested []string
 	// ignoredAny says that an ignore rule hid something which git may track all the same.
 	ignoredAny bool
@@ -37,7 +39,23 @@ type walker struct {
 
 // Walk returns the tree at dir, and the folders of the repositories nested in it.
 func (l Loader) Walk(ctx context.Context, dir string) (Tree, []string) {
-	w := walker{Loader: l, Tree: Tree{Dir: dir, Identity: git.FolderIdentity(dir)}}
+	return l.walk(ctx, dir, func(string) bool { return true })
+}
+
+// WalkTo returns the files that can bear on one folder of the tree at dir: its own, and those of the folders above it.
+func (l Loader) WalkTo(ctx context.Context, dir, folder string) Tree {
+	tree, _ := l.walk(ctx, dir, func(above string) bool { return OnTheWay(above, folder) })
+	tree.Paths = slices.DeleteFunc(tree.Paths, func(path string) bool { return !OnTheWay(path, folder) })
+	return tree
+}
+
+// OnTheWay reports whether a file lies in a folder or above it.
+func OnTheWay(file, folder string) bool {
+	return strings.HasPrefix(folder+"/", file[:strings.LastIndexByte(file, '/')+1])
+}
+
+func (l Loader) walk(ctx context.Context, dir string, enters func(string) bool) (Tree, []string) {
+	w := walker{Loader: l, Tree: Tree{Dir: dir, Identity: git.FolderIdentity(dir)}, enters: enters}
 	var ignores git.Ignores
 	checkout, isCheckout := git.At(dir)
 	if isCheckout {
@@ -74,7 +92,7 @@ func (w *walker) folder(prefix string, ignores git.Ignores) {
 
 func (w *walker) visit(path string, entry fs.DirEntry, ignores git.Ignores) {
 	switch {
-	case entry.IsDir() && isInstalled(entry.Name()), !entry.IsDir() && !w.Reads(path):
+	case entry.IsDir() && (isInstalled(entry.Name()) || !w.enters(path+"/")), !entry.IsDir() && !w.Reads(path):
 	case ignores.Match(path, entry.IsDir()):
 		// A folder of clones often ignores them, and they are repositories all the same.
 		if !entry.IsDir() || !w.takeNested(path) {

@@ -1,0 +1,24 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/pipeline"
+)
+
+func costCommand(p Process) *cobra.Command {
+	var days uint16
+	cmd := &cobra.Command{
+		Use:     "cost",
+		Short:   "Say how much text the hooks have put before agents",
+		Example: "  blastradius cost --days 7",
+		Args:    cobra.NoArgs,
+	}
+	cmd.Flags().Uint16Var(&days, "days", 30, "look back `N` days")
+	return reporting(p, cmd, func(_ context.Context, env pipeline.Env, _ []string) (report.Cost, error) {
+		return pipeline.Cost(env, int(days))
+	})
+}

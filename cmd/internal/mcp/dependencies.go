@@ -1,0 +1,103 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/pipeline"
+)
+
+func typeHelp() string { return fmt.Sprintf(" Types: %v.", dep.Types()) }
+
+// optionalType is empty for every type.
+func optionalType(name string) (dep.Type, error) {
+	if name == "" {
+		return "", nil
+	}
+	return dep.ParseType(name)
+}
+
+func (s Server) addBlastRadius(server *sdk.Server) {
+	type input struct {
+		Identifier string `json:"identifier" jsonschema:"the name, without a version: react, actions/checkout, ghcr.io/acme/api"`
+		Type       string `json:"type,omitempty" jsonschema:"only this type, where several share the name"`
+		Except     string `json:"exclude_repository,omitempty" jsonschema:"a repository to leave out, such as the one you are in: owner/name or its folder"`
+	}
+	sdk.AddTool(server, &sdk.Tool{
+		Name: "blast_radius", Annotations: readOnly(),
+		Description: "Which repositories use a dependency, where, and how tightly they pin it, worst-pinned first. " +
+			"An unpinned consumer gets a change at once; a sha-pinned one never does." + typeHelp(),
+	}, handler(s, func(ctx context.Context, env pipeline.Env, in input) (report.Document, error) {
+		kind, err := optionalType(in.Type)
+		if err != nil {
+			return nil, err
+		}
+		return pipeline.Consumers(ctx, env, pipeline.ConsumerRequest{Name: in.Identifier, Type: kind, Except: in.Except})
+	}))
+}
+
+func (s Server) addHygiene(server *sdk.Server) {
+	type input struct {
+		Type      string `json:"type,omitempty" jsonschema:"only this type"`
+		Consumers int    `json:"min_consumers,omitempty" jsonschema:"only what at least so many repositories use; 2 by default"`
+	}
+	sdk.AddTool(server, &sdk.Tool{
+		Name: "hygiene", Annotations: readOnly(),
+		Description: "The dependencies that repositories share, worst-pinned first, with version drift flagged." + typeHelp(),
+	}, handler(s, func(ctx context.Context, env pipeline.Env, in input) (report.Document, error) {
+		kind, err := optionalType(in.Type)
+		if err != nil {
+			return nil, err
+		}
+		return pipeline.Hygiene(ctx, env, kind, cmp.Or(in.Consumers, 2))
+	}))
+}
+
+func (s Server) addAlerts(server *sdk.Server) {
+	type input struct {
+		Severity string `json:"min_severity,omitempty" jsonschema:"low (the default), medium, high or critical"`
+	}
+	sdk.AddTool(server, &sdk.Tool{
+		Name: "alerts", Annotations: readOnly(),
+		Description: "The open advisories that reach the pins of the indexed repositories, worst first, each pin with the upgrade that clears it.",
+	}, handler(s, func(ctx context.Context, env pipeline.Env, in input) (report.Document, error) {
+		floor, err := report.ParseSeverity(cmp.Or(in.Severity, report.Low.String()))
+		if err != nil {
+			return nil, err
+		}
+		return pipeline.Alerts(ctx, env, floor)
+	}))
+}
+
+func (s Server) addRecord(server *sdk.Server) {
+	type dependency struct {
+		Type       string `json:"type"`
+		Identifier string `json:"identifier" jsonschema:"the name, without a version"`
+		Spec       string `json:"version_spec,omitempty" jsonschema:"the version exactly as the file writes it"`
+		File       string `json:"file_path" jsonschema:"relative to the repository"`
+		Line       int    `json:"line_number" jsonschema:"the line that spells out the name, from 1"`
+	}
+	type input struct {
+		Repository   string       `json:"repository" jsonschema:"an indexed repository: owner/name or its folder"`
+		Dependencies []dependency `json:"dependencies"`
+	}
+	sdk.AddTool(server, &sdk.Tool{
+		Name:        "record_dependencies",
+		Annotations: &sdk.ToolAnnotations{DestructiveHint: new(false), IdempotentHint: true, OpenWorldHint: new(false)},
+		Description: "Record dependencies that the parsers could not resolve, or in files that they do not read. " +
+			"Each is checked against its file, and replaces what was recorded for that file before." + typeHelp(),
+	}, handler(s, func(ctx context.Context, env pipeline.Env, in input) (report.Document, error) {
+		var refs []dep.Reference
+		for _, d := range in.Dependencies {
+			refs = append(refs, dep.Reference{
+				Artifact: dep.Artifact{Type: dep.Type(d.Type), Name: d.Identifier}, Spec: d.Spec, File: d.File, Span: dep.Span{Line: d.Line},
+			})
+		}
+		return pipeline.Record(ctx, env, in.Repository, refs)
+	}))
+}

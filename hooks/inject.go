@@ -1,0 +1,157 @@
+package hooks
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/reporters"
+)
+
+// mostFiles bounds what one command, such as `cat */package.json`, is told about.
+const mostFiles = 3
+
+// injectBefore holds malware, and says what can be said before the tool runs.
+func (c *call) injectBefore(ctx context.Context) (answer, error) {
+	touches, installs := c.work()
+	return c.eachOf(ctx, touches, c.fileBefore, installs, c.installBefore)
+}
+
+// injectAfter says what showed only once the tool had run, and keeps the index fresh.
+func (c *call) injectAfter(ctx context.Context) (answer, error) {
+	touches, installs := c.work()
+	if c.host.speaksBefore && c.command != "" {
+		touches = slices.DeleteFunc(touches, func(t touch) bool { return !t.writes })
+	}
+	return c.eachOf(ctx, touches, c.fileAfter, installs, c.installAfter)
+}
+
+// work is the manifests that the tool touches, and the packages that it installs.
+func (c *call) work() ([]touch, []install) {
+	touches, installs := slices.Clone(c.touches), []install(nil)
+	if c.command != "" {
+		touches, installs = shellWork(c.command, c.dir, c.env.UserFolder)
+	}
+	touches = slices.DeleteFunc(touches, func(t touch) bool { return !pipeline.IsManifest(c.env, t.path) })
+	// Every edit is looked at, since any may add malware.
+	reads := 0
+	return slices.DeleteFunc(touches, func(t touch) bool {
+		if t.content == nil && t.edits == nil {
+			reads++
+			return reads > mostFiles
+		}
+		return false
+	}), installs
+}
+
+type visitor[T any] func(context.Context, *pipeline.Visit, T) (answer, error)
+
+func (c *call) eachOf(ctx context.Context, touches []touch, onFile visitor[touch], installs []install, onInstall visitor[install]) (answer, error) {
+	if len(touches)+len(installs) == 0 {
+		return answer{}, nil
+	}
+	return c.withIndex(ctx, func(env pipeline.Env) (said answer, failures error) {
+		in := func(dir string, work func(*pipeline.Visit) (answer, error)) {
+			visit, err := pipeline.VisitFolder(ctx, env, c.dir, dir)
+			var more answer
+			if err == nil {
+				more, err = work(visit)
+			}
+			said, failures = said.and(more), errors.Join(failures, err)
+		}
+		for _, t := range touches {
+			in(filepath.Dir(t.path), func(visit *pipeline.Visit) (answer, error) { return onFile(ctx, visit, t) })
+		}
+		for _, i := range installs {
+			in(i.dir, func(visit *pipeline.Visit) (answer, error) { return onInstall(ctx, visit, i) })
+		}
+		return said, failures
+	})
+}
+
+func (c *call) fileBefore(ctx context.Context, visit *pipeline.Visit, t touch) (answer, error) {
+	file := visit.Path(filepath.Base(t.path))
+	if !t.writes {
+		brief, err := visit.BriefFile(ctx, file)
+		return c.early(visit, brief), err
+	}
+	before := visit.References(file)
+	left := c.conversation.Leave(t.path, before)
+	content, ok := t.predicted()
+	if !ok {
+		return answer{}, left
+	}
+	changed, err := visit.With(file, content)
+	if err != nil {
+		return answer{}, err
+	}
+	brief, err := changed.BriefChange(ctx, file, before)
+	return c.early(visit, brief), errors.Join(left, err)
+}
+
+// early is the answer before a tool runs. What a host would drop, or a hold would make untrue, is left for afterwards.
+func (c *call) early(visit *pipeline.Visit, brief report.Brief) answer {
+	switch {
+	case len(brief.Malware) > 0:
+		return answer{hold: reporters.MalwareHold(brief.Malware)}
+	case c.host.speaksBefore:
+		return answer{context: c.tell(visit, brief)}
+	default:
+		return answer{}
+	}
+}
+
+func (c *call) fileAfter(ctx context.Context, visit *pipeline.Visit, t touch) (answer, error) {
+	file := visit.Path(filepath.Base(t.path))
+	before, err := c.referencesBefore(visit, file, t)
+	if err != nil {
+		return answer{}, err
+	}
+	brief, err := visit.BriefChange(ctx, file, before)
+	return answer{context: c.tell(visit, brief)}, err
+}
+
+// referencesBefore are those of now, where nothing tells of a change.
+func (c *call) referencesBefore(visit *pipeline.Visit, file string, t touch) ([]dep.Reference, error) {
+	var left []dep.Reference
+	if t.writes && c.conversation.Take(t.path, &left) {
+		return left, nil
+	}
+	if content, ok := t.original(); ok {
+		earlier, err := visit.With(file, content)
+		if err != nil {
+			return nil, err
+		}
+		visit = earlier
+	}
+	return visit.References(file), nil
+}
+
+func (c *call) installBefore(ctx context.Context, visit *pipeline.Visit, i install) (answer, error) {
+	if len(i.packages) == 0 {
+		malware, err := visit.LockedMalware(ctx, i.kind)
+		return c.early(visit, report.Brief{Malware: malware}), err
+	}
+	before := visit.Installed(i.packages)
+	brief, err := visit.BriefInstall(ctx, i.packages, before)
+	if i.transient {
+		brief.Notices = nil
+	} else if !c.host.speaksBefore {
+		err = errors.Join(err, c.conversation.Leave(i.key(), before))
+	}
+	return c.early(visit, brief), err
+}
+
+func (c *call) installAfter(ctx context.Context, visit *pipeline.Visit, i install) (answer, error) {
+	if c.host.speaksBefore || i.transient || len(i.packages) == 0 {
+		return answer{}, nil
+	}
+	var before []dep.Reference
+	c.conversation.Take(i.key(), &before)
+	brief, err := visit.BriefInstall(ctx, i.packages, before)
+	return answer{context: c.tell(visit, brief)}, err
+}

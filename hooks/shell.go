@@ -1,0 +1,57 @@
+package hooks
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/shell"
+)
+
+// shellWork finds the files that a line reads or edits, and the packages that it installs.
+func shellWork(line, dir, home string) (touches []touch, installs []install) {
+	add := func(path string, writes bool) {
+		if i := slices.IndexFunc(touches, func(t touch) bool { return t.path == path }); i >= 0 {
+			touches[i].writes = touches[i].writes || writes
+		} else {
+			touches = append(touches, touch{path: path, writes: writes})
+		}
+	}
+	for _, call := range shell.Calls(line, dir, home) {
+		for _, path := range call.Writes {
+			add(path, true)
+		}
+		for _, path := range slices.Concat(call.Reads, openedBy(call)) {
+			add(path, editsInPlace(call.Args))
+		}
+		installs = append(installs, installsOf(call)...)
+	}
+	return touches, installs
+}
+
+// openedBy lists the files that a program shows or edits. One that only names a file, as `git add` does, has none.
+func openedBy(call shell.Call) []string {
+	viewers := []string{
+		"cat", "bat", "head", "tail", "less", "more", "nl", "sed", "awk", "grep", "rg", "jq", "yq", "perl", "tee", "diff",
+	}
+	if len(call.Args) == 0 || !slices.Contains(viewers, call.Args[0]) {
+		return nil
+	}
+	var paths []string
+	for _, arg := range call.Args[1:] {
+		path := event{dir: call.Dir}.absolute(arg)
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+func editsInPlace(args []string) bool {
+	if len(args) == 0 {
+		return false
+	}
+	return args[0] == "tee" || slices.Contains([]string{"sed", "perl", "yq"}, args[0]) && slices.ContainsFunc(args, func(arg string) bool {
+		return strings.HasPrefix(arg, "--in") || strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.Contains(arg, "i")
+	})
+}

@@ -1,0 +1,7 @@
+package config
+
+type Journey struct{}
+
+func defaultJourney() Journey { return Journey{} }
+
+func (Journey) validate() error { return nil }

@@ -1,0 +1,81 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"slices"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/version"
+)
+
+// The queries here are about the repositories other than one, and take no longer as those grow in number.
+
+// Spread is how the other repositories use an artifact.
+type Spread struct {
+	Repositories int
+	// First and Last are the versions that sort first and last as text, so they are equal if all are.
+	First, Last string
+}
+
+// ownVersions is 1 for a row v of versions that repository ?3 counts in.
+const ownVersions = `EXISTS (SELECT 1 FROM refs INDEXED BY refs_by_repository
+	WHERE repository = ?3 AND artifact = v.artifact AND version = v.version AND open = v.open)`
+
+// Spreads is keyed by canonical artifact.
+func (s *Store) Spreads(ctx context.Context, artifacts []dep.Artifact, except int64) (map[dep.Artifact]Spread, error) {
+	const end = "(SELECT version FROM versions v WHERE artifact = a.id AND repositories > " + ownVersions + " ORDER BY version"
+	spreads := map[dep.Artifact]Spread{}
+	for kind, names := range namesByType(canonicalSet(artifacts), nil) {
+		_, err := collect(ctx, s.db, func(rows *sql.Rows, spread *Spread) error {
+			artifact := dep.Artifact{Type: kind}
+			err := rows.Scan(&artifact.Name, &spread.Repositories, &spread.First, &spread.Last)
+			spreads[artifact] = *spread
+			return err
+		}, `SELECT name, consumers - EXISTS (SELECT 1 FROM refs INDEXED BY refs_by_repository WHERE repository = ?3 AND artifact = a.id),
+			coalesce(`+end+` LIMIT 1), ''), coalesce(`+end+` DESC LIMIT 1), '')
+			FROM artifacts a WHERE id IN (`+namedArtifacts+`)`, kind, jsonList(names), except)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return spreads, nil
+}
+
+// VersionCount is how many of the other repositories hold one version.
+type VersionCount struct {
+	version.Held
+	Repositories int
+}
+
+const oneArtifact = "(SELECT id FROM artifacts WHERE type = ?1 AND name = ?2)"
+
+// Versions lists what the other repositories hold of an artifact.
+func (s *Store) Versions(ctx context.Context, artifact dep.Artifact, except int64) ([]VersionCount, error) {
+	return collect(ctx, s.db, func(rows *sql.Rows, v *VersionCount) error { return rows.Scan(&v.Text, &v.Open, &v.Repositories) },
+		`SELECT version, open, repositories - `+ownVersions+` AS others FROM versions v WHERE artifact = `+oneArtifact+` AND others > 0`,
+		artifact.Type, artifact.Canonical().Name, except)
+}
+
+// FirstUses gives one reference from each of the worst-pinned other repositories.
+// With versions, it takes only references that hold one of them.
+func (s *Store) FirstUses(ctx context.Context, artifact dep.Artifact, except int64, versions []string, most int) ([]dep.Use, error) {
+	rows, err := s.db.QueryContext(ctx, selectUses+` WHERE artifact = `+oneArtifact+` AND repository <> ?3
+		AND (?4 = '[]' OR version IN (SELECT value FROM json_each(?4))) ORDER BY pinning, repository, position`,
+		artifact.Type, artifact.Canonical().Name, except, jsonList(versions))
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var uses []dep.Use
+	for len(uses) < most && rows.Next() {
+		var use dep.Use
+		if err := scanUse(rows, &use); err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(uses, func(other dep.Use) bool { return other.Repository == use.Repository }) {
+			uses = append(uses, use)
+		}
+	}
+	return uses, rows.Err()
+}

@@ -1,0 +1,147 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/stages/deps/load"
+)
+
+// topic is what a brief is about.
+type topic struct {
+	subject
+	file string
+	// refs are the direct references, and pins all that is to be evaluated.
+	refs []dep.Reference
+	pins []dep.Pin
+	// changed says that refs replace before.
+	changed bool
+	before  []dep.Reference
+}
+
+func (v *Visit) subject() subject {
+	if v.linked == nil {
+		name := cmp.Or(v.Repository.Label, v.Repository.Name)
+		v.linked = new(newSubject(dep.Repository{Name: name, Files: v.files}, load.Tree{}))
+	}
+	return *v.linked
+}
+
+// about picks references, and the pins that stand for them.
+func (s subject) about(file string, wanted func(dep.Reference) bool) topic {
+	t := topic{subject: s, file: file}
+	for _, ref := range s.References {
+		if wanted(ref) {
+			t.refs = append(t.refs, ref)
+		}
+	}
+	for _, pin := range s.Pins {
+		if slices.ContainsFunc(pin.Users, wanted) {
+			t.pins = append(t.pins, pin)
+		}
+	}
+	return t
+}
+
+func (s subject) aboutFile(file string) topic {
+	t := s.about(file, func(ref dep.Reference) bool { return ref.File == file })
+	if len(t.refs) == 0 {
+		t.pins = s.lockedIn(func(lockfile string) bool { return lockfile == file })
+	}
+	return t
+}
+
+func (s subject) lockedIn(wanted func(lockfile string) bool) []dep.Pin {
+	return slices.DeleteFunc(slices.Clone(s.Pins), func(pin dep.Pin) bool { return pin.Lockfile == "" || !wanted(pin.Lockfile) })
+}
+
+// References are those of one file, to be given to BriefChange after the file has changed.
+func (v *Visit) References(file string) []dep.Reference { return v.subject().aboutFile(file).refs }
+
+// BriefFile is for an agent that reads a manifest or a lockfile.
+func (v *Visit) BriefFile(ctx context.Context, file string) (report.Brief, error) {
+	return v.brief(ctx, v.subject().aboutFile(file))
+}
+
+// BriefChange describes how a file's references differ from before. Where none does, it is BriefFile.
+func (v *Visit) BriefChange(ctx context.Context, file string, before []dep.Reference) (report.Brief, error) {
+	s := v.subject()
+	whole := s.aboutFile(file)
+	was, now := specsOf(before), specsOf(whole.refs)
+	differs := func(ref dep.Reference) bool { return !slices.Equal(was[ref.Canonical()], now[ref.Canonical()]) }
+	t := s.about(file, func(ref dep.Reference) bool { return ref.File == file && differs(ref) })
+	t.before = slices.DeleteFunc(slices.Clone(before), func(ref dep.Reference) bool { return !differs(ref) })
+	// A file that no longer parses has not lost its dependencies.
+	if t.changed = len(t.refs)+len(t.before) > 0 && len(s.unreadable(file)) == 0; !t.changed {
+		t = whole
+	}
+	return v.brief(ctx, t)
+}
+
+func specsOf(refs []dep.Reference) map[dep.Artifact][]string {
+	specs := map[dep.Artifact][]string{}
+	for _, ref := range refs {
+		if list := specs[ref.Canonical()]; !slices.Contains(list, ref.Spec) {
+			specs[ref.Canonical()] = slices.Sorted(slices.Values(append(list, ref.Spec)))
+		}
+	}
+	return specs
+}
+
+func (s subject) unreadable(file string) []report.Gap {
+	return slices.DeleteFunc(slices.Clone(s.Gaps), func(gap report.Gap) bool {
+		return gap.At.File != file || !gap.Decisive && !strings.HasPrefix(gap.Reason, dep.Unreadable)
+	})
+}
+
+// Installed gives the references that installing the packages in the visited folder would replace.
+func (v *Visit) Installed(packages []dep.Reference) []dep.Reference {
+	asked, nearest := specsOf(packages), map[dep.Artifact]dep.Reference{}
+	for _, ref := range v.subject().References {
+		if asked[ref.Canonical()] != nil && load.OnTheWay(ref.File, v.within) && depth(ref.File) > depth(nearest[ref.Canonical()].File) {
+			nearest[ref.Canonical()] = ref
+		}
+	}
+	return slices.Collect(maps.Values(nearest))
+}
+
+// BriefInstall describes a command that installs packages in place of what Installed gave.
+func (v *Visit) BriefInstall(ctx context.Context, packages, before []dep.Reference) (report.Brief, error) {
+	packages = slices.DeleteFunc(slices.Clone(packages), func(ref dep.Reference) bool { return v.env.Config.Exclude.Artifact(ref.Artifact) })
+	return v.brief(ctx, topic{subject: v.subject(), refs: packages, pins: pinsOf(packages), changed: true, before: before})
+}
+
+// depth is 0 for no file.
+func depth(file string) int { return strings.Count(path.Join("top", file), "/") }
+
+func pinsOf(refs []dep.Reference) []dep.Pin {
+	pins := make([]dep.Pin, len(refs))
+	for i, ref := range refs {
+		pins[i] = dep.Pin{Reference: ref, Users: refs[i : i+1]}
+	}
+	return pins
+}
+
+// LockedMalware is what installing the visited folder's dependencies of one type would bring in.
+func (v *Visit) LockedMalware(ctx context.Context, kind dep.Type) ([]report.Finding, error) {
+	s := v.subject()
+	pins := slices.DeleteFunc(slices.Clone(s.Pins), func(pin dep.Pin) bool {
+		return pin.Type != kind || !load.OnTheWay(cmp.Or(pin.Lockfile, pin.File), v.within)
+	})
+	evaluator, _, err := v.env.evaluator(ctx, []subject{s}, pinned(pins), false)
+	if err != nil {
+		return nil, err
+	}
+	return malwareIn(evaluator, s.Repository, pins), nil
+}
+
+// BriefMention is for a prompt with these words, in lower case, of which some may name this repository's artifacts.
+func (v *Visit) BriefMention(ctx context.Context, words map[string]bool) (report.Brief, error) {
+	return v.brief(ctx, v.subject().about("", func(ref dep.Reference) bool { return words[strings.ToLower(ref.Name)] }))
+}

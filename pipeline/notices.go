@@ -1,0 +1,117 @@
+package pipeline
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/internal/version"
+	"github.com/blastradius/blastradius/stages/deps/evaluate"
+	"github.com/blastradius/blastradius/stages/rank"
+)
+
+// brief evaluates a topic, ranks it, cuts it, and only then looks up who the other consumers are.
+func (v *Visit) brief(ctx context.Context, t topic) (report.Brief, error) {
+	brief := report.Brief{Repository: t.Repository, File: t.file, Gaps: t.unreadable(t.file)}
+	if len(t.pins)+len(t.before) == 0 {
+		return brief, nil
+	}
+	was := pinsOf(t.before)
+	evaluator, known, err := v.env.evaluator(ctx, []subject{t.subject}, pinned(t.pins, was), false)
+	if err != nil {
+		return brief, err
+	}
+	if t.changed {
+		brief.Malware = malwareIn(evaluator, t.Repository, t.pins)
+	}
+	notices, err := v.worthTelling(ctx, t.notices(v.told(evaluator, t, t.pins), v.told(evaluator, t, was), known.Unchecked))
+	if err != nil {
+		return brief, err
+	}
+	rank.Notices(notices)
+	brief.Notices = notices[:min(len(notices), v.env.Config.Inject.MaxArtifacts)]
+	brief.Cut = len(notices) - len(brief.Notices)
+	for i := range brief.Notices {
+		v.env.narrate(brief.Notices[i].Findings)
+		if err := v.addOthers(ctx, &brief.Notices[i]); err != nil {
+			return brief, err
+		}
+	}
+	return brief, nil
+}
+
+func pinned(lists ...[]dep.Pin) iter.Seq[dep.Reference] {
+	return func(yield func(dep.Reference) bool) {
+		for _, pins := range lists {
+			for i := range pins {
+				if !yield(pins[i].Reference) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// malwareIn judges a range by the version that it starts from. One bad release inside a wide range is a finding,
+// but no reason to hold: registries withdraw it, and the range resolves to another.
+func malwareIn(evaluator *evaluate.Evaluator, repository string, pins []dep.Pin) []report.Finding {
+	pins = slices.Clone(pins)
+	for i, pin := range pins {
+		if held := version.HeldBy(pin.Reference); held.Open && version.Pinning(pin.Reference) == dep.Partial && pin.Type != dep.GitHubAction {
+			pins[i].Resolved = held.Floor(pin.Type)
+		}
+	}
+	return slices.DeleteFunc(evaluator.Advisories(dep.Inventory{Repository: repository, Pins: pins}), func(f report.Finding) bool {
+		flaw, _ := f.Detail.(report.Vulnerability)
+		return !flaw.Malware || f.Certainty != report.Affected
+	})
+}
+
+// told gives the findings that the repository does not ignore, and that meet the user's floor.
+func (v *Visit) told(evaluator *evaluate.Evaluator, t topic, pins []dep.Pin) []report.Finding {
+	result := report.Report{Findings: evaluator.Advisories(dep.Inventory{Repository: t.Repository, Pins: pins})}
+	v.env.applyIgnores(&result, []subject{t.subject})
+	floor := v.env.Config.Inject.Floor()
+	return slices.DeleteFunc(result.Findings, func(f report.Finding) bool { return !f.Severity.Meets(floor) })
+}
+
+// notices has one for each direct artifact, and for each locked one that has a finding.
+func (t topic) notices(findings, earlier []report.Finding, unchecked []string) map[dep.Artifact]*report.Notice {
+	notices := map[dep.Artifact]*report.Notice{}
+	of := func(artifact dep.Artifact) *report.Notice {
+		key := artifact.Canonical()
+		if notices[key] == nil {
+			isUnchecked := key.Type.Ecosystem() != "" && slices.Contains(unchecked, key.Name)
+			notices[key] = &report.Notice{Type: string(key.Type), Name: artifact.Name, Changed: t.changed, Unchecked: isUnchecked}
+		}
+		return notices[key]
+	}
+	for _, ref := range t.refs {
+		of(ref.Artifact).Pins = append(of(ref.Artifact).Pins, listed(t.Repository, ref))
+	}
+	for _, ref := range t.before {
+		of(ref.Artifact).Was = append(of(ref.Artifact).Was, listed(t.Repository, ref))
+	}
+	for _, finding := range findings {
+		notice := of(artifactOf(finding))
+		if notice.Findings = append(notice.Findings, finding); len(t.refs) == 0 {
+			locked := report.Artifact{Version: finding.Artifact().Pin()}
+			notice.Pins = append(notice.Pins, report.Reference{At: finding.At, Artifact: locked, Pinning: dep.Exact.String()})
+		}
+	}
+	for _, finding := range earlier {
+		notice := of(artifactOf(finding))
+		if !slices.ContainsFunc(notice.Findings, func(f report.Finding) bool { return sharesRecord(f, finding) }) {
+			notice.Cleared = append(notice.Cleared, finding)
+		}
+	}
+	return notices
+}
+
+func sharesRecord(a, b report.Finding) bool {
+	first, _ := a.Detail.(report.Vulnerability)
+	second, _ := b.Detail.(report.Vulnerability)
+	return slices.Contains(first.Names(), second.ID)
+}

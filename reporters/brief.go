@@ -1,0 +1,101 @@
+package reporters
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/report"
+)
+
+// mostFlaws is how many of an artifact's advisories a brief names.
+const mostFlaws = 3
+
+// datum keeps text from a manifest or an advisory from passing for more than a value: one short line.
+func datum(text string) string {
+	const mostCharacters = 120
+	return clip(report.Plain(text), mostCharacters)
+}
+
+// Brief is the text that a hook puts before an agent; empty when there is nothing to say.
+func Brief(brief report.Brief, verbose bool) string {
+	switch {
+	case len(brief.Notices)+len(brief.Gaps) == 0:
+		return ""
+	case verbose:
+		return verboseBrief(brief)
+	}
+	lines := []string{words("blastradius", datum(brief.File)) + ":"}
+	for _, notice := range brief.Notices {
+		hasNamesake := slices.ContainsFunc(brief.Notices, func(n report.Notice) bool { return n.Name == notice.Name && n.Type != notice.Type })
+		lines = append(lines, words(when(hasNamesake, notice.Type), NoticeLine(notice, brief.File)))
+	}
+	lines = append(lines, when(brief.Cut > 0, fmt.Sprintf("+%d more", brief.Cut)))
+	return join("\n", append(lines, mapped(brief.Gaps, func(gap report.Gap) string { return datum(gap.Reason) })...)...)
+}
+
+// NoticeLine is all that the compact form says about one artifact, for an agent that has a file open.
+func NoticeLine(notice report.Notice, file string) string {
+	return join("; ",
+		words(datum(notice.Name), compactPins(notice)),
+		words(when(notice.Changed && len(notice.Findings) > 0, "has"), compactAdvisories(notice.Findings), compactFix(notice.Findings)),
+		when(len(notice.Cleared) > 0, "clears "+compactAdvisories(notice.Cleared)),
+		when(notice.Unchecked, "advisories unchecked"), compactOthers(notice, file),
+	)
+}
+
+func compactPins(notice report.Notice) string {
+	spec := func(pin report.Reference) string { return cmp.Or(shortHash(pin.Spec), "latest") }
+	switch {
+	case !notice.Changed:
+		return distinctPins(notice.Pins, held)
+	case len(notice.Was) == 0:
+		return "new " + distinctPins(notice.Pins, spec)
+	default:
+		return distinctPins(notice.Was, spec) + "→" + cmp.Or(distinctPins(notice.Pins, spec), "removed")
+	}
+}
+
+// held is the version in use, else the spec.
+func held(pin report.Reference) string { return cmp.Or(shortHash(pin.Pin()), "unpinned") }
+
+func distinctPins(pins []report.Reference, word func(report.Reference) string) string {
+	return few(mapped(firsts(pins, word), func(pin report.Reference) string { return datum(word(pin)) }), mostFlaws)
+}
+
+func compactAdvisories(findings []report.Finding) string {
+	return few(mapped(flawsOf(findings), func(f report.Finding) string {
+		return words(datum(severityLabel(f)), datum(flawOf(f).ID), when(f.Certainty != report.Affected, "("+f.Certainty.String()+")"))
+	}), mostFlaws)
+}
+
+func compactFix(findings []report.Finding) string {
+	for _, finding := range findings {
+		if fix := cmp.Or(flawOf(finding).Upgrade, flawOf(finding).FixedIn); fix != "" {
+			return "fix " + datum(fix)
+		}
+	}
+	return ""
+}
+
+func compactOthers(notice report.Notice, file string) string {
+	if notice.Consumers == 0 {
+		return ""
+	}
+	others := strings.Join(mapped(notice.Others, func(other report.Reference) string {
+		return words(datum(other.At.Repository), datum(held(other)), when(other.At.File != file, datum(other.At.File)))
+	}), ", ")
+	count := join(", ", report.Count(notice.Consumers, "other repo", "other repos"), when(notice.Behind > 0, fmt.Sprint(notice.Behind, " left behind")))
+	left := notice.Consumers - len(notice.Others)
+	return join(": ", count, words(others, when(left > 0 && others != "", fmt.Sprint("+", left))))
+}
+
+// MalwareHold is the reason for holding a change. Where nobody is asked, a model reads it as the tool's result.
+func MalwareHold(malware []report.Finding) string {
+	lines := mapped(malware[:min(len(malware), mostLines)], func(f report.Finding) string {
+		artifact := f.Artifact()
+		return datum(words(artifact.Name, cmp.Or(artifact.Spec, artifact.Version))) + " is known malware (" + datum(flawOf(f).ID) + ")"
+	})
+	return "blastradius: " + strings.Join(lines, "\n") + "\nNothing has run or changed yet. Check the name, or choose another version or package."
+}
