@@ -2,4 +2,4 @@ package cli
 
 import "github.com/spf13/cobra"
 
-func guardCommands(Process) []*cobra.Command { return nil }
+func guardCommands(p Process) []*cobra.Command { return []*cobra.Command{previewCommand(p)} }
