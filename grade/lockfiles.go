@@ -1,8 +1,10 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -56,14 +58,19 @@ func (g *grader) lockfiles() error {
 		if err := g.ask(home, &result, "check", "--offline", dir, "--output", "sarif="+sarif); err != nil {
 			return err
 		}
-		found, faults := compare(want, result.matches())
+		added := differencesOf(name)
+		found, faults := compare(distinct(slices.Concat(want, added)), result.matches())
 		if result.Verdict == "incomplete" {
 			faults = append(faults, "the verdict is incomplete")
 		}
 		if err := validate(schema, sarif); err != nil {
 			faults = append(faults, err.Error())
 		}
-		g.verdict(name, found.String(), faults)
+		figures := found.String()
+		if len(added) > 0 {
+			figures += fmt.Sprintf(", of which osv-scanner misses %d", len(added))
+		}
+		g.verdict(name, figures, faults)
 		return nil
 	})
 }

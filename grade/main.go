@@ -16,6 +16,8 @@ import (
 	"path/filepath"
 )
 
+const usage = "usage: grade [-shared DIR] [-repos DIR] [index HOME | speed [check|index]...]; speed needs the shared data"
+
 // grader holds what every section needs.
 type grader struct {
 	out io.Writer
@@ -69,10 +71,10 @@ func (g *grader) sections(args []string) ([]func() error, error) {
 		return []func() error{g.fixtures, g.cases, g.lockfiles, g.repositories}, nil
 	case len(args) == 2 && args[0] == "index":
 		return []func() error{func() error { return g.index(args[1]) }}, nil
-	case len(args) == 1 && args[0] == "speed" && g.data != "":
-		return []func() error{g.speed}, nil
+	case args[0] == "speed" && g.data != "":
+		return g.speed(args[1:])
 	default:
-		return nil, errors.New("usage: grade [-shared DIR] [-repos DIR] [index HOME | speed]; speed needs the shared data")
+		return nil, errors.New(usage)
 	}
 }
 

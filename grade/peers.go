@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -8,8 +9,8 @@ import (
 
 // peer is another tool that does the same work on a folder.
 type peer struct {
-	name      string
-	args, env []string
+	name string
+	args []string
 	// target is how many times faster we mean to be.
 	target float64
 }
@@ -22,24 +23,19 @@ func (p peer) installed() bool {
 func (g *grader) timePeer(p peer, dir string, runs int) (timing, error) {
 	return measure(runs, func() *exec.Cmd {
 		cmd := exec.Command(p.name, p.args...)
-		cmd.Dir, cmd.Env = dir, append([]string{"PATH=" + os.Getenv("PATH"), "HOME=" + g.scratch}, p.env...)
+		cmd.Dir, cmd.Env = dir, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + g.scratch}
 		return cmd
 	})
 }
 
 // osvScanner works offline, on the same records as we do.
 func (g *grader) osvScanner() (peer, error) {
-	cache := filepath.Join(g.scratch, "osv-cache")
-	var err error
-	for _, folder := range []string{"osv-scanner", "osv-scalibr"} {
-		if err == nil {
-			err = os.CopyFS(filepath.Join(cache, folder), os.DirFS(filepath.Join(g.data, "osv")))
-		}
-	}
-	return peer{
-		name: "osv-scanner", target: 50, env: []string{"OSV_SCANNER_LOCAL_DB_CACHE_DIRECTORY=" + cache},
-		args: []string{"scan", "source", "--offline", "--format", "json", "--recursive", "."},
-	}, err
+	cache, records := filepath.Join(g.scratch, "osv-cache"), os.DirFS(filepath.Join(g.data, "osv"))
+	// The folder's name depends on its version.
+	err := errors.Join(os.CopyFS(filepath.Join(cache, "osv-scanner"), records), os.CopyFS(filepath.Join(cache, "osv-scalibr"), records))
+	return peer{name: "osv-scanner", target: 50, args: []string{
+		"scan", "source", "--offline", "--local-db-path", cache, "--format", "json", "--recursive", ".",
+	}}, err
 }
 
 // trivy only lists packages.

@@ -1,16 +1,10 @@
 package main
 
 import (
-	_ "embed"
 	"fmt"
 	"path/filepath"
 	"strings"
 )
-
-// knownDifferences has a row for each of Renovate's that we do not report: repository, file, type, name, spec, why.
-//
-//go:embed known_differences.tsv
-var knownDifferences string
 
 // cloneNames are the folders of the public repositories.
 func (g *grader) cloneNames() ([]string, error) {
@@ -66,14 +60,4 @@ func (g *grader) repository(name string) (share, error) {
 	g.verdict(name, fmt.Sprintf("%s, and %d more", found, len(got.without(want))),
 		append(missed.without(explained).labelled("missed"), explained.without(missed).labelled("no longer a difference")...))
 	return found, err
-}
-
-func differencesOf(repository string) rows {
-	var lines []string
-	for line := range strings.Lines(knownDifferences) {
-		if rest, ok := strings.CutPrefix(line, repository+"\t"); ok {
-			lines = append(lines, rest[:strings.LastIndexByte(rest, '\t')])
-		}
-	}
-	return distinct(lines)
 }

@@ -6,23 +6,28 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 )
 
 // Ours are many, since they are short and so noisy.
 const ourRuns, peerRuns = 15, 3
 
-// speed times whole processes, ours and the peers', in one run on one machine.
-func (g *grader) speed() error {
-	scanner, err := g.osvScanner()
-	if err != nil {
-		return err
-	}
-	for _, section := range []func(peer) error{g.checkSpeed, g.importSpeed} {
-		if err := section(scanner); err != nil {
-			return err
+// speed gives the named sections, or all. They time whole processes, ours and the peers', in one run on one machine.
+func (g *grader) speed(names []string) ([]func() error, error) {
+	all := []struct {
+		name string
+		run  func() error
+	}{{"check", g.checkSpeed}, {"index", g.indexSpeed}}
+	var sections []func() error
+	for _, section := range all {
+		if len(names) == 0 || slices.Contains(names, section.name) {
+			sections = append(sections, section.run)
 		}
 	}
-	return g.indexSpeed()
+	if len(sections) < len(names) {
+		return nil, errors.New(usage)
+	}
+	return sections, nil
 }
 
 func (g *grader) timeOurs(home string, args ...string) (timing, error) {
@@ -50,7 +55,11 @@ func (g *grader) against(p peer, work, dir string, ours timing) error {
 	return err
 }
 
-func (g *grader) checkSpeed(scanner peer) error {
+func (g *grader) checkSpeed() error {
+	scanner, err := g.osvScanner()
+	if err != nil {
+		return err
+	}
 	home := g.home("advisories")
 	if err := g.ask(home, new(any), "advisories", "import", filepath.Join(g.data, "osv")); err != nil {
 		return err
@@ -71,7 +80,7 @@ func (g *grader) checkSpeed(scanner peer) error {
 			return err
 		}
 	}
-	return nil
+	return g.importSpeed(scanner)
 }
 
 func (g *grader) importSpeed(scanner peer) error {

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/mod/module"
+
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/stages/deps/evaluate"
@@ -69,13 +71,18 @@ func (e Env) evaluator(ctx context.Context, subjects []subject, pins iter.Seq[de
 	if err != nil {
 		return nil, fetch.Result{}, err
 	}
+	isPrivate := func(a dep.Artifact) bool {
+		return private.Has(a) || a.Type == dep.GoModule && module.MatchPrefixPatterns(e.Config.GoPrivate, a.Name)
+	}
 	known, err := fetch.Advisories(ctx, e.Store, fetch.Request{
 		Source: e.OSV, Refresh: refresh, Now: e.Now,
 		MaxAge:  time.Duration(e.Config.OSV.MaxAgeMinutes) * time.Minute,
-		Private: func(ref dep.Reference) bool { return private.Has(ref.Artifact) },
+		Private: func(ref dep.Reference) bool { return isPrivate(ref.Artifact) },
+		// A user who names an API of their own, and no bulk download, wants no other host asked.
+		WholeActions: e.Config.OSV.APIURL == "" || e.Config.OSV.BulkURL != "",
 	}, pins)
 	e.Log.Debug("fetched", "records", known.Records, "as_of", known.AsOf)
-	return evaluate.New(known.ByArtifact, private.Has), known, err
+	return evaluate.New(known.ByArtifact, isPrivate), known, err
 }
 
 func (e Env) narrate(findings []report.Finding) {

@@ -72,7 +72,7 @@ func compactAdvisories(findings []report.Finding) string {
 
 func compactFix(findings []report.Finding) string {
 	for _, finding := range findings {
-		if fix := cmp.Or(flawOf(finding).Upgrade, flawOf(finding).FixedIn); fix != "" {
+		if fix := fixOf(flawOf(finding)); fix != "" {
 			return "fix " + datum(fix)
 		}
 	}

@@ -76,9 +76,9 @@ func compactFlaws(pin []report.Finding) string {
 	var fix string
 	flaws := mapped(flawsOf(pin), func(finding report.Finding) string {
 		flaw := flawOf(finding)
-		fix = cmp.Or(fix, flaw.Upgrade, flaw.FixedIn)
+		fix = cmp.Or(fix, fixOf(flaw))
 		return words(severityLabel(finding), flaw.ID,
-			when(finding.Certainty != report.Affected, "("+finding.Certainty.String()+")"), when(flaw.FixedIn == "", "(no fix)"))
+			when(finding.Certainty != report.Affected, "("+finding.Certainty.String()+")"), when(fixOf(flaw) == "", "(no fix)"))
 	})
 	return words(pinned(pin[0].Artifact()), when(fix != "", "→ "+fix)) + ": " + strings.Join(flaws, ", ")
 }

@@ -55,7 +55,7 @@ func reportPage(result report.Report) page {
 		if flaw, ok := finding.Detail.(report.Vulnerability); ok {
 			advisories.rows = append(advisories.rows, []string{
 				words(severityLabel(finding), score(flaw)), finding.Certainty.String(), pinned(flaw.Artifact), flaw.ID, flaw.Summary,
-				when(flaw.FixedIn != "", cmp.Or(flaw.Upgrade, flaw.FixedIn)), words(place(finding.At), via(flaw.Paths)),
+				fixOf(flaw), words(place(finding.At), via(flaw.Paths)),
 			})
 		} else {
 			others.rows = append(others.rows, []string{string(finding.Rule), place(finding.At), finding.Message})

@@ -33,8 +33,8 @@ func (t *terminal) alert(alert report.Alert) {
 func (t *terminal) alertPin(pin []report.Finding) []cell {
 	flaw, repositories := flawOf(pin[0]), repositoriesOf(pin)
 	fix := cell{"no fix", yellow}
-	if flaw.FixedIn != "" {
-		fix = cell{"fixed in " + flaw.FixedIn, green}
+	if fixOf(flaw) != "" {
+		fix = cell{"upgrade to " + fixOf(flaw), green}
 	}
 	most := mostLines
 	if t.Verbose {

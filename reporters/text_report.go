@@ -34,7 +34,7 @@ func (t *terminal) pin(findings []report.Finding, several bool) {
 		flaw := flawOf(finding)
 		return []cell{
 			{severityLabel(finding), toneOf(severityLabel(finding))}, {score(flaw), plain}, {flaw.ID, plain},
-			{words(flaw.Summary, when(flaw.FixedIn == "" && !flaw.Malware, "(no fix)")), plain},
+			{words(flaw.Summary, when(fixOf(flaw) == "" && !flaw.Malware, "(no fix)")), plain},
 		}
 	}))
 	for _, noted := range groupBy(flaws, caveat) {
@@ -49,7 +49,7 @@ func (t *terminal) pin(findings []report.Finding, several bool) {
 
 // upgrade is the one step that clears the most of a pin's flaws.
 func upgrade(flaws []report.Finding) cell {
-	fixable := slices.DeleteFunc(slices.Clone(flaws), func(f report.Finding) bool { return flawOf(f).FixedIn == "" })
+	fixable := slices.DeleteFunc(slices.Clone(flaws), func(f report.Finding) bool { return fixOf(flawOf(f)) == "" })
 	switch {
 	case len(fixable) == 0 && slices.ContainsFunc(flaws, func(f report.Finding) bool { return flawOf(f).Malware }):
 		return cell{"remove this version", alarm}
@@ -61,7 +61,7 @@ func upgrade(flaws []report.Finding) cell {
 		when(len(fixable) < len(flaws), fmt.Sprintf(" to clear %d of %d", len(fixable), len(flaws))),
 		when(len(flaws) > 1, fmt.Sprintf(" to clear all %d", len(flaws))),
 	)
-	return cell{"upgrade to " + cmp.Or(target.Upgrade, target.FixedIn) + clears, green}
+	return cell{"upgrade to " + fixOf(target) + clears, green}
 }
 
 func caveat(finding report.Finding) string {

@@ -74,15 +74,21 @@ func severityLabel(finding report.Finding) string {
 	return cmp.Or(when(flaw.Malware, "malware"), flaw.Informational, finding.Severity.String())
 }
 
+// fixOf is the version to move to in order to clear a flaw; empty when none is known to.
+// A record that only names its last affected version has no fix, and yet an upgrade may lie past it.
+func fixOf(flaw report.Vulnerability) string {
+	return when(flaw.FixedIn != "" || flaw.ClearsAll, cmp.Or(flaw.Upgrade, flaw.FixedIn))
+}
+
 // remedy is the one step that deals with a flaw.
 func remedy(flaw report.Vulnerability) string {
 	switch {
 	case flaw.FixedIn == "" && flaw.Malware:
 		return "Remove this version, and treat any machine that installed it as compromised."
-	case flaw.FixedIn == "":
-		return "No fixed version is named."
 	case flaw.ClearsAll:
 		return fmt.Sprintf("Upgrade to %s, which clears every advisory of this package.", flaw.Upgrade)
+	case flaw.FixedIn == "":
+		return "No fixed version is named."
 	default:
 		return fmt.Sprintf("Upgrade to %s; other advisories of this package have no fix.", cmp.Or(flaw.Upgrade, flaw.FixedIn))
 	}

@@ -24,6 +24,8 @@ type User struct {
 	Guard   Guard      `json:"guard"`
 	Watch   Watch      `json:"watch"`
 	Journey Journey    `json:"journey"`
+	// GoPrivate is the go command's GOPRIVATE.
+	GoPrivate string `json:"-"`
 }
 
 // OSV says where advisories come from. A repository's own files cannot change it.
@@ -81,7 +83,17 @@ func (h Home) Load(getenv func(string) string) (User, error) {
 	}
 	user.OSV.APIURL = cmp.Or(getenv("BLASTRADIUS_OSV_API_URL"), user.OSV.APIURL)
 	user.OSV.BulkURL = cmp.Or(getenv("BLASTRADIUS_OSV_BULK_URL"), user.OSV.BulkURL)
+	user.GoPrivate = cmp.Or(getenv("GOPRIVATE"), savedGoPrivate(getenv))
 	return user, nil
+}
+
+// savedGoPrivate reads what `go env -w` wrote.
+func savedGoPrivate(getenv func(string) string) string {
+	folder, _ := os.UserConfigDir()
+	saved, _ := os.ReadFile(cmp.Or(getenv("GOENV"), filepath.Join(folder, "go", "env"))) // Most users have none.
+	_, value, _ := strings.Cut("\n"+string(saved), "\nGOPRIVATE=")
+	value, _, _ = strings.Cut(value, "\n")
+	return strings.TrimSpace(value)
 }
 
 // read refuses unknown keys, because a misspelt exclusion would send what it was meant to keep back.

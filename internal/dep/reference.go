@@ -56,6 +56,8 @@ const (
 	URL
 	// PrivateRegistry is a registry that the file names in place of the usual one.
 	PrivateRegistry
+	// Folder is a crate on this disk. Cargo.lock does not tell the repository's own from a vendored copy of another's.
+	Folder
 )
 
 // Pinning says how tightly a spec holds, worst first.

@@ -7,11 +7,11 @@ import (
 )
 
 // Unpinned gives a finding for each reference that floats and that no lockfile decides.
-// References that a file repeats share one finding.
+// A peer range is wide on purpose. References that a file repeats share one finding.
 func Unpinned(inventory dep.Inventory) []report.Finding {
 	var findings findings
 	for i := range inventory.Pins {
-		if pin := &inventory.Pins[i]; pin.Lockfile == "" && pin.Resolved == "" && version.Pinning(pin.Reference) == dep.Unpinned {
+		if pin := &inventory.Pins[i]; pin.Lockfile == "" && pin.Resolved == "" && pin.Scope != dep.Peer && version.Pinning(pin.Reference) == dep.Unpinned {
 			findings.add(unpinned(inventory.Repository, pin))
 		}
 	}

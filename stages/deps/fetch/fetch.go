@@ -36,6 +36,9 @@ type Request struct {
 	Now     time.Time
 	// Private picks out the references whose names must not be sent; nil for none.
 	Private func(dep.Reference) bool
+	// WholeActions takes the small bulk download for actions, and asks by name only if that fails.
+	// GitHub ignores the case of a name and the API does not, so a lookup can miss a record.
+	WholeActions bool
 }
 
 // Result is what is known of the references.
@@ -81,6 +84,12 @@ func (w wanted) cover(ctx context.Context, db *store.Store, request Request, tal
 	known, err := readCoverage(ctx, db, w)
 	if err != nil {
 		return err
+	}
+	if request.Source != nil && w.kind == dep.GitHubAction && request.WholeActions &&
+		(request.Refresh || !within(known.bulk, request.MaxAge, request.Now)) {
+		if tally.wholeActions = (syncer{db, request.Source, w.kind, request.Now}).run(ctx); tally.wholeActions == nil {
+			known.bulk, request.Source = request.Now, nil
+		}
 	}
 	if request.Source != nil {
 		due := w.only(func(p *pkg) bool { return len(p.spellings) > 0 && (request.Refresh || !known.fresh(p, request)) })

@@ -25,6 +25,8 @@ type tally struct {
 	unanswered []string
 	// uncovered names may be sent but never were. Withheld ones may not, and no bulk data covers them.
 	uncovered, withheld []string
+	// wholeActions is why the bulk data for actions could not be had.
+	wholeActions error
 	// stale are the ecosystems that have an answer older than staleAfter.
 	stale []string
 }
@@ -35,6 +37,7 @@ func (t *tally) fail(err error, names ...string) {
 
 func (t *tally) add(kind dep.Type, p *pkg, asOf, now time.Time) {
 	switch {
+	case asOf.IsZero() && p.onDisk:
 	case asOf.IsZero() && len(p.spellings) == 0:
 		t.withheld = append(t.withheld, p.name)
 	case asOf.IsZero():
@@ -59,6 +62,9 @@ func (t *tally) gaps(request Request) []report.Gap {
 			sample(t.unanswered), t.failure)
 	} else if len(t.uncovered) > 0 {
 		add(true, "no advisory data covers %s: run `blastradius check` online, `advisories sync` or `advisories import DIR`", sample(t.uncovered))
+	}
+	if t.wholeActions != nil && t.failure == nil {
+		add(false, "actions were looked up by name, which misses a record that spells the name in another case: %v", t.wholeActions)
 	}
 	if len(t.withheld) > 0 {
 		add(false, "OSV was not asked about %s, being private or from outside the public registry: "+

@@ -20,6 +20,8 @@ type pkg struct {
 	name string
 	// spellings are what OSV is asked; none for a name that must not be sent.
 	spellings []string
+	// onDisk says that it is only ever met in a folder, so that most likely it is no dependency, and no gap.
+	onDisk bool
 }
 
 // gather groups the references by type and name, in the order in which they come, leaving out the types that OSV lacks.
@@ -37,8 +39,11 @@ func gather(refs iter.Seq[dep.Reference], private func(dep.Reference) bool) []wa
 		}
 		place, seen := places[ref.Type][name]
 		if !seen {
-			place, all[i].packages = len(all[i].packages), append(all[i].packages, pkg{name: name})
+			place, all[i].packages = len(all[i].packages), append(all[i].packages, pkg{name: name, onDisk: true})
 			places[ref.Type][name] = place
+		}
+		if ref.Origin != dep.Folder {
+			all[i].packages[place].onDisk = false
 		}
 		if advisory.Describes(ref) && (private == nil || !private(ref)) {
 			all[i].packages[place].askAs(ref)

@@ -21,6 +21,7 @@ func readCargo(b *builder) error {
 	for _, crate := range crates.entries {
 		if targets := cargoDependencies(crates, crate); crate.index == dep.Local {
 			b.lock.Importers = append(b.lock.Importers, dep.Importer{Name: crate.name, Needs: crates.needAll(targets, dep.Production)})
+			b.add(crate.Line, dep.Package{Name: crate.name, Version: crate.Get("version").Text(), Origin: dep.Folder})
 		} else {
 			crates.connectAll(crate, targets)
 		}

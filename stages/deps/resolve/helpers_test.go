@@ -77,5 +77,5 @@ func describe(inventory dep.Inventory) string {
 }
 
 func marks(ref dep.Reference) string {
-	return [...]string{"", " dev", " peer"}[ref.Scope] + [...]string{"", " git", " url", " private"}[ref.Origin]
+	return [...]string{"", " dev", " peer"}[ref.Scope] + [...]string{"", " git", " url", " private", " folder"}[ref.Origin]
 }
