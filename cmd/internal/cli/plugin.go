@@ -1,0 +1,35 @@
+package cli
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/blastradius/blastradius/cmd/internal/mcp"
+)
+
+// pluginCommand is what the Claude Code plugin calls. It stands back where `install` has done the same wiring,
+// since the client would run both.
+func pluginCommand(p Process) *cobra.Command {
+	cmd := &cobra.Command{Use: "plugin", Short: "Entry points of the Claude Code plugin", Hidden: true}
+	cmd.AddCommand(&cobra.Command{
+		Use: "hook", Short: "As `hook`, unless Claude Code's settings call that too", DisableFlagParsing: true,
+		Run: func(cmd *cobra.Command, _ []string) {
+			if m, err := p.machine(); err == nil && m.HooksInstalled() {
+				_, _ = io.Copy(io.Discard, p.Stdin) // The client takes an event that was not read for a failure.
+				return
+			}
+			runHook(cmd.Context(), p, nil)
+		},
+	}, &cobra.Command{
+		Use: "mcp", Short: "As `mcp`, but with no tools if Claude Code's settings start that too", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			server := mcp.Server{Version: Version, Open: p.openEnv}
+			if m, err := p.machine(); err == nil && m.ServerInstalled() {
+				return server.ServeNothing(cmd.Context(), p.Stdin, p.Stdout)
+			}
+			return server.Serve(cmd.Context(), p.Stdin, p.Stdout)
+		},
+	})
+	return cmd
+}
