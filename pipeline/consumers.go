@@ -92,10 +92,10 @@ func (e Env) indexGaps(ctx context.Context) ([]report.Gap, error) {
 
 func (e Env) nearMatches(ctx context.Context, name string) ([]string, error) {
 	const most = 5
-	similar, err := e.Store.Similar(ctx, name, most)
+	similar, err := e.Store.Similar(ctx, name)
 	note := fmt.Sprintf("No indexed repository uses %q.", name)
 	var names []string
-	for _, artifact := range similar {
+	for _, artifact := range rank.Nearest(similar, name, most) {
 		names = append(names, fmt.Sprintf("%s (%s)", artifact.Name, artifact.Type))
 	}
 	if len(names) > 0 {

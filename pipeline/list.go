@@ -44,7 +44,7 @@ func listed(repository string, ref dep.Reference) report.Reference {
 	return report.Reference{
 		At:       ref.At(repository),
 		Artifact: report.Artifact{Type: string(ref.Type), Name: ref.Name, Spec: ref.Spec, Version: ref.Resolved},
-		Subpath:  ref.Subpath, Pinning: version.Pinning(ref).String(), Direct: true, Dev: ref.Scope == dep.Development, Recorded: ref.Recorded,
+		Subpath:  ref.Subpath, Hint: ref.Hint, Pinning: version.Pinning(ref).String(), Direct: true, Dev: ref.Scope == dep.Development, Recorded: ref.Recorded,
 	}
 }
 

@@ -30,7 +30,7 @@ func (v *Visit) worthTelling(ctx context.Context, notices map[dep.Artifact]*repo
 }
 
 func heldBy(pin report.Reference) version.Held {
-	return version.HeldBy(dep.Reference{Artifact: dep.Artifact{Type: dep.Type(pin.Type)}, Spec: pin.Spec, Resolved: pin.Version})
+	return version.HeldBy(dep.Reference{Artifact: dep.Artifact{Type: dep.Type(pin.Type)}, Spec: pin.Spec, Resolved: pin.Version, Hint: pin.Hint})
 }
 
 // addOthers names the first consumers, starting with those that a change leaves behind.

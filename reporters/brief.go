@@ -39,10 +39,18 @@ func Brief(brief report.Brief, verbose bool) string {
 func NoticeLine(notice report.Notice, file string) string {
 	return join("; ",
 		words(datum(notice.Name), compactPins(notice)),
-		words(when(notice.Changed && len(notice.Findings) > 0, "has"), compactAdvisories(notice.Findings), compactFix(notice.Findings)),
+		words(brings(notice), compactAdvisories(notice.Findings), compactFix(notice.Findings)),
 		when(len(notice.Cleared) > 0, "clears "+compactAdvisories(notice.Cleared)),
 		when(notice.Unchecked, "advisories unchecked"), compactOthers(notice, file),
 	)
+}
+
+// brings is the verb for a change's advisories: a range only may resolve to an affected version.
+func brings(notice report.Notice) string {
+	if !notice.Changed || len(notice.Findings) == 0 {
+		return ""
+	}
+	return cmp.Or(when(notice.Findings[0].Artifact().Version == "", "may bring"), "brings")
 }
 
 func compactPins(notice report.Notice) string {
@@ -58,7 +66,9 @@ func compactPins(notice report.Notice) string {
 }
 
 // held is the version in use, else the spec.
-func held(pin report.Reference) string { return cmp.Or(shortHash(pin.Pin()), "unpinned") }
+func held(pin report.Reference) string {
+	return cmp.Or(when(pin.Hint != "", "sha@"+pin.Hint), shortHash(pin.Pin()), "unpinned")
+}
 
 func distinctPins(pins []report.Reference, word func(report.Reference) string) string {
 	return few(mapped(firsts(pins, word), func(pin report.Reference) string { return datum(word(pin)) }), mostFlaws)

@@ -94,12 +94,16 @@ func remedy(flaw report.Vulnerability) string {
 	}
 }
 
-// via is the chain that brings in a package; empty for a direct dependency.
+// via is the chain that brings in a package, less the middle of a long one; empty for a direct dependency.
 func via(paths [][]string) string {
 	if len(paths) == 0 || len(paths[0]) < 2 {
 		return ""
 	}
-	return "via " + strings.Join(paths[0][:len(paths[0])-1], " > ")
+	steps := paths[0][:len(paths[0])-1]
+	if len(steps) > 4 {
+		steps = []string{steps[0], steps[1], "…", steps[len(steps)-1]}
+	}
+	return "via " + strings.Join(steps, " > ")
 }
 
 // examined says what a report rests on.

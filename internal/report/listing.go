@@ -21,7 +21,9 @@ type Reference struct {
 	At Location
 	Artifact
 	Subpath, Pinning string
-	Direct, Dev      bool
+	// Hint is the version in a comment beside a commit.
+	Hint        string
+	Direct, Dev bool
 	// Recorded marks what an agent read, and no parser.
 	Recorded bool
 	// Paths lead from direct dependencies to a lockfile-only package, where they were asked for.

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
 )
@@ -89,9 +90,11 @@ func idList(ids map[dep.Artifact]int64) string { return jsonList(slices.Collect(
 
 func scanArtifact(rows *sql.Rows, a *dep.Artifact) error { return rows.Scan(&a.Type, &a.Name) }
 
-// Similar lists artifacts whose names hold the text or end it, closest first.
-func (s *Store) Similar(ctx context.Context, text string, limit int) ([]dep.Artifact, error) {
+// Similar lists the artifacts whose names could be taken for the text: it is a part of them, they are
+// a part of it, or they start alike and are about as long. Those that most repositories use come first.
+func (s *Store) Similar(ctx context.Context, text string) ([]dep.Artifact, error) {
 	return collect(ctx, s.db, scanArtifact, `SELECT type, name FROM artifacts
-		WHERE instr(lower(name), lower(?1)) OR length(name) > 2 AND instr(lower(?1), lower(name))
-		ORDER BY abs(length(name) - length(?1)), name, type LIMIT ?2`, text, limit)
+		WHERE instr(lower(name), ?1) OR length(name) > 2 AND instr(?1, lower(name))
+			OR lower(substr(name, 1, 1)) = substr(?1, 1, 1) AND abs(length(name) - length(?1)) <= 2
+		ORDER BY consumers DESC, name, type`, strings.ToLower(text))
 }

@@ -12,9 +12,9 @@ type Held struct {
 	Open bool
 }
 
-// HeldBy reads a reference.
+// HeldBy takes a commit for the version in the comment beside it. That serves to compare repositories, never to clear an advisory.
 func HeldBy(ref dep.Reference) Held {
-	inUse := InUse(ref)
+	inUse := cmp.Or(InUse(ref), ref.Hint)
 	return Held{Text: cmp.Or(inUse, ref.Spec), Open: inUse == ""}
 }
 

@@ -16,7 +16,7 @@ import (
 // ownPackages counts the rows of packages.tsv that are workspaces, or Go's standard library.
 func ownPackages() map[string]int {
 	return map[string]int{
-		"bun-fastapi-template": 2, "cargo1-ripgrep": 10, "cargo4-zizmor": 9, "gomod-metrics-server": 1, "gomod-podinfo": 1,
+		"bun-fastapi-template": 2, "gomod-metrics-server": 1, "gomod-podinfo": 1,
 		"npm2-npm-cli": 14, "npm3-gemini-cli": 7, "uv-fastapi-template": 1,
 	}
 }
