@@ -1,0 +1,165 @@
+package routes
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/journey"
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/internal/text"
+)
+
+// node is a file, a package or a page.
+type node struct {
+	kind nodeKind
+	name string
+}
+
+type nodeKind uint8
+
+const (
+	fileNode nodeKind = iota
+	packageNode
+	pageNode
+)
+
+// use is an edge, seen from what is used. How is the verb of the sentence "by HOW it".
+type use struct {
+	by  node
+	how string
+}
+
+// graph holds what the pages reach, and who uses each part.
+type graph struct {
+	*Project
+	users map[node][]use
+	// waiting are the files that are reached and not yet read.
+	waiting []string
+	// handlers are the files that answer each route with data, and handled those routes.
+	handlers map[string][]string
+	handled  []string
+	auto     []autoImports
+	gaps     []report.Gap
+}
+
+func (g *graph) link(by node, how string, used node) {
+	if _, known := g.users[used]; !known && used.kind == fileNode {
+		g.waiting = append(g.waiting, used.name)
+	}
+	if by != used {
+		g.users[used] = append(g.users[used], use{by, how})
+	}
+}
+
+func (g *graph) linkFiles(by node, how string, files []string) {
+	for _, file := range files {
+		g.link(by, how, node{fileNode, file})
+	}
+}
+
+// expand reads the waiting files, and then those that they reach.
+func (g *graph) expand() {
+	for len(g.waiting) > 0 {
+		wave := slices.DeleteFunc(g.waiting, func(file string) bool {
+			return !isScript(file) && !isComponent(file) && !isStyle(file) && !strings.Contains(file, "postcssrc")
+		})
+		g.waiting = nil
+		contents, scripts := map[string]string{}, map[string]string{}
+		for _, file := range wave {
+			content, err := text.Read(g.files, file)
+			if err != nil && !errors.Is(err, fs.ErrNotExist) {
+				g.gap(file, "its imports were not followed: "+err.Error())
+			}
+			if contents[file] = content; scriptOf(file, content) != "" {
+				scripts[file] = scriptOf(file, content)
+			}
+		}
+		parsed := parseImports(scripts)
+		for _, file := range slices.Sorted(maps.Keys(contents)) {
+			imports, ok := parsed[file]
+			g.addImports(file, imports)
+			g.addMentions(file, contents[file], ok)
+		}
+	}
+}
+
+func (g *graph) addImports(file string, specifiers []string) {
+	for _, specifier := range specifiers {
+		// The frameworks generate $types, +types and Nuxt's #imports, and esbuild names its own helpers.
+		generated := strings.Contains(specifier, "$types") || strings.Contains(specifier, "+types") || specifier == "<runtime>" ||
+			strings.HasPrefix(specifier, "#") && len(g.auto) > 0
+		if !g.follow(file, specifier) && !generated && !strings.Contains(specifier, "*") {
+			g.gap(file, fmt.Sprintf("the import %q leads to no file in the repository, so what that imports is unknown", specifier))
+		}
+	}
+}
+
+func (g *graph) follow(file, specifier string) bool {
+	to, by := g.resolve(file, specifier), node{fileNode, file}
+	if g.linkFiles(by, "imports", to.files); to.pkg != "" {
+		g.link(by, "imports", node{packageNode, to.pkg})
+	}
+	return len(to.files) > 0 || to.pkg != ""
+}
+
+// addMentions adds what a file uses without an import statement. If it was not parsed, all that looks like one counts.
+func (g *graph) addMentions(file, content string, parsed bool) {
+	specifiers := mentions(file, content)
+	if !parsed && !isStyle(file) {
+		specifiers = append(specifiers, captures(looseImport(), content)...)
+	}
+	for _, specifier := range specifiers {
+		g.follow(file, specifier)
+	}
+	by := node{fileNode, file}
+	for _, address := range addresses(content) {
+		g.linkFiles(by, "calls", g.handlersOf(address))
+		g.linkFiles(by, "names", g.assets(file, address))
+	}
+	for _, auto := range g.auto {
+		if within(auto.dir, file) && !isStyle(file) {
+			g.linkFiles(by, "names", auto.usedBy(content))
+		}
+	}
+}
+
+func (g *graph) handlersOf(address string) (files []string) {
+	first, _, _ := strings.Cut(strings.TrimPrefix(address, "/"), "/")
+	if strings.Contains(first, "[") {
+		return nil
+	}
+	routes := slices.DeleteFunc(slices.Clone(g.handled), func(route string) bool {
+		return !strings.HasPrefix(route, "/"+first) && !journey.IsPattern(route[:min(len(route), 2)])
+	})
+	if !journey.IsPattern(address) {
+		routes = journey.Serving(routes, address)
+	}
+	for _, route := range routes {
+		if journey.Overlap(route, address) {
+			files = append(files, g.handlers[route]...)
+		}
+	}
+	return files
+}
+
+// assets lists the public files that an address could be.
+func (g *graph) assets(file, address string) (files []string) {
+	if path.Ext(address) == "" || strings.HasPrefix(address, "/[]") {
+		return nil
+	}
+	for _, dir := range upward(path.Dir(file), ".") {
+		for _, public := range []string{"public", "static"} {
+			files = append(files, g.glob(path.Join(dir, public, strings.ReplaceAll(address, "[]", "*")))...)
+		}
+	}
+	return files
+}
+
+func (g *graph) gap(file, reason string) {
+	g.gaps = append(g.gaps, report.Gap{At: report.Location{File: file}, Reason: reason})
+}

@@ -1,0 +1,158 @@
+package routes
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/journey"
+	"github.com/blastradius/blastradius/internal/report"
+)
+
+// Diff is a change, and what a project has said and seen of its own pages.
+type Diff struct {
+	// Changed are sorted paths from the top of the repository.
+	Changed []string
+	// Bumped lists the packages that each changed manifest or lockfile moves.
+	Bumped map[string][]Bump
+	Config journey.Config
+	// Folder is the path of the journey folder from the top of the repository; empty for none.
+	Folder   string
+	Observed journey.Observed
+}
+
+// Result is the routes that a diff reaches.
+type Result struct {
+	report.Routes
+	// Files lists the changed files behind each route.
+	Files map[string][]string
+	// Pages maps every route that a change could yield to the files that define it, if any do.
+	Pages map[string][]string
+}
+
+// mapper gathers the result.
+type mapper struct {
+	*site
+	Diff
+	because, causes map[string][]string
+}
+
+// Map sorts each changed file into mapped, ignored or unmapped. When in doubt it selects more.
+func (p *Project) Map(diff Diff) Result {
+	m := mapper{newSite(p), diff, map[string][]string{}, map[string][]string{}}
+	m.addObserved(diff.Observed)
+	result := Result{Routes: report.Routes{Applies: true}, Files: m.causes, Pages: m.known()}
+	for _, file := range diff.Changed {
+		if m.ignores(file) {
+			result.Ignored = append(result.Ignored, file)
+		} else if m.expand(); !m.mapFile(file) {
+			result.Unmapped = append(result.Unmapped, file)
+		}
+	}
+	for _, route := range slices.Sorted(maps.Keys(m.because)) {
+		result.Routes.Routes = append(result.Routes.Routes, report.Route{Route: route, Because: m.because[route]})
+	}
+	result.Gaps = m.gaps
+	return result
+}
+
+func (m mapper) known() map[string][]string {
+	pages := maps.Clone(m.pages)
+	others := mapped(slices.Collect(maps.Keys(m.Observed)), journey.PagePath)
+	for _, mapping := range m.Config.Routes {
+		others = append(others, mapping.Routes...)
+	}
+	for _, route := range others {
+		pages[route] = m.pages[route]
+	}
+	return pages
+}
+
+// spellings are a file's paths from the top of the repository, and from the folder that holds the journeys.
+func (m mapper) spellings(file string) []string {
+	if project := path.Dir(m.Folder); project != "." && within(project, file) {
+		return []string{file, relative(project, file)}
+	}
+	return []string{file}
+}
+
+// ignores includes the journeys' own files, which change no page.
+func (m mapper) ignores(file string) bool {
+	return m.Folder != "" && within(m.Folder, file) ||
+		slices.ContainsFunc(m.spellings(file), func(name string) bool { return journey.MatchAny(m.Config.Ignore, name) })
+}
+
+func (m mapper) mapFile(file string) bool {
+	found := m.reachOf(node{fileNode, file})
+	declared := false
+	for _, mapping := range m.Config.Routes {
+		if slices.ContainsFunc(m.spellings(file), mapping.Files.Match) {
+			declared = true
+			for _, route := range mapping.Routes {
+				found.because[route] = fmt.Sprintf("%s matches the glob %s", file, mapping.Files)
+			}
+		}
+	}
+	if len(found.because) == 0 {
+		m.addUnnamed(file, found)
+	}
+	if len(found.uncalled) > 0 && !declared {
+		m.gap(file, "no page is known to call "+someOf(found.uncalled)+", which this reaches: `journey run` records the calls that it sees")
+	}
+	reached := m.record(file, found.because)
+	for _, bump := range m.Bumped[file] {
+		reached = m.record(file, m.reachOfBump(file, bump)) || reached
+	}
+	return reached || declared
+}
+
+// addUnnamed selects every page for a file that Nuxt imports by a name that nothing spells out.
+func (m mapper) addUnnamed(file string, found reach) {
+	for _, auto := range m.auto {
+		for i, a := range m.apps {
+			if a.dir == auto.dir && auto.all()[file] && !within(a.join("server"), file) {
+				for _, route := range m.routesOf[i] {
+					found.because[route] = file + " is imported automatically, so any page may use it"
+				}
+			}
+		}
+	}
+}
+
+func (m mapper) reachOfBump(file string, bump Bump) map[string]string {
+	because := m.reachOf(node{packageNode, bump.Name}).because
+	for i, a := range m.apps {
+		if a.runsOn(bump.Name) && (within(path.Dir(file), a.join("package.json"))) {
+			for _, route := range m.routesOf[i] {
+				because[route] = "the page runs on " + bump.Name
+			}
+		}
+	}
+	for route := range because {
+		if bump.Through != "" {
+			because[route] += ", which needs " + bump.Through
+		}
+		because[route] += ", which " + file + " changes"
+	}
+	return because
+}
+
+// record keeps one reason for each file and route.
+func (m mapper) record(file string, because map[string]string) bool {
+	for route, sentence := range because {
+		if !slices.Contains(m.causes[route], file) {
+			m.because[route], m.causes[route] = append(m.because[route], sentence), append(m.causes[route], file)
+		}
+	}
+	return len(because) > 0
+}
+
+func someOf(names []string) string {
+	const most = 3
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+}

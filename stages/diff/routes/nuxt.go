@@ -1,0 +1,75 @@
+package routes
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// nuxt follows https://nuxt.com/docs/guide/directory-structure.
+func nuxt() framework {
+	return framework{
+		name: "Nuxt", markers: []string{"nuxt", "nuxt3"}, configs: []string{"nuxt.config"},
+		runtime: []string{"nuxt", "vue", "vue-router", "@nuxt/", "@nuxtjs/", "vite"},
+		shared: []string{
+			"{,app/,src/}{app,error,app.config,router.options}.*", "{,app/,src/}{plugins,store}/**", "{,app/,src/}middleware/*.global.*",
+			"server/{middleware,plugins}/**", "modules/**", "{,i18n/}locales/**",
+		},
+		endpoints: func(a app) []endpoint { return slices.Concat(nuxtPages(a), nuxtHandlers(a)) },
+		builtins: func(a app) []alias {
+			source := nuxtSource(a)
+			return slices.Concat(folderAliases("~", source), folderAliases("@", source),
+				folderAliases("~~", a.dir), folderAliases("@@", a.dir), folderAliases("#shared", a.join("shared")))
+		},
+	}
+}
+
+func nuxtSource(a app) string {
+	if len(a.under(a.join("app/pages"))) > 0 || a.has(a.join("app/app.vue")) {
+		return a.join("app")
+	}
+	return a.join(setting(a.config("nuxt.config"), "srcDir", "."))
+}
+
+func nuxtPages(a app) (endpoints []endpoint) {
+	source := nuxtSource(a)
+	root := path.Join(source, "pages")
+	for _, file := range a.under(root) {
+		if !isModule(file) {
+			continue
+		}
+		e := endpoint{route: fileRoute(root, withoutModes(file)), file: file}
+		for _, folder := range upward(path.Dir(file), root) {
+			if folder != root {
+				e.wrappers = append(e.wrappers, a.named(path.Dir(folder), path.Base(folder))...)
+			}
+		}
+		e.wrappers = append(e.wrappers, a.named(path.Join(source, "layouts"), "default")...)
+		endpoints = append(endpoints, e)
+	}
+	if file := path.Join(source, "app.vue"); len(endpoints) == 0 && a.has(file) {
+		return []endpoint{{route: "/", file: file}}
+	}
+	return endpoints
+}
+
+func nuxtHandlers(a app) (endpoints []endpoint) {
+	for _, folder := range [][2]string{{"server/api", "server"}, {"server/routes", "server/routes"}} {
+		for _, file := range a.under(a.join(folder[0])) {
+			if isModule(file) {
+				endpoints = append(endpoints, endpoint{route: fileRoute(a.join(folder[1]), withoutModes(file)), file: file, handler: true})
+			}
+		}
+	}
+	return endpoints
+}
+
+// withoutModes takes the method or the side from a name such as cart.post.ts or Map.client.vue.
+func withoutModes(file string) string {
+	extension := path.Ext(file)
+	file = strings.TrimSuffix(file, extension)
+	for _, mode := range []string{".get", ".post", ".put", ".patch", ".delete", ".head", ".options", ".client", ".server", ".global"} {
+		file = strings.TrimSuffix(file, mode)
+	}
+	return file + extension
+}

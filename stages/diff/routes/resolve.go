@@ -1,0 +1,149 @@
+package routes
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// resolution is where an import leads. With neither files nor a package, it leads to something that is not committed.
+type resolution struct {
+	files []string
+	pkg   string
+}
+
+// resolve finds every file that an import could mean, with no node_modules and no generated config.
+func (p *Project) resolve(importer, specifier string) resolution {
+	specifier, _, _ = strings.Cut(specifier, "?")
+	dir := path.Dir(importer)
+	if specifier == "" || strings.Contains(specifier, "//") || strings.HasPrefix(specifier, "data:") {
+		return resolution{pkg: "an address"}
+	} else if specifier[0] == '.' {
+		return resolution{files: p.candidates(path.Join(dir, specifier))}
+	}
+	var files []string
+	if !isScript(importer) && specifier[0] != '/' && (isStyle(importer) || path.Ext(specifier) != "") {
+		files = p.candidates(path.Join(dir, specifier))
+	}
+	aliased := false
+	for _, folder := range upward(dir, ".") {
+		if specifier[0] == '/' {
+			files = slices.Concat(files, p.candidates(path.Join(folder, specifier)), p.candidates(path.Join(folder, "public", specifier)))
+		}
+		for _, a := range p.aliasesIn(folder) {
+			for _, target := range a.apply(specifier) {
+				files, aliased = append(files, p.candidates(target)...), aliased || a.pattern != "*"
+			}
+		}
+	}
+	name, rest := splitPackage(strings.TrimPrefix(specifier, "~"))
+	switch workspace := p.workspaces()[name]; {
+	case len(files) > 0:
+		return resolution{files: files}
+	case workspace != "":
+		return resolution{p.inWorkspace(workspace, rest), name}
+	case name == "" || name[0] == '#' || strings.HasPrefix(specifier, "@/") || aliased && !strings.Contains(name, ":"):
+		return resolution{files: p.guess(importer, specifier)}
+	default:
+		return resolution{pkg: name}
+	}
+}
+
+func (p *Project) aliasesIn(dir string) []alias {
+	aliases, done := p.aliases[dir]
+	if !done {
+		aliases = p.aliasesAt(dir)
+		p.aliases[dir] = aliases
+	}
+	return aliases
+}
+
+// guess takes an alias that no config explains to stand for any folder of the importer's package.
+func (p *Project) guess(importer, specifier string) (files []string) {
+	if _, rest, ok := strings.Cut(specifier, "/"); ok && specifier[0] != '/' {
+		for _, folder := range upward(path.Dir(importer), ".") {
+			files = slices.Concat(files, p.candidates(path.Join(folder, rest)), p.candidates(path.Join(folder, "src", rest)))
+		}
+	}
+	return files
+}
+
+// candidates adds the extensions and index files that bundlers try. A target may be a glob.
+func (p *Project) candidates(target string) (files []string) {
+	if strings.Contains(target, "*") {
+		return p.glob(target)
+	} else if p.has(target) {
+		return []string{target}
+	}
+	names := []string{target, path.Join(target, "index"), path.Join(path.Dir(target), "_"+path.Base(target)), path.Join(target, "_index")}
+	if isScript(target) {
+		names = append(names, strings.TrimSuffix(target, path.Ext(target)))
+	}
+	for _, name := range names {
+		for _, file := range p.withPrefix(name + ".") {
+			if rest := file[len(name):]; rest == path.Ext(file) && rest != ".md" && rest != ".html" || rest == ".d.ts" {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+// glob matches a pattern whose brackets are those of route folders.
+func (p *Project) glob(pattern string) (files []string) {
+	fixed := pattern
+	if at := strings.IndexAny(pattern, "*{"); at >= 0 {
+		fixed = pattern[:at]
+	}
+	pattern = strings.NewReplacer("[", `\[`, "]", `\]`).Replace(pattern)
+	for _, file := range p.withPrefix(fixed) {
+		if doublestar.MatchUnvalidated(pattern, file) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+func splitPackage(specifier string) (name, rest string) {
+	name, rest, _ = strings.Cut(specifier, "/")
+	if strings.HasPrefix(name, "@") {
+		second, after, _ := strings.Cut(rest, "/")
+		return name + "/" + second, after
+	}
+	return name, rest
+}
+
+// findWorkspaces maps the name of each package in the repository to its folder.
+func (p *Project) findWorkspaces() map[string]string {
+	folders := map[string]string{}
+	for _, file := range p.paths {
+		if path.Base(file) == "package.json" && p.json(file).Get("name").Text() != "" {
+			folders[p.json(file).Get("name").Text()] = path.Dir(file)
+		}
+	}
+	return folders
+}
+
+// inWorkspace gives all of a package's source when its entry is built and not committed.
+func (p *Project) inWorkspace(dir, subpath string) (files []string) {
+	manifest := p.json(path.Join(dir, "package.json"))
+	targets := []string{subpath, path.Join("src", subpath)}
+	if subpath == "" {
+		targets = slices.Concat(targets, leaves(manifest.Get("main")), leaves(manifest.Get("module")), leaves(manifest.Get("svelte")))
+		if exports := manifest.Get("exports"); exports.Get(".") == nil {
+			targets = append(targets, leaves(exports)...)
+		}
+	}
+	for _, field := range manifest.Get("exports").Entries() {
+		targets = append(targets, alias{field.Key, leaves(field.Value)}.apply(strings.TrimSuffix("./"+subpath, "/"))...)
+	}
+	for _, target := range joinAll(dir, targets) {
+		files = append(files, p.candidates(target)...)
+	}
+	if len(files) == 0 && dir != "." {
+		return slices.DeleteFunc(slices.Clone(p.under(dir)), func(file string) bool { return !isModule(file) && !isStyle(file) })
+	}
+	return files
+}
