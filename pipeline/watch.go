@@ -30,7 +30,7 @@ func Watch(ctx context.Context, env Env, channels []Channel) (report.Round, erro
 	if err != nil {
 		return report.Round{}, err
 	}
-	gaps := append(read.Gaps, env.syncDownloaded(ctx)...)
+	gaps := slices.Concat(read.Gaps, env.syncDownloaded(ctx))
 	result, err := Dependencies(ctx, env, DependencyRequest{Refresh: true})
 	if err != nil {
 		return report.Round{}, err

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"io"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -30,6 +31,9 @@ func pluginCommand(p Process) *cobra.Command {
 			}
 			return server.Serve(cmd.Context(), p.Stdin, p.Stdout)
 		},
+	}, &cobra.Command{
+		Use: "wait", Short: "Do nothing for a moment, while the pane waits for its user", Args: cobra.NoArgs,
+		Run: func(*cobra.Command, []string) { time.Sleep(5 * time.Second) },
 	})
 	return cmd
 }

@@ -58,8 +58,10 @@ func (m Machine) isTemporary(path string) bool {
 			return true
 		}
 	}
-	within, err := filepath.Rel(linkTarget(cmp.Or(m.Getenv("TMPDIR"), m.Getenv("TEMP"), "/tmp")), linkTarget(path))
-	return err == nil && filepath.IsLocal(within)
+	return slices.ContainsFunc(m.Temporary, func(folder string) bool {
+		within, err := filepath.Rel(linkTarget(filepath.Clean(folder)), linkTarget(path))
+		return err == nil && filepath.IsLocal(within)
+	})
 }
 
 func isOurProgram(path string) bool { return strings.TrimSuffix(filepath.Base(path), ".exe") == name }

@@ -71,7 +71,8 @@ func (s settings) withoutJSON(original string) (content string, blank bool, err 
 	if s.ours.server != (server{}) {
 		doc.Remove(serverPath(s.path), was)
 	}
-	if s.host.flat && s.path == s.host.hookFile && s.root.Get("version") != nil && !doc.Has("hooks") && !was.Has("version") {
+	// The version that we added stays if the user has added hooks since, which need it too.
+	if s.host.flat && len(s.places) > 0 && doc.Text("version") != "" && was.Text("version") == "" && doc.Text("hooks") == was.Text("hooks") {
 		doc.Remove(jsonedit.Path{"version"}, was)
 	}
 	return doc.String(), doc.Blank(), nil
@@ -104,7 +105,7 @@ func (s settings) withJSON(content string, w wiring) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if s.host.flat && len(w.hooks) > 0 && !doc.Has("version") {
+	if s.host.flat && len(w.hooks) > 0 && doc.Text("version") == "" {
 		err = doc.Set(jsonedit.Path{"version"}, 1)
 	}
 	for _, registered := range w.hooks {

@@ -116,4 +116,6 @@ func (h host) flag() string {
 }
 
 // hookCommand is one string, since most hosts drop a list of arguments.
-func (h host) hookCommand(binary string) string { return quoted(binary) + " hook" + h.flag() + h.suffix }
+func (h host) hookCommand(binary string) string {
+	return quoted(binary) + " hook" + h.flag() + h.suffix
+}

@@ -22,6 +22,8 @@ type Machine struct {
 	Home config.Home
 	// Executable is the running binary.
 	Executable string
+	// Temporary are the folders whose files do not last.
+	Temporary []string
 	// OS is as runtime.GOOS.
 	OS string
 	// Out hears what was done.
@@ -35,7 +37,8 @@ func NewMachine(getenv func(string) string, executable, goos string, out io.Writ
 	}
 	home, homeErr := config.FindHome(getenv)
 	folder, err := filepath.Abs(string(home))
-	return Machine{getenv, config.Home(folder), executable, goos, out}, errors.Join(homeErr, err)
+	temporary := []string{cmp.Or(getenv("TMPDIR"), getenv("TEMP"), "/tmp"), "/tmp"}
+	return Machine{getenv, config.Home(folder), executable, temporary, goos, out}, errors.Join(homeErr, err)
 }
 
 // folder is the one that a variable names, else one in the user's folder.

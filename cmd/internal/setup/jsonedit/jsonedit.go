@@ -119,13 +119,13 @@ func (d *Document) Remove(path Path, original *Document) {
 	above := path[:len(path)-1]
 	parent := d.find(above)
 	c := open(parent)
-	if c.drop(c.position(path[len(path)-1])); !c.blank() {
+	if c.drop(c.position(path[len(path)-1])); len(c.entries) > 0 {
 		return
 	}
 	switch was := original.find(above); {
-	case was != nil && (was.Value.Kind() == 'n' || open(was).blank()):
+	case was != nil && len(open(was).entries) == 0 && bytes.Equal(comments(open(was).end), comments(c.end)):
 		parent.Value = was.Clone().Value
-	case len(above) > 0:
+	case c.blank() && len(above) > 0:
 		d.Remove(above, original)
 	}
 }
@@ -162,5 +162,10 @@ func (c *container) position(step string) int {
 	return -1
 }
 
-// Has reports whether there is a value at a path.
-func (d *Document) Has(path ...string) bool { return d.find(path) != nil }
+// Text is a value as it is written; empty for none.
+func (d *Document) Text(path ...string) string {
+	if value := d.find(path); value != nil {
+		return hujson.Value{Value: value.Value}.String()
+	}
+	return ""
+}
