@@ -76,6 +76,10 @@ func (p payload) event() event {
 	e.dir, _ = filepath.Abs(cmp.Or(append([]string{p.Dir}, p.WorkspaceRoots...)...))
 	var input toolInput
 	_ = json.Unmarshal(p.Input, &input) // The fields that fit are filled in, and another tool's input is none of ours.
+	// With a GPT model, the whole input of Copilot's Edit is a patch.
+	if p.Tool == "Edit" && json.Unmarshal(p.Input, &input.Command) == nil {
+		p.Tool = "apply_patch"
+	}
 	file := e.absolute(cmp.Or(input.FilePath, input.Path))
 	switch p.Tool {
 	case "Bash", "run_shell_command", "Shell":

@@ -6,6 +6,14 @@ import (
 	"testing"
 )
 
+const reactPatch = `*** Begin Patch
+*** Update File: package.json
+@@
+-    "react": "^18.2.0"
++    "react": "^19.0.0"
+*** End Patch
+`
+
 // client is how one of the other hosts is started, and how its model spells each step.
 type client struct {
 	command    []string
@@ -21,10 +29,9 @@ func codex(w *world) client {
 	w.write(w.path("home", ".codex", "config.toml"), fmt.Sprintf(
 		"model = \"gpt-5.5\"\nmodel_provider = \"scripted\"\n\n[model_providers.scripted]\nname = \"scripted\"\nbase_url = %q\nwire_api = \"responses\"\n", w.model.URL+"/v1"))
 	shell := func(command string) call { return call{"exec_command", input{"cmd": command}} }
-	patch := "*** Begin Patch\n*** Update File: package.json\n@@\n-    \"react\": \"^18.2.0\"\n+    \"react\": \"^19.0.0\"\n*** End Patch\n"
 	return client{
 		command: []string{"codex", "exec", "-s", "workspace-write", "--dangerously-bypass-hook-trust"},
-		read:    shell("cat package.json"), bump: call{"apply_patch", input{"patch": patch}}, change: reactChange,
+		read:    shell("cat package.json"), bump: call{"apply_patch", input{"patch": reactPatch}}, change: reactChange,
 		shell: shell, mcp: "mcp__blastradius/",
 	}
 }
@@ -54,9 +61,18 @@ func copilot(w *world) client {
 	}
 }
 
+// copilotWithGPT edits by patches.
+func copilotWithGPT(w *world) client {
+	c := copilot(w)
+	w.env = append(w.env, "COPILOT_MODEL=gpt-5.5", "COPILOT_PROVIDER_TYPE=openai", "COPILOT_PROVIDER_WIRE_API=responses", "COPILOT_PROVIDER_BASE_URL="+w.model.URL+"/v1")
+	c.bump = call{"apply_patch", input{"patch": reactPatch}}
+	return c
+}
+
 func TestOtherHosts(t *testing.T) {
-	for name, prepare := range map[string]func(*world) client{"codex": codex, "gemini": gemini, "copilot": copilot} {
+	for name, prepare := range map[string]func(*world) client{"codex": codex, "gemini": gemini, "copilot": copilot, "copilot gpt": copilotWithGPT} {
 		t.Run(name, func(t *testing.T) {
+			name, _, _ := strings.Cut(name, " ")
 			w := newWorld(t, name)
 			c := prepare(w)
 			w.run("blastradius", "install", "--host", name)

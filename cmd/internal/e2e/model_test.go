@@ -134,10 +134,11 @@ func responsesEvents(step call, id string) []input {
 			item["namespace"], item["name"] = server, tool
 		}
 	}
+	item["id"] = "item_" + id
 	return []input{
 		{"type": "response.created", "response": input{"id": id}},
-		{"type": "response.output_item.done", "item": item},
-		{"type": "response.completed", "response": input{"id": id}},
+		{"type": "response.output_item.done", "output_index": 0, "item": item},
+		{"type": "response.completed", "response": input{"id": id, "status": "completed", "output": []input{item}}},
 	}
 }
 
