@@ -30,7 +30,9 @@ export function register(on) {
     return refusal === undefined ? next(e) : { deny: refusal };
   }).catch((_$, e, next) => {
     if (next.called) return next(e);
-    return { deny: `Nothing ran: the blastradius plugin failed (${next.error.message}). Ask the user to run \`blastradius doctor\`.` };
+    return {
+      deny: `Nothing ran: the blastradius plugin failed (${next.error.message}). The user must check that blastradius is on PATH, and run its doctor.`,
+    };
   });
 
   on("ui.render", { component: "Pane", requestId: PANE }, ($, e, next) => (shown ? draw($.ui.resolve(e), shown) : next(e)));

@@ -40,7 +40,7 @@ func offerSync(ctx context.Context, p Process) {
 	}
 	fmt.Fprintln(p.Stdout, "\nHooks use no network, so they know of malware only from a copy of OSV's data.")
 	if in, ok := p.Stdin.(*os.File); ok && term.IsTerminal(int(in.Fd())) && terminalWidth(p.Stdout) > 0 {
-		fmt.Fprint(p.Stdout, "Download it now? It takes a few hundred MB, and sends no package name. [y/N] ")
+		fmt.Fprint(p.Stdout, "Download it now? That sends no package name. [y/N] ")
 		reply, _ := bufio.NewReader(in).ReadString('\n') // No reply is a no.
 		if slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(reply))) && Run(ctx, []string{"advisories", "sync"}, p) == 0 {
 			return
