@@ -79,7 +79,7 @@ func (c *call) fileBefore(ctx context.Context, visit *pipeline.Visit, t touch) (
 		brief, err := visit.BriefFile(ctx, file)
 		return c.early(visit, brief), err
 	}
-	before := visit.References(file)
+	before := visit.State(file)
 	left := c.conversation.Leave(t.path, before)
 	content, ok := t.predicted()
 	if !ok {
@@ -89,7 +89,7 @@ func (c *call) fileBefore(ctx context.Context, visit *pipeline.Visit, t touch) (
 	if err != nil {
 		return answer{}, err
 	}
-	brief, err := changed.BriefChange(ctx, file, before)
+	brief, err := changed.BriefChange(ctx, before)
 	return c.early(visit, brief), errors.Join(left, err)
 }
 
@@ -107,28 +107,28 @@ func (c *call) early(visit *pipeline.Visit, brief report.Brief) answer {
 
 func (c *call) fileAfter(ctx context.Context, visit *pipeline.Visit, t touch) (answer, error) {
 	file := visit.Path(filepath.Base(t.path))
-	before, err := c.referencesBefore(visit, file, t)
+	before, err := c.stateBefore(visit, file, t)
 	if err != nil {
 		return answer{}, err
 	}
-	brief, err := visit.BriefChange(ctx, file, before)
+	brief, err := visit.BriefChange(ctx, before)
 	return answer{context: c.tell(visit, brief)}, err
 }
 
-// referencesBefore are those of now, where nothing tells of a change.
-func (c *call) referencesBefore(visit *pipeline.Visit, file string, t touch) ([]dep.Reference, error) {
-	var left []dep.Reference
+// stateBefore is that of now, where nothing tells of a change.
+func (c *call) stateBefore(visit *pipeline.Visit, file string, t touch) (pipeline.FileState, error) {
+	var left pipeline.FileState
 	if t.writes && c.conversation.Take(t.path, &left) {
 		return left, nil
 	}
 	if content, ok := t.original(); ok {
 		earlier, err := visit.With(file, content)
 		if err != nil {
-			return nil, err
+			return left, err
 		}
 		visit = earlier
 	}
-	return visit.References(file), nil
+	return visit.State(file), nil
 }
 
 func (c *call) installBefore(ctx context.Context, visit *pipeline.Visit, i install) (answer, error) {

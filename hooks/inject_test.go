@@ -165,3 +165,18 @@ func TestHostileTextStaysOneBoundedLine(t *testing.T) {
 		t.Errorf("%d bytes", len(told))
 	}
 }
+
+func TestAnEditToAPublishedInterfaceNamesTheBrokenCallSites(t *testing.T) {
+	w := newWorld(t)
+	const workflow = "../deploy/.github/workflows/release.yml"
+	w.expect(w.edit(workflow, "environment:", "target:").AdditionalContext,
+		"input environment is removed, breaks 3: acme/web .github/workflows/ci.yml:18 (merge)", "acme/api")
+	w.expect(w.edit(workflow, "ubuntu-latest", "ubuntu-24.04").AdditionalContext, "!breaks", "!reaches")
+	w.expect(w.edit("../infra/images/python/Dockerfile", "3.12", "3.13").AdditionalContext, "base/python reaches 3: acme/api Dockerfile:4 (merge)")
+
+	w.session = "a host that hears only afterwards"
+	const line = "sed -i /environment/d " + workflow
+	w.shell(line)
+	w.write("web/"+workflow, "on: workflow_call")
+	w.expect(w.send("PostToolUse", fields{"tool_name": "Bash", "tool_input": fields{"command": line}}).AdditionalContext, "breaks 3")
+}

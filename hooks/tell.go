@@ -53,6 +53,7 @@ func withoutRepeats(brief report.Brief, told func(string) bool) (news report.Bri
 		state.Changed, state.Was, state.Cleared, state.Behind = false, nil, nil, 0
 		return isRepeat(factOf(brief, notice), factOf(brief, state))
 	})
+	brief.Breaks = slices.DeleteFunc(slices.Clone(brief.Breaks), func(finding report.Finding) bool { return isRepeat(finding.Key + finding.Message) })
 	brief.Gaps = slices.DeleteFunc(slices.Clone(brief.Gaps), func(gap report.Gap) bool {
 		return isRepeat(brief.Repository + "\n" + brief.File + "\n" + gap.Reason)
 	})

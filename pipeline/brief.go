@@ -61,17 +61,14 @@ func (s subject) lockedIn(wanted func(lockfile string) bool) []dep.Pin {
 	return slices.DeleteFunc(slices.Clone(s.Pins), func(pin dep.Pin) bool { return pin.Lockfile == "" || !wanted(pin.Lockfile) })
 }
 
-// References are those of one file, to be given to BriefChange after the file has changed.
-func (v *Visit) References(file string) []dep.Reference { return v.subject().aboutFile(file).refs }
-
 // BriefFile is for an agent that reads a manifest or a lockfile.
 func (v *Visit) BriefFile(ctx context.Context, file string) (report.Brief, error) {
 	return v.brief(ctx, v.subject().aboutFile(file))
 }
 
-// BriefChange describes how a file's references differ from before. Where none does, it is BriefFile.
-func (v *Visit) BriefChange(ctx context.Context, file string, before []dep.Reference) (report.Brief, error) {
-	s := v.subject()
+// BriefChange describes how a file differs from an earlier state. Where no reference does, its notices are BriefFile's.
+func (v *Visit) BriefChange(ctx context.Context, earlier FileState) (report.Brief, error) {
+	s, file, before := v.subject(), earlier.Path, earlier.References
 	whole := s.aboutFile(file)
 	was, now := specsOf(before), specsOf(whole.refs)
 	differs := func(ref dep.Reference) bool { return !slices.Equal(was[ref.Canonical()], now[ref.Canonical()]) }
@@ -81,7 +78,11 @@ func (v *Visit) BriefChange(ctx context.Context, file string, before []dep.Refer
 	if t.changed = len(t.refs)+len(t.before) > 0 && len(s.unreadable(file)) == 0; !t.changed {
 		t = whole
 	}
-	return v.brief(ctx, t)
+	brief, err := v.brief(ctx, t)
+	if err == nil {
+		brief.Breaks, err = v.breaks(ctx, earlier)
+	}
+	return brief, err
 }
 
 func specsOf(refs []dep.Reference) map[dep.Artifact][]string {
@@ -95,9 +96,7 @@ func specsOf(refs []dep.Reference) map[dep.Artifact][]string {
 }
 
 func (s subject) unreadable(file string) []report.Gap {
-	return slices.DeleteFunc(slices.Clone(s.Gaps), func(gap report.Gap) bool {
-		return gap.At.File != file || !gap.Decisive && !strings.HasPrefix(gap.Reason, dep.Unreadable)
-	})
+	return slices.DeleteFunc(slices.Clone(s.Gaps), func(gap report.Gap) bool { return gap.At.File != file || !dep.IsUnreadable(gap) })
 }
 
 // Installed gives the references that installing the packages in the visited folder would replace.

@@ -31,7 +31,7 @@ func (v *Visit) MarkAsked(ctx context.Context) error {
 	for i := range asked {
 		asked[i].Capture.Asked, asked[i].Inputs = true, inputs[asked[i].Path]
 	}
-	return v.env.Store.Update(ctx, v.Repository, asked, nil, linkFiles)
+	return v.env.update(ctx, v.Repository, asked, nil)
 }
 
 // CaptureRequest asks an agent to read so many of the files of the repository in a folder.

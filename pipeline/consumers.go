@@ -24,27 +24,18 @@ type ConsumerRequest struct {
 	All bool
 	// Except names a repository to leave out; empty for none.
 	Except string
+	// To is a version to hold each direct reference against; empty for none.
+	To string
 }
 
 func (r ConsumerRequest) artifacts() []dep.Artifact {
 	var artifacts []dep.Artifact
 	for _, kind := range dep.Types() {
 		if r.Type == "" || r.Type == kind {
-			artifacts = append(artifacts, dep.Artifact{Type: kind, Name: indexedName(kind, r.Name)}.Canonical())
+			artifacts = append(artifacts, dep.Artifact{Type: kind, Name: address.Name(kind, r.Name)}.Canonical())
 		}
 	}
 	return artifacts
-}
-
-// indexedName lets a user paste an image or a module source as a manifest spells it.
-func indexedName(kind dep.Type, name string) string {
-	if image, _, ok := address.Image(name); ok && kind == dep.DockerImage {
-		return image
-	}
-	if source, ok := address.Module(name); ok && kind == dep.TerraformModule {
-		return source.Name
-	}
-	return name
 }
 
 // Consumers says who uses an artifact, keeping apart the types that share its name.
@@ -68,6 +59,11 @@ func Consumers(ctx context.Context, env Env, request ConsumerRequest) (report.Re
 	for _, use := range uses {
 		result.References = append(result.References, listed(use.Repository, use.Reference))
 	}
+	if request.To != "" && len(uses) > 0 {
+		if err := env.addMoves(ctx, &result, uses, request.To); err != nil {
+			return result, err
+		}
+	}
 	switch {
 	case len(carriers) == 0:
 		result.Notes, err = env.nearMatches(ctx, request.Name)
@@ -76,7 +72,7 @@ func Consumers(ctx context.Context, env Env, request ConsumerRequest) (report.Re
 		locked, err = env.lockedUses(ctx, carriers, request.artifacts())
 		result.References = append(result.References, locked...)
 	default:
-		result.Notes = indirectNote(carriers, uses)
+		result.Notes = append(result.Notes, indirectNote(carriers, uses)...)
 	}
 	rank.References(result.References)
 	return result, err
@@ -84,7 +80,7 @@ func Consumers(ctx context.Context, env Env, request ConsumerRequest) (report.Re
 
 // indexGaps refuses an empty index, where every answer would be a false "nobody".
 func (e Env) indexGaps(ctx context.Context) ([]report.Gap, error) {
-	if count, err := e.Store.Count(ctx); err != nil || count == 0 {
+	if empty, err := e.Store.IsEmpty(ctx); err != nil || empty {
 		return nil, cmp.Or(err, ErrEmptyIndex)
 	}
 	return e.Store.Unreadable(ctx)

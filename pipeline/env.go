@@ -42,6 +42,17 @@ func (e Env) loader() load.Loader {
 	}
 }
 
+// manifestLoader reads no lockfile.
+func (e Env) manifestLoader() load.Loader {
+	loader, lockfiles := e.loader(), resolve.Formats()
+	for i, format := range loader.Formats {
+		if slices.ContainsFunc(lockfiles, func(lockfile dep.Format) bool { return lockfile.Name == format.Name }) {
+			loader.Formats[i].Parse = func(dep.Source, *dep.Facts) error { return nil }
+		}
+	}
+	return loader
+}
+
 func (e Env) progress(done, total int, name string) {
 	if e.Progress != nil {
 		e.Progress(done, total, name)

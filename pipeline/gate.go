@@ -25,6 +25,15 @@ func Gate(result *report.Report, policy Policy) {
 	}
 }
 
+// GateDiff is Gate for a diff, which with failOnUnmapped also fails when a changed file maps to no route.
+func GateDiff(result *report.Diff, policy Policy, failOnUnmapped bool) {
+	result.Gaps = append(result.Gaps, result.Routes.Gaps...)
+	Gate(&result.Report, policy)
+	if result.FailsOnUnmapped = failOnUnmapped && len(result.Routes.Unmapped) > 0; result.FailsOnUnmapped && result.Verdict == report.Pass {
+		result.Verdict = report.Fail
+	}
+}
+
 func (p Policy) fails(finding report.Finding) bool {
 	flaw, _ := finding.Detail.(report.Vulnerability)
 	return !p.Never && flaw.Informational == "" && finding.Severity.Meets(p.FailOn) &&

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/blastradius/blastradius/internal/dep"
@@ -10,6 +11,7 @@ import (
 	"github.com/blastradius/blastradius/internal/store"
 	"github.com/blastradius/blastradius/stages/deps/load"
 	"github.com/blastradius/blastradius/stages/deps/resolve"
+	"github.com/blastradius/blastradius/stages/diff/contract"
 )
 
 // touchAfter spares most runs over an unchanged repository any write.
@@ -94,10 +96,21 @@ func (e Env) save(ctx context.Context, repo store.Repository, change load.Change
 	if len(change.Read)+len(change.Gone) == 0 {
 		return e.Store.Put(ctx, repo)
 	}
-	return e.Store.Update(ctx, repo, change.Read, change.Gone, linkFiles)
+	return e.update(ctx, repo, change.Read, change.Gone)
 }
 
-func linkFiles(files []dep.File) dep.Inventory { return resolve.Link(dep.Repository{Files: files}) }
+// update replaces some of a repository's files in the index.
+func (e Env) update(ctx context.Context, repo store.Repository, read []dep.File, gone []string) error {
+	return e.Store.Update(ctx, repo, read, gone, func(files []dep.File) dep.Inventory {
+		inventory := resolve.Link(dep.Repository{Files: files})
+		inventory.Publishes = e.publications(repo.Identity, repo.Name, files)
+		return inventory
+	})
+}
+
+func (e Env) publications(identity, name string, files []dep.File) []dep.Publication {
+	return slices.DeleteFunc(contract.Publications(identity, name, files), func(p dep.Publication) bool { return e.Config.Exclude.Artifact(p.Artifact) })
+}
 
 func statusOf(repo store.Repository, change load.Change, dryRun bool) string {
 	status := "updated: " + report.Count(len(change.Read)+len(change.Gone), "file", "files")

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/blastradius/blastradius/internal/address"
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/store"
@@ -39,7 +40,7 @@ func Record(ctx context.Context, env Env, repository string, refs []dep.Referenc
 			result.References = append(result.References, listed(r.repo.Label, ref))
 		}
 	}
-	return result, env.Store.Update(ctx, r.repo, r.changed(), nil, linkFiles)
+	return result, env.update(ctx, r.repo, r.changed(), nil)
 }
 
 type recorder struct {
@@ -55,7 +56,7 @@ func (r recorder) add(ref dep.Reference) (dep.Reference, error) {
 		ref.File = relative
 	}
 	ref.File, ref.Recorded = path.Clean(filepath.ToSlash(ref.File)), true
-	ref.Name, ref.Spec = indexedName(ref.Type, ref.Name), dep.WithoutCredentials(ref.Spec)
+	ref.Name, ref.Spec = address.Name(ref.Type, ref.Name), dep.WithoutCredentials(ref.Spec)
 	if err := r.check(ref); err != nil {
 		return ref, err
 	}

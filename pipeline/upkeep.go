@@ -120,5 +120,5 @@ func (e Env) clearExcluded(ctx context.Context, repo store.Repository) error {
 		file.Inputs = inputs[file.Path].Stale()
 		kept = append(kept, file)
 	}
-	return e.Store.Update(ctx, repo, kept, gone, linkFiles)
+	return e.update(ctx, repo, kept, gone)
 }

@@ -30,9 +30,13 @@ type Visit struct {
 	// kept says that the index keeps it: a folder that is neither a checkout nor indexed may be anything, such as /tmp.
 	kept  bool
 	files []dep.File
+	// edited is the content that one file is taken to have; nil when all are as on disk.
+	edited *edit
 	// linked is made from the files when first needed.
 	linked *subject
 }
+
+type edit struct{ path, content string }
 
 // IsManifest tells from an absolute path alone whether a file may hold references.
 func IsManifest(env Env, path string) bool {
@@ -144,7 +148,7 @@ func (v *Visit) store(ctx context.Context, change load.Change, whole bool) {
 	} else if len(change.Read)+len(change.Gone) > 0 {
 		// Reading a part makes the whole no younger.
 		repo.IndexedAt = time.Unix(max(repo.IndexedAt.Unix(), 0), 0)
-		err = v.env.Store.Update(ctx, repo, change.Read, change.Gone, linkFiles)
+		err = v.env.update(ctx, repo, change.Read, change.Gone)
 	}
 	if err == nil && repo.ID == 0 {
 		var rows []store.Repository
@@ -168,6 +172,7 @@ func (v *Visit) With(path, content string) (*Visit, error) {
 	}
 	defer root.Close()
 	changed := *v
+	changed.edited = &edit{path, content}
 	changed.files, changed.linked = dep.Merge(v.files, []dep.File{v.env.loader().FileAs(root.FS(), path, content)}, nil), nil
 	return &changed, nil
 }

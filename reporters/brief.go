@@ -21,18 +21,27 @@ func datum(text string) string {
 // Brief is the text that a hook puts before an agent; empty when there is nothing to say.
 func Brief(brief report.Brief, verbose bool) string {
 	switch {
-	case len(brief.Notices)+len(brief.Gaps) == 0:
+	case len(brief.Notices)+len(brief.Breaks)+len(brief.Gaps) == 0:
 		return ""
 	case verbose:
 		return verboseBrief(brief)
 	}
 	lines := []string{words("blastradius", datum(brief.File)) + ":"}
+	lines = append(lines, breakLines(brief.Breaks)...)
 	for _, notice := range brief.Notices {
 		hasNamesake := slices.ContainsFunc(brief.Notices, func(n report.Notice) bool { return n.Name == notice.Name && n.Type != notice.Type })
 		lines = append(lines, words(when(hasNamesake, notice.Type), NoticeLine(notice, brief.File)))
 	}
 	lines = append(lines, when(brief.Cut > 0, fmt.Sprintf("+%d more", brief.Cut)))
 	return join("\n", append(lines, mapped(brief.Gaps, func(gap report.Gap) string { return datum(gap.Reason) })...)...)
+}
+
+func breakLines(findings []report.Finding) []string {
+	lines := mapped(findings[:min(len(findings), mostLines)], func(f report.Finding) string { return compactReach(f, mostSites) })
+	if len(findings) > mostLines {
+		lines = append(lines, fmt.Sprintf("+%d more breaking changes: `blastradius impact` lists all", len(findings)-mostLines))
+	}
+	return lines
 }
 
 // NoticeLine is all that the compact form says about one artifact, for an agent that has a file open.

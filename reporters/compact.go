@@ -15,6 +15,8 @@ func renderCompact(w *bufio.Writer, doc report.Document, options Options) error 
 	switch doc := doc.(type) {
 	case report.Report:
 		c.report(doc, true)
+	case report.Diff:
+		c.diff(doc)
 	case report.Alerts:
 		c.report(doc.Report, false)
 	default:

@@ -48,6 +48,8 @@ func renderJSON(w *bufio.Writer, doc report.Document, _ Options) error {
 		return writeJSON(w, statsJSON(header, doc))
 	case report.Advisories:
 		return writeJSON(w, advisoriesJSON(header, doc.Coverage))
+	case report.Diff:
+		return writeJSON(w, diffJSON(header, doc))
 	case report.Preview:
 		return writeJSON(w, previewJSON(header, doc))
 	case report.Saves:

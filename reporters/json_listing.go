@@ -20,11 +20,25 @@ type jsonReference struct {
 	Recorded bool       `json:"recorded,omitempty"`
 	Subpath  string     `json:"subpath,omitempty"`
 	Paths    [][]string `json:"paths,omitempty"`
+	Move     *jsonMove  `json:"to,omitempty"`
+}
+
+type jsonMove struct {
+	Status string   `json:"status"`
+	Clears []string `json:"clears"`
+	Brings []string `json:"brings"`
+}
+
+func moveJSON(move *report.Move) *jsonMove {
+	if move == nil {
+		return nil
+	}
+	return &jsonMove{move.Status, listJSON(move.Clears), listJSON(move.Brings)}
 }
 
 func referencesJSON(header jsonHeader, list report.References) jsonReferences {
 	return jsonReferences{header, mapped(list.References, func(r report.Reference) jsonReference {
-		return jsonReference{locationJSON(r.At), r.Type, r.Name, r.Spec, r.Version, r.Pinning, r.Direct, r.Dev, r.Recorded, r.Subpath, r.Paths}
+		return jsonReference{locationJSON(r.At), r.Type, r.Name, r.Spec, r.Version, r.Pinning, r.Direct, r.Dev, r.Recorded, r.Subpath, r.Paths, moveJSON(r.Move)}
 	}), listJSON(list.Notes)}
 }
 

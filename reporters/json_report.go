@@ -30,6 +30,7 @@ type jsonFinding struct {
 	Reach     []jsonImpact  `json:"reach"`
 	Artifact  jsonArtifact  `json:"artifact,omitzero"`
 	Advisory  *jsonAdvisory `json:"advisory,omitempty"`
+	Change    *jsonChange   `json:"change,omitempty"`
 }
 
 type jsonIgnored struct {
@@ -40,6 +41,7 @@ type jsonIgnored struct {
 type jsonImpact struct {
 	jsonLocation
 	Spec string `json:"spec"`
+	*jsonArrival
 }
 
 type jsonArtifact struct {
@@ -90,11 +92,14 @@ func findingJSON(finding report.Finding) jsonFinding {
 			Paths: listJSON(flaw.Paths), Dev: flaw.Dev, Malware: flaw.Malware, Informational: flaw.Informational, Note: flaw.Note,
 		}
 	}
+	if broken, ok := finding.Detail.(report.Break); ok {
+		converted.Change = &jsonChange{broken.Kind, broken.Name, broken.Subpath}
+	}
 	return converted
 }
 
 func impactJSON(impact report.Impact) jsonImpact {
-	return jsonImpact{locationJSON(impact.At), impact.Spec}
+	return jsonImpact{locationJSON(impact.At), impact.Spec, arrivalJSON(impact)}
 }
 
 type jsonAlerts struct {

@@ -12,13 +12,13 @@ import (
 const mostRows = 50
 
 func renderMarkdown(w *bufio.Writer, doc report.Document, options Options) error {
-	if result, ok := doc.(report.Report); ok {
-		fmt.Fprintf(w, "**%s**\n\n", outcome(result))
-	}
+	w.WriteString(when(verdictOf(doc) != "", "**"+markdownText(verdictOf(doc))+"**\n\n"))
 	p := pageOf(doc)
-	gaps := table{title: "Not examined", columns: []string{"Where", "Why"}}
-	gaps.rows = mapped(doc.Unexamined(), func(gap report.Gap) []string { return []string{place(gap.At), gap.Reason} })
-	for _, listed := range append(p.tables, gaps) {
+	if diff, ok := doc.(report.Diff); ok {
+		p = diffComment(diff)
+		w.WriteString(mermaid(graphOf(doc, mostLines)))
+	}
+	for _, listed := range append(p.tables, gapsTable(doc)) {
 		markdownTable(w, listed.filled(), options)
 	}
 	if notes := words(p.notes...); notes != "" {

@@ -37,6 +37,8 @@ func pageOf(doc report.Document) page {
 		return statsPage(doc)
 	case report.Advisories:
 		return page{tables: []table{coverageTable(doc.Coverage)}}
+	case report.Diff:
+		return diffPage(doc)
 	case report.Preview:
 		return previewPage(doc)
 	case report.Saves:
@@ -68,15 +70,22 @@ func referencesPage(list report.References) page {
 	rows := mapped(list.References, func(r report.Reference) []string {
 		return []string{
 			r.Type, join("/", r.Name, r.Subpath), shortHash(r.Spec), when(r.Version != r.Spec, r.Version), r.Pinning,
-			r.At.Repository, words(fileLine(r.At), when(r.Dev, "(dev)"), when(r.Recorded, "(recorded by an agent)"), via(r.Paths)),
+			r.At.Repository, words(fileLine(r.At), when(r.Dev, "(dev)"), when(r.Recorded, "(recorded by an agent)"), via(r.Paths)), moveOf(r.Move),
 		}
 	})
 	repositories := firsts(list.References, func(r report.Reference) string { return r.At.Repository })
 	total := fmt.Sprintf("%s in %s.", report.Count(len(rows), "reference", "references"), report.Count(len(repositories), "repository", "repositories"))
 	return page{
-		[]table{{columns: []string{"Type", "Name", "Spec", "Resolved", "Pinning", "Repository", "File"}, rows: rows}},
+		[]table{{columns: []string{"Type", "Name", "Spec", "Resolved", "Pinning", "Repository", "File", "At that version"}, rows: rows}},
 		append([]string{when(len(rows) > 0 || len(list.Notes) == 0, total)}, list.Notes...),
 	}
+}
+
+func moveOf(move *report.Move) string {
+	if move == nil {
+		return ""
+	}
+	return join("; ", move.Status, when(len(move.Clears) > 0, "clears "+few(move.Clears, mostFlaws)), when(len(move.Brings) > 0, "brings "+few(move.Brings, mostFlaws)))
 }
 
 func hygienePage(hygiene report.Hygiene) page {
@@ -126,6 +135,23 @@ func coverageTable(coverage []report.Coverage) table {
 		return []string{c.Ecosystem, strconv.Itoa(c.Records), day(c.AsOf), when(c.Names > 0, strconv.Itoa(c.Names))}
 	})
 	return table{title: "Advisory store", columns: []string{"Ecosystem", "Records", "All names as of", "Names looked up"}, rows: rows}
+}
+
+func gapsTable(doc report.Document) table {
+	rows := mapped(doc.Unexamined(), func(gap report.Gap) []string { return []string{place(gap.At), gap.Reason} })
+	return table{title: "Not examined", columns: []string{"Where", "Why"}, rows: rows}
+}
+
+// verdictOf is empty for a document that passed no gate.
+func verdictOf(doc report.Document) string {
+	switch doc := doc.(type) {
+	case report.Report:
+		return outcome(doc)
+	case report.Diff:
+		return diffOutcome(doc)
+	default:
+		return ""
+	}
 }
 
 // filled drops the columns in which no row has anything.

@@ -41,6 +41,7 @@ func All() []Reporter {
 		{Name: "sarif", render: renderSARIF, FindingsOnly: true, PerRepository: true},
 		{Name: "compact", render: renderCompact},
 		{Name: "markdown", render: renderMarkdown},
+		{Name: "html", render: renderHTML},
 	}
 }
 

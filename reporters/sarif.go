@@ -95,7 +95,7 @@ func fingerprint(finding report.Finding, file string, occurrence int) string {
 func sarifText(finding report.Finding) string {
 	flaw, ok := finding.Detail.(report.Vulnerability)
 	if !ok {
-		return finding.Message
+		return words(finding.Message, when(len(finding.Reach) > 0 && finding.Reach[0].Arrives != 0, few(mapped(finding.Reach, siteOf), mostSites)+"."))
 	}
 	return words(finding.Message, when(via(flaw.Paths) != "", "It comes in "+via(flaw.Paths)+"."))
 }

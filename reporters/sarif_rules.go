@@ -38,7 +38,9 @@ func sarifRule(id string, finding report.Finding) *sarif.ReportingDescriptor {
 		help = pinned(flaw.Artifact) + ": " + remedy(flaw)
 		rule.HelpURI = new("https://osv.dev/vulnerability/" + url.PathEscape(id))
 	}
-	if severity := securitySeverity(finding); severity != "" {
+	if finding.Rule == report.RuleBreakingChange || finding.Rule == report.RuleDownstream {
+		rule.Properties["tags"] = []string{"reliability", string(finding.Rule)}
+	} else if severity := securitySeverity(finding); severity != "" {
 		rule.Properties["security-severity"] = severity
 	}
 	rule.ShortDescription, rule.FullDescription, rule.Help = sarifDescription(title), sarifDescription(full), sarifDescription(help)

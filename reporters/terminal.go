@@ -27,9 +27,9 @@ func toneOf(word string) tone {
 	switch word {
 	case "critical", "malware", string(report.Fail):
 		return alarm
-	case "high", "unpinned":
+	case "high", "unpinned", "merge":
 		return red
-	case "medium", "unscored", "partial", "drift", string(report.Incomplete):
+	case "medium", "unscored", "partial", "drift", "release", string(report.Incomplete):
 		return yellow
 	case "exact", "sha", string(report.Pass):
 		return green

@@ -19,6 +19,8 @@ func renderText(w *bufio.Writer, doc report.Document, options Options) error {
 		t.report(doc)
 	case report.Alerts:
 		t.alerts(doc)
+	case report.Diff:
+		t.diff(doc)
 	case report.Preview:
 		t.preview(doc)
 	default:
@@ -74,11 +76,13 @@ func (t *terminal) section(title string, all, others [][]cell) {
 	}
 }
 
-func (t *terminal) shortened(all, others [][]cell) {
+func (t *terminal) shortened(all, others [][]cell) { t.shortenedAt(2, all, others) }
+
+func (t *terminal) shortenedAt(indent int, all, others [][]cell) {
 	if t.Verbose || len(others) <= mostLines+1 {
-		t.grid(2, slices.Concat(all, others))
+		t.grid(indent, slices.Concat(all, others))
 		return
 	}
-	t.grid(2, slices.Concat(all, others[:mostLines]))
-	t.grid(2, [][]cell{{{fmt.Sprintf("and %d more: --verbose shows all", len(others)-mostLines), dim}}})
+	t.grid(indent, slices.Concat(all, others[:mostLines]))
+	t.grid(indent, [][]cell{{{fmt.Sprintf("and %d more: --verbose shows all", len(others)-mostLines), dim}}})
 }

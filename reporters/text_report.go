@@ -15,14 +15,18 @@ func (t *terminal) report(result report.Report) {
 	}
 	t.pinning("Unpinned", ofRule(result.Findings, report.RuleUnpinned), several)
 	t.pinning("Drift", ofRule(result.Findings, report.RuleDrift), several)
-	t.section("Ignored", nil, mapped(result.Ignored, func(ignored report.Ignored) []cell {
-		finding := ignored.Finding
-		return []cell{{words(cmp.Or(flawOf(finding).ID, string(finding.Rule)), pinned(finding.Artifact())), dim}, {ignored.Reason, dim}}
-	}))
+	t.ignored(result.Ignored)
 	t.gaps(result.Gaps)
 	t.paragraph()
 	t.line(cell{words(examined(result), setAside(result)), plain})
 	t.line(cell{outcome(result), toneOf(string(result.Verdict))})
+}
+
+func (t *terminal) ignored(findings []report.Ignored) {
+	t.section("Ignored", nil, mapped(findings, func(ignored report.Ignored) []cell {
+		finding := ignored.Finding
+		return []cell{{words(cmp.Or(flawOf(finding).ID, string(finding.Rule)), pinned(finding.Artifact())), dim}, {ignored.Reason, dim}}
+	}))
 }
 
 // pin shows one version of a package: the upgrade, its flaws, and where it is used.

@@ -3,10 +3,13 @@ package config
 import (
 	"errors"
 	"fmt"
+	"io/fs"
+	"path"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/blastradius/blastradius/internal/address"
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/glob"
 	"github.com/blastradius/blastradius/internal/tree"
@@ -29,7 +32,7 @@ func parseRepository(source dep.Source, facts *dep.Facts) error {
 	}
 	root := documents[0]
 	excluded, err := globs(root.Get("exclude", "paths"))
-	problems := []error{err, onlyKeys(root, "ignore", "exclude"), onlyKeys(root.Get("exclude"), "paths")}
+	problems := []error{err, onlyKeys(root, "ignore", "exclude", "publishes"), onlyKeys(root.Get("exclude"), "paths")}
 	facts.Settings = &dep.Settings{ExcludedPaths: excluded}
 	for _, entry := range items(root.Get("ignore")) {
 		ignore, err := parseIgnore(entry)
@@ -37,7 +40,31 @@ func parseRepository(source dep.Source, facts *dep.Facts) error {
 			facts.Settings.Ignores = append(facts.Settings.Ignores, ignore)
 		}
 	}
+	for _, entry := range items(root.Get("publishes")) {
+		published, err := parsePublication(entry)
+		if problems = append(problems, err); err == nil {
+			facts.Publishes = append(facts.Publishes, published)
+		}
+	}
 	return errors.Join(problems...)
+}
+
+func parsePublication(entry *tree.Node) (dep.Publication, error) {
+	if err := onlyKeys(entry, "type", "name", "path", "dockerfile"); err != nil {
+		return dep.Publication{}, err
+	}
+	kind, err := dep.ParseType(entry.Get("type").Text())
+	published := dep.Publication{
+		Artifact: dep.Artifact{Type: kind, Name: address.Name(kind, entry.Get("name").Text())}, Line: entry.Line,
+		Folder: path.Clean(entry.Get("path").Text()), Recipe: strings.TrimPrefix(entry.Get("dockerfile").Text(), "./"),
+	}
+	switch {
+	case err != nil:
+		return published, fmt.Errorf("line %d: %w", entry.Line, err)
+	case published.Name == "" || !fs.ValidPath(published.Folder):
+		return published, fmt.Errorf("line %d: what is published needs a name, and a path inside the repository", entry.Line)
+	}
+	return published, nil
 }
 
 func parseIgnore(entry *tree.Node) (dep.Ignore, error) {

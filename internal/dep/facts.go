@@ -3,10 +3,18 @@ package dep
 import (
 	"iter"
 	"slices"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/report"
 )
 
 // Unreadable starts the reason of a gap that stands for a whole file.
 const Unreadable = "cannot be read: "
+
+// IsUnreadable reports whether a gap may hide any number of references.
+func IsUnreadable(gap report.Gap) bool {
+	return gap.Decisive || strings.HasPrefix(gap.Reason, Unreadable)
+}
 
 // Artifacts yields each artifact that the facts name as a dependency, as written and with repeats.
 func (f Facts) Artifacts() iter.Seq[Artifact] {
@@ -36,6 +44,8 @@ func (f *Facts) Remove(unwanted func(Artifact) bool) {
 			f.References[i].Alias = ""
 		}
 	}
+	f.Calls = slices.DeleteFunc(f.Calls, func(c Call) bool { return unwanted(c.Artifact) })
+	f.Publishes = slices.DeleteFunc(f.Publishes, func(p Publication) bool { return unwanted(p.Artifact) })
 	f.Declares = slices.DeleteFunc(f.Declares, func(d Declaration) bool { return unwanted(d.Artifact) })
 	if f.Project != nil {
 		f.Project.remove(named(f.Project.Type, unwanted))

@@ -40,8 +40,15 @@ type Facts struct {
 	Declares   []Declaration `cbor:"3,keyasint,omitempty"`
 	Gaps       []Gap         `cbor:"4,keyasint,omitempty"`
 	Project    *Project      `cbor:"5,keyasint,omitempty"`
-	Capture    Capture       `cbor:"14,keyasint,omitempty"`
-	Settings   *Settings     `cbor:"15,keyasint,omitempty"`
+	Calls      []Call        `cbor:"6,keyasint,omitempty"`
+	// Reads are the outputs of Terraform modules that the file reads, each as LABEL.NAME.
+	Reads     []Mention     `cbor:"7,keyasint,omitempty"`
+	Publishes []Publication `cbor:"8,keyasint,omitempty"`
+	Owners    []Ownership   `cbor:"9,keyasint,omitempty"`
+	// Members are read only when two revisions are compared, and never stored.
+	Members  []Member  `cbor:"-"`
+	Capture  Capture   `cbor:"14,keyasint,omitempty"`
+	Settings *Settings `cbor:"15,keyasint,omitempty"`
 }
 
 // Capture is kept for a file in which an agent may record references: one that no format reads, or that has a gap.

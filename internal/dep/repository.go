@@ -38,7 +38,9 @@ type Inventory struct {
 	References []Reference
 	// Pins cover every reference and every locked package.
 	Pins []Pin
-	Gaps []report.Gap
+	// Publishes is filled in for the index only.
+	Publishes []Publication
+	Gaps      []report.Gap
 }
 
 // Pin is one thing to evaluate: a version in a lockfile, or a reference that no lockfile decides.
@@ -66,6 +68,8 @@ func (r Reference) At(repository string) report.Location {
 // Use is a reference in a named repository.
 type Use struct {
 	Repository string
+	// Indexed is the repository's id in the index; 0 for one that was read from disk.
+	Indexed int64
 	Reference
 }
 

@@ -9,6 +9,8 @@ type Brief struct {
 	Cut     int
 	// Malware is what the change would bring in. No setting filters it.
 	Malware []Finding
+	// Breaks are what the change does to the repository's own consumers, ranked.
+	Breaks []Finding
 	// Gaps are those of the file that keep it from being read.
 	Gaps []Gap
 }

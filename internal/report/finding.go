@@ -25,6 +25,13 @@ type Finding struct {
 type Impact struct {
 	At   Location
 	Spec string
+	// Arrives, and the rest, are for a consumer that a change to a published artifact reaches.
+	Arrives Arrival
+	// Uses are the lines that pass or read what changed.
+	Uses []Location
+	// Via is the chain between the changed artifact and this place; empty for a direct consumer.
+	Via    []Hop
+	Owners []string
 }
 
 // Certainty says how sure a finding is. The zero value is Unknown, which is still reported.
@@ -100,6 +107,10 @@ func (f Finding) Artifact() Artifact {
 	case Vulnerability:
 		return detail.Artifact
 	case Usage:
+		return detail.Artifact
+	case Break:
+		return detail.Artifact
+	case Downstream:
 		return detail.Artifact
 	default:
 		return Artifact{}

@@ -28,6 +28,8 @@ type Reference struct {
 	Recorded bool
 	// Paths lead from direct dependencies to a lockfile-only package, where they were asked for.
 	Paths [][]string
+	// Move is set where a version was asked about.
+	Move *Move
 }
 
 // Hygiene lists the artifacts that repositories share, worst-pinned first.

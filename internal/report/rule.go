@@ -8,6 +8,9 @@ const (
 	RuleAdvisory RuleID = "advisory"
 	RuleUnpinned RuleID = "unpinned"
 	RuleDrift    RuleID = "drift"
+
+	RuleBreakingChange RuleID = "breaking-change"
+	RuleDownstream     RuleID = "downstream"
 )
 
 // Rule describes a kind of finding.
@@ -22,6 +25,8 @@ func Rules() []Rule {
 		{RuleAdvisory, "A published advisory reaches this pin", "Upgrade to a version that the advisory does not cover."},
 		{RuleUnpinned, "This dependency can change without a commit", "Pin it to a version, a commit or a digest."},
 		{RuleDrift, "Other repositories use another version", "Move the repositories to one version, so that one fix serves them all."},
+		{RuleBreakingChange, "This change breaks an interface that others call", "Keep the old form working, or release it as a new major version and tell the callers."},
+		{RuleDownstream, "Other repositories use what this change touches", "Check when it arrives at each, and tell their owners."},
 	}, commandRules()...)
 }
 

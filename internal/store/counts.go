@@ -6,7 +6,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
 )
 
@@ -29,7 +28,7 @@ func (s *Store) Describe(ctx context.Context, identity string) (report.Repositor
 
 // Unreadable lists the files that indexing could not read, any of which may hold a missing reference.
 func (s *Store) Unreadable(ctx context.Context) ([]report.Gap, error) {
-	return s.gaps(ctx, "g.decisive OR g.reason LIKE ?", dep.Unreadable+"%")
+	return s.gaps(ctx, "g.unreadable")
 }
 
 func (s *Store) gaps(ctx context.Context, where string, args ...any) ([]report.Gap, error) {
@@ -37,6 +36,12 @@ func (s *Store) gaps(ctx context.Context, where string, args ...any) ([]report.G
 		return rows.Scan(&gap.At.Repository, &gap.At.File, &gap.At.Line, &gap.Reason, &gap.Decisive)
 	}, `SELECT `+label+` AS label, g.file, g.line, g.reason, g.decisive FROM gaps g JOIN repositories r ON r.id = g.repository
 		WHERE `+where+` ORDER BY label, g.rowid`, args...)
+}
+
+// IsEmpty reports whether no repository is indexed.
+func (s *Store) IsEmpty(ctx context.Context) (empty bool, err error) {
+	err = s.db.QueryRowContext(ctx, "SELECT NOT EXISTS (SELECT 1 FROM repositories)").Scan(&empty)
+	return empty, err
 }
 
 // Count is the number of repositories.

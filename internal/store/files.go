@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/fxamacker/cbor/v2"
@@ -38,7 +39,21 @@ func (s *Store) Files(ctx context.Context, repository int64) ([]dep.File, error)
 	return readFiles(ctx, s.db, repository)
 }
 
+// SomeFiles is Files for the wanted paths alone, which spares decoding the lockfiles.
+func (s *Store) SomeFiles(ctx context.Context, repository int64, wanted func(path string) bool) ([]dep.File, error) {
+	paths, err := collect(ctx, s.db, column[string], "SELECT path FROM files WHERE repository = ?", repository)
+	if err != nil {
+		return nil, err
+	}
+	paths = slices.DeleteFunc(paths, func(path string) bool { return !wanted(path) })
+	return filesWhere(ctx, s.db, "repository = ? AND path IN (SELECT value FROM json_each(?))", repository, jsonList(paths))
+}
+
 func readFiles(ctx context.Context, db querier, repository int64) ([]dep.File, error) {
+	return filesWhere(ctx, db, "repository = ?", repository)
+}
+
+func filesWhere(ctx context.Context, db querier, where string, args ...any) ([]dep.File, error) {
 	return collect(ctx, db, func(rows *sql.Rows, file *dep.File) error {
 		var blob sql.RawBytes
 		if err := errors.Join(rows.Scan(&file.Path, &blob), factsDecoder().Unmarshal(blob, &file.Facts)); err != nil {
@@ -48,7 +63,7 @@ func readFiles(ctx context.Context, db querier, repository int64) ([]dep.File, e
 			file.References[i].File = file.Path
 		}
 		return nil
-	}, "SELECT path, facts FROM files WHERE repository = ? ORDER BY path", repository)
+	}, "SELECT path, facts FROM files WHERE "+where+" ORDER BY path", args...)
 }
 
 func writeFiles(ctx context.Context, tx *sql.Tx, repository int64, read []dep.File, gone []string) error {

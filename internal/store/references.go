@@ -40,11 +40,11 @@ func deleteReferences(ctx context.Context, tx *sql.Tx, repository int64) error {
 	return err
 }
 
-const selectUses = `SELECT ` + label + ` AS label, refs.file, refs.reference FROM refs CROSS JOIN repositories r ON r.id = refs.repository`
+const selectUses = `SELECT ` + label + ` AS label, r.id, refs.file, refs.reference FROM refs CROSS JOIN repositories r ON r.id = refs.repository`
 
 func scanUse(rows *sql.Rows, use *dep.Use) error {
 	var blob sql.RawBytes
-	return errors.Join(rows.Scan(&use.Repository, &use.File, &blob), factsDecoder().Unmarshal(blob, &use.Reference))
+	return errors.Join(rows.Scan(&use.Repository, &use.Indexed, &use.File, &blob), factsDecoder().Unmarshal(blob, &use.Reference))
 }
 
 func (s *Store) uses(ctx context.Context, where string, args ...any) ([]dep.Use, error) {

@@ -45,6 +45,11 @@ func (s *Store) RepositoriesAt(ctx context.Context, identity, folder string) ([]
 	return s.repositories(ctx, "r.identity = ? OR r.folder = ?", identity, folder)
 }
 
+// RepositoriesByID lists those with any of the ids.
+func (s *Store) RepositoriesByID(ctx context.Context, ids []int64) ([]Repository, error) {
+	return s.repositories(ctx, "r.id IN (SELECT value FROM json_each(?))", jsonList(ids))
+}
+
 // RepositoriesIn lists those last indexed from any of the folders.
 func (s *Store) RepositoriesIn(ctx context.Context, folders []string) ([]Repository, error) {
 	return s.repositories(ctx, "r.folder IN (SELECT value FROM json_each(?))", jsonList(folders))

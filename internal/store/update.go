@@ -46,8 +46,9 @@ func replaceDerived(ctx context.Context, tx *sql.Tx, id int64, files []dep.File,
 	}
 	return errors.Join(
 		deleteReferences(ctx, tx, id), insertReferences(ctx, tx, id, inventory.References),
-		execEach(ctx, tx, "INSERT INTO gaps VALUES (?, ?, ?, ?, ?)", inventory.Gaps, func(_ int, gap report.Gap) []any {
-			return []any{id, gap.At.File, gap.At.Line, gap.Reason, gap.Decisive}
+		replacePublications(ctx, tx, id, inventory.Publishes),
+		execEach(ctx, tx, "INSERT INTO gaps VALUES (?, ?, ?, ?, ?, ?)", inventory.Gaps, func(_ int, gap report.Gap) []any {
+			return []any{id, gap.At.File, gap.At.Line, gap.Reason, gap.Decisive, dep.IsUnreadable(gap)}
 		}),
 		execEach(ctx, tx, "INSERT OR IGNORE INTO private_names VALUES (?, ?, ?)", repo.PrivateNames(), func(_ int, a dep.Artifact) []any {
 			return []any{id, a.Type, a.Name}

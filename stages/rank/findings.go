@@ -38,6 +38,9 @@ func order(finding report.Finding, usage Usage) [6]int {
 	artifact := finding.Artifact()
 	spread := usage[dep.Artifact{Type: dep.Type(artifact.Type), Name: artifact.Name}.Canonical()]
 	flaw, _ := finding.Detail.(report.Vulnerability)
+	if finding.Rule == report.RuleBreakingChange {
+		spread.Repositories = len(finding.Reach)
+	}
 	differs := 0
 	if spread.Differs {
 		differs = 1
@@ -48,7 +51,7 @@ func order(finding report.Finding, usage Usage) [6]int {
 func tier(finding report.Finding) int {
 	flaw, isAdvisory := finding.Detail.(report.Vulnerability)
 	switch {
-	case finding.Rule == report.RuleDrift:
+	case finding.Rule == report.RuleDrift || finding.Rule == report.RuleDownstream:
 		return 0
 	case !isAdvisory:
 		return 1

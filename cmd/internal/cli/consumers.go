@@ -14,11 +14,12 @@ func consumersCommand(p Process) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "consumers NAME",
 		Short:   "Say which indexed repositories use an artifact, and how they pin it",
-		Example: "  blastradius consumers actions/checkout\n  blastradius consumers redis --type docker_image",
+		Example: "  blastradius consumers actions/checkout\n  blastradius consumers redis --type docker_image\n  blastradius consumers lodash --to 4.17.21",
 		Args:    cobra.ExactArgs(1),
 	}
 	cmd.Flags().Var(typeFlag{&request.Type}, "type", "only this type of artifact, such as docker_image or npm_package")
 	cmd.Flags().BoolVar(&request.All, "all", false, "add the versions that only a lockfile names, with what brings them in")
+	cmd.Flags().StringVar(&request.To, "to", "", "say who floats to this `VERSION`, who is left behind, and which advisories it clears or brings")
 	return reporting(p, cmd, func(ctx context.Context, env pipeline.Env, args []string) (report.References, error) {
 		request.Name = args[0]
 		return pipeline.Consumers(ctx, env, request)

@@ -46,13 +46,27 @@ func runDemo(ctx context.Context, user Process, dir string) error {
 		return err
 	}
 	fmt.Fprintln(p.Stdout, "Six sample repositories, checked against sample advisories. Your own index is not touched.")
-	for _, args := range [][]string{{"index", code}, {"consumers", "redis"}, {"check", "--offline"}} {
-		fmt.Fprintf(p.Stdout, "\n$ blastradius %s\n", strings.Join(args, " "))
-		if status := Run(ctx, args, p); status == int(exitIncomplete) {
-			return exitIncomplete
+	if err := errors.Join(show(ctx, p, "index", code), show(ctx, p, "consumers", "redis"), show(ctx, p, "check", "--offline")); err != nil {
+		return err
+	}
+	if err := fixtures.Change(code); err != nil {
+		fmt.Fprintf(p.Stdout, "\nThe last part, on what a diff breaks, needs git: %v\n", err)
+	} else {
+		fmt.Fprintln(p.Stdout, "\nNow acme/deploy renames an input of the workflow that others call.")
+		if err := show(ctx, p, "impact", filepath.Join(code, "deploy"), "--as", fixtures.Release); err != nil {
+			return err
 		}
 	}
 	fmt.Fprintln(p.Stdout, "\nNext, on your own code, with live advisories:\n  blastradius check .")
+	return nil
+}
+
+// show prints a command and runs it. A failed gate is what the samples are for.
+func show(ctx context.Context, p Process, args ...string) error {
+	fmt.Fprintf(p.Stdout, "\n$ blastradius %s\n", strings.Join(args, " "))
+	if Run(ctx, args, p) == int(exitIncomplete) {
+		return exitIncomplete
+	}
 	return nil
 }
 

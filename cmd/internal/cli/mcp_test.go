@@ -101,6 +101,7 @@ func TestTools(t *testing.T) {
 		{"blast_radius", `{"identifier": "redis", "type": "image"}`, `use one of`, true},
 		{"blast_radius", `{}`, `identifier`, true},
 		{"hygiene", `{"type": "github_action", "min_consumers": 5}`, `(?s)^actions/checkout .*\n1 shared artifact`, false},
+		{"impact", `{"path": "` + filepath.ToSlash(f.dir) + `/code/deploy"}`, `^FAIL.*\n.*environment is removed, breaks 3: acme/web`, false},
 		{"alerts", `{"min_severity": "critical"}`, `minimist 0.0.8 → 0.2.4: critical GHSA-xvch`, false},
 		{"record_dependencies", `{"repository": "acme/api", "dependencies": [
 			{"type": "docker_image", "identifier": "cache", "file_path": "Dockerfile", "line_number": 51},

@@ -42,7 +42,7 @@ func TestScripts(t *testing.T) {
 			env.Vars = append(env.Vars, gittest.Env()...)
 			return startOSV(env)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "samples": samples, "osv": osvCommand},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "samples": samples, "publish": publish, "osv": osvCommand},
 	})
 }
 
@@ -64,4 +64,15 @@ func samples(ts *testscript.TestScript, _ bool, _ []string) {
 	ts.Check(err)
 	ts.Check(os.CopyFS(ts.MkAbs("advisories"), advisories))
 	ts.Check(fixtures.Build(ts.MkAbs("code")))
+}
+
+// publish DIR REMOTE [TAG] makes a folder a repository with one commit.
+func publish(ts *testscript.TestScript, _ bool, args []string) {
+	steps := [][]string{{"init", "-q", "-b", "main"}, {"remote", "add", "origin", args[1]}, {"add", "."}, {"commit", "-qm", "first"}}
+	if len(args) > 2 {
+		steps = append(steps, []string{"tag", args[2]})
+	}
+	for _, step := range steps {
+		ts.Check(ts.Exec("git", append([]string{"-C", args[0]}, step...)...))
+	}
 }

@@ -28,7 +28,7 @@ type Server struct {
 // Serve speaks on the streams until the input ends.
 func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	server := sdk.NewServer(&sdk.Implementation{Name: "blastradius", Version: s.Version}, &sdk.ServerOptions{Instructions: instructions})
-	for _, add := range []func(*sdk.Server){s.addBlastRadius, s.addHygiene, s.addAlerts, s.addRecord, s.addPreview} {
+	for _, add := range []func(*sdk.Server){s.addBlastRadius, s.addHygiene, s.addAlerts, s.addRecord, s.addImpact, s.addPreview} {
 		add(server)
 	}
 	return server.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: keptOpen{out}})

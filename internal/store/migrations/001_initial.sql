@@ -57,6 +57,17 @@ CREATE TABLE carriers (
     PRIMARY KEY (artifact, repository)
 ) WITHOUT ROWID;
 
+-- What each repository produces.
+CREATE TABLE publications (
+    repository  INTEGER NOT NULL REFERENCES repositories ON DELETE CASCADE,
+    position    INTEGER NOT NULL,
+    name        TEXT NOT NULL, -- canonical
+    type        TEXT NOT NULL,
+    publication BLOB NOT NULL,
+    PRIMARY KEY (repository, position)
+) WITHOUT ROWID;
+CREATE INDEX publications_by_name ON publications (name, type);
+
 -- Packages and npm scopes that an indexed repository keeps private.
 CREATE TABLE private_names (
     repository INTEGER NOT NULL REFERENCES repositories ON DELETE CASCADE,
@@ -70,8 +81,10 @@ CREATE TABLE gaps (
     file       TEXT NOT NULL,
     line       INTEGER NOT NULL,
     reason     TEXT NOT NULL,
-    decisive   INTEGER NOT NULL
+    decisive   INTEGER NOT NULL,
+    unreadable INTEGER NOT NULL -- whether it stands for a whole file, or is decisive
 );
+CREATE INDEX unreadable_files ON gaps (repository) WHERE unreadable;
 CREATE INDEX gaps_by_repository ON gaps (repository);
 
 -- The advisories that were open at the last check of the whole index.

@@ -22,7 +22,7 @@ func parseAction(source dep.Source, facts *dep.Facts) error {
 	}
 	docs, err := parseSteps(source, "image")
 	for _, doc := range docs {
-		addSteps(facts, doc.Get("runs", "steps"))
+		addSteps(facts, doc.Get("runs", "steps"), doc)
 		if image := doc.Get("runs", "image"); strings.HasPrefix(image.Text(), "docker://") {
 			addUses(facts, image)
 		}
@@ -33,28 +33,31 @@ func parseAction(source dep.Source, facts *dep.Facts) error {
 // parseSteps parses what a file says of "uses" and the other words. A broken document is an error, as it may hide an action.
 func parseSteps(source dep.Source, words ...string) (docs []*tree.Node, first error) {
 	for _, document := range yamldoc.Split(source.Text) {
-		doc, err := document.WithoutActions().ParseAbout(append(words, "uses")...)
+		doc, err := document.WithoutActions().ParseAbout(append(words, "uses", "with", "secrets", ".outputs")...)
 		docs, first = append(docs, doc), cmp.Or(first, err)
 	}
 	return docs, first
 }
 
-func addSteps(facts *dep.Facts, steps *tree.Node) {
+// addSteps takes the job or action within which the steps' outputs can be read.
+func addSteps(facts *dep.Facts, steps, scope *tree.Node) {
 	for _, step := range steps.Elements() {
-		addUses(facts, step.Get("uses"))
-		addSteps(facts, step.Get("parallel"))
+		if addUses(facts, step.Get("uses")) {
+			facts.AddCall(workflowCall(step, scope, "steps."+step.Get("id").Text()))
+		}
+		addSteps(facts, step.Get("parallel"), scope)
 	}
 }
 
-// addUses records an action, a reusable workflow or a docker:// image.
-func addUses(facts *dep.Facts, uses *tree.Node) {
+// addUses records an action, a reusable workflow or a docker:// image, and reports whether it was one of the first two.
+func addUses(facts *dep.Facts, uses *tree.Node) bool {
 	text := strings.TrimSpace(uses.Text())
 	if image, ok := strings.CutPrefix(text, "docker://"); ok {
 		addImage(facts, uses.Line, image)
-		return
+		return false
 	}
 	if uses == nil || uses.Kind == tree.Null || strings.HasPrefix(text, ".") || strings.HasPrefix(text, "$/") {
-		return
+		return false
 	}
 	switch ref, ok := actionReference(text); {
 	case isTemplated(text):
@@ -66,7 +69,9 @@ func addUses(facts *dep.Facts, uses *tree.Node) {
 			ref.Hint = versionInComment(uses.Comment)
 		}
 		facts.Add(uses.Line, ref)
+		return true
 	}
+	return false
 }
 
 // actionReference reads OWNER/REPO/PATH@REF, before which Gitea and Forgejo allow a host.

@@ -13,7 +13,9 @@ func (c cluster) argoApplication(spec *tree.Node) {
 		if url := source.Get("repoURL"); chart == nil && source.Get("helm") != nil && strings.HasPrefix(url.Text(), "oci://") {
 			chart = url
 		}
-		addChartNode(c.facts, chart, source.Get("targetRevision"))
+		if addChartNode(c.facts, chart, source.Get("targetRevision")) {
+			c.facts.AddCall(argoCall(source.Get("helm")))
+		}
 		c.values(source.Get("helm", "values"))
 		c.values(source.Get("helm", "valuesObject"))
 		c.helmParameters(source.Get("helm", "parameters"))

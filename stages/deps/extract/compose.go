@@ -43,6 +43,7 @@ func readCompose(source dep.Source, documents []yamldoc.Document, facts *dep.Fac
 			if text := composeImage(service.Value, environment); text != "" && !built[text] {
 				addImage(facts, image.Line, text)
 			}
+			addComposePush(source, service.Value, environment, facts)
 			addComposeBuild(source, service.Value.Get("build"), environment, facts)
 		}
 	}

@@ -3,16 +3,18 @@ package extract
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strings"
 
+	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/tree"
 )
 
 func (c cluster) fluxObject(kind string, object *tree.Node) {
 	switch spec := object.Get("spec"); kind {
 	case "HelmRelease":
-		c.fluxChart(spec.Get("chart", "spec"))
+		if c.fluxChart(spec.Get("chart", "spec")) {
+			c.facts.AddCall(dep.Call{Names: valueKeys(spec.Get("values"), ""), Hidden: spec.Get("valuesFrom") != nil})
+		}
 		c.values(spec.Get("values"))
 		for _, renderer := range spec.Get("postRenderers").Elements() {
 			c.kustomization(renderer.Get("kustomize"))
@@ -27,7 +29,7 @@ func (c cluster) fluxObject(kind string, object *tree.Node) {
 	}
 }
 
-func (c cluster) fluxChart(spec *tree.Node) {
+func (c cluster) fluxChart(spec *tree.Node) (added bool) {
 	chart, version := spec.Get("chart"), spec.Get("version")
 	switch kind := spec.Get("sourceRef", "kind").Text(); {
 	case kind == "GitRepository" || kind == "Bucket":
@@ -35,8 +37,9 @@ func (c cluster) fluxChart(spec *tree.Node) {
 	case chart == nil && version != nil:
 		c.facts.Unresolved(version.Line, "a patch sets the version of a chart that another file names")
 	default:
-		addChartNode(c.facts, chart, version)
+		return addChartNode(c.facts, chart, version)
 	}
+	return false
 }
 
 // fluxArtifact reads an OCIRepository, which holds either a chart or manifests that are stored as an image.
@@ -48,18 +51,26 @@ func (c cluster) fluxArtifact(object *tree.Node) {
 	}
 	tag, digest, semver := ref.Get("tag").Text(), ref.Get("digest").Text(), ref.Get("semver").Text()
 	if c.holdsChart(object) {
-		addChart(c.facts, url.Line, path.Base(name), strings.TrimSuffix(cmp.Or(semver, tag)+"@"+digest, "@"))
+		if addChart(c.facts, url.Line, path.Base(name), strings.TrimSuffix(cmp.Or(semver, tag)+"@"+digest, "@")) {
+			spec := c.releaseOf(object).Get("spec")
+			c.facts.AddCall(dep.Call{Names: valueKeys(spec.Get("values"), ""), Hidden: spec == nil || spec.Get("valuesFrom") != nil})
+		}
 	} else if addImage(c.facts, url.Line, joinImage(name, tag, digest)) && semver != "" && digest == "" {
 		lastAdded(c.facts).Spec = semver
 	}
 }
 
 func (c cluster) holdsChart(repository *tree.Node) bool {
-	isItsRelease := func(object *tree.Node) bool {
-		ref := object.Get("spec", "chartRef", "name")
-		return ref != nil && ref.Value == repository.Get("metadata", "name").Text()
-	}
 	spec := repository.Get("spec")
-	return mentions(spec.Get("layerSelector", "mediaType").Text()+spec.Get("url").Text(), "helm", "chart") ||
-		slices.ContainsFunc(c.objects, isItsRelease)
+	return mentions(spec.Get("layerSelector", "mediaType").Text()+spec.Get("url").Text(), "helm", "chart") || c.releaseOf(repository) != nil
+}
+
+// releaseOf finds the HelmRelease in this file that installs an OCIRepository; nil for none.
+func (c cluster) releaseOf(repository *tree.Node) *tree.Node {
+	for _, object := range c.objects {
+		if ref := object.Get("spec", "chartRef", "name"); ref != nil && ref.Value == repository.Get("metadata", "name").Text() {
+			return object
+		}
+	}
+	return nil
 }

@@ -18,7 +18,7 @@ func claimsGitLabCI(file string, document yamldoc.Document) bool {
 	switch text := document.Text; {
 	case strings.Contains(text, " inputs:") && hasTopLevel(document, "spec") && !hasTopLevel(document, "apiVersion"):
 		return true
-	case !mentions(text, "image", "services", "include") || isNamedHelmValues(file):
+	case !mentions(text, "image", "services", "include", "push") || isNamedHelmValues(file):
 		return false
 	case isNamedGitLabCI(file):
 		return true
@@ -82,6 +82,7 @@ func (p gitlabPipeline) addJob(job *tree.Node) {
 		return
 	}
 	lineage := p.lineage(job)
+	p.addPushes(lineage)
 	for _, key := range []string{"image", "services"} {
 		node := inherited(append(slices.Clip(lineage), p.doc.Get("default"), p.doc), key)
 		p.used[node] = true

@@ -10,24 +10,31 @@ import (
 
 func (p gitlabPipeline) addIncludes(includes *tree.Node) {
 	for _, include := range includes.OneOrMany() {
+		inputs := keysOf(include.Get("inputs"), dep.Input)
 		if project := include.Get("project"); project != nil {
 			var file string
 			if files := include.Get("file").OneOrMany(); len(files) == 1 {
 				file = files[0].Value
 			}
-			p.addInclude(project.Line, project.Value, file, include.Get("ref").Text())
+			if p.addInclude(project.Line, project.Value, file, include.Get("ref").Text()) {
+				for _, file := range include.Get("file").OneOrMany() {
+					p.facts.AddCall(dep.Call{Subpath: strings.TrimPrefix(file.Value, "/"), Names: inputs})
+				}
+			}
 		} else if component := include.Get("component"); component != nil {
 			// HOST/PROJECT/COMPONENT@VERSION goes by its project, as the other kind of include does.
 			location, version, _ := strings.Cut(p.expand(component.Value, nil)[0], "@")
 			_, location, _ = strings.Cut(location, "/")
-			p.addInclude(component.Line, path.Dir(location), path.Base(location), version)
+			if p.addInclude(component.Line, path.Dir(location), path.Base(location), version) {
+				p.facts.AddCall(dep.Call{Names: inputs})
+			}
 		} else if remote := scalarOrField(include, "remote"); strings.Contains(remote.Text(), "://") {
 			p.facts.Unresolved(remote.Line, "a file that is included by URL is not read")
 		}
 	}
 }
 
-func (p gitlabPipeline) addInclude(line int, project, subpath, ref string) {
+func (p gitlabPipeline) addInclude(line int, project, subpath, ref string) (added bool) {
 	project, ref = strings.Trim(p.expand(project, nil)[0], "/"), p.expand(ref, nil)[0]
 	switch variable, isUnset := unsetVariable(project + ref); {
 	case variable == "CI_PROJECT_PATH":
@@ -39,5 +46,7 @@ func (p gitlabPipeline) addInclude(line int, project, subpath, ref string) {
 	default:
 		artifact := dep.Artifact{Type: dep.GitLabInclude, Name: project}
 		p.facts.Add(line, dep.Reference{Artifact: artifact, Spec: ref, Subpath: strings.TrimPrefix(subpath, "/"), Origin: dep.Git})
+		return true
 	}
+	return false
 }

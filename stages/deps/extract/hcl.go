@@ -85,3 +85,26 @@ func hclLabelledAttribute(body hcl.Body, kind, label, name string) hcl.Expressio
 }
 
 func hclLine(expr hcl.Expression) int { return expr.Range().Start.Line }
+
+// hclItems are those of a list, or the expression itself when it is computed.
+func hclItems(list hcl.Expression) []hcl.Expression {
+	if list == nil {
+		return nil
+	}
+	if items, notList := hcl.ExprList(list); !notList.HasErrors() {
+		return items
+	}
+	return []hcl.Expression{list}
+}
+
+// hclField is nil unless the expression is an object with this key.
+func hclField(object hcl.Expression, name string) hcl.Expression {
+	pairs, _ := hcl.ExprMap(object)
+	for _, pair := range pairs {
+		key, _ := pair.Key.Value(nil)
+		if text, _ := ctyText(key); text == name {
+			return pair.Value
+		}
+	}
+	return nil
+}

@@ -7,8 +7,13 @@ import (
 
 // narrowHCL empties the lines of the blocks and attributes that are not wanted, because finding their ends
 // costs far less than parsing them. What looks broken stays, for the library to name.
-// wanted is given an item's name and the whole item. Of a module or provider only the source and version stay.
+// wanted is given an item's name and the whole item. Of a module or provider only the source and version keep their values.
 func narrowHCL(text string, wanted func(name, item string) bool) string {
+	return narrowItems(text, wanted, func(string) string { return "" })
+}
+
+// narrowItems leaves a stub of one line in place of each unwanted item.
+func narrowItems(text string, wanted func(name, item string) bool, stub func(name string) string) string {
 	var out strings.Builder
 	for text != "" {
 		end, ok := hclItemEnd(text)
@@ -17,9 +22,9 @@ func narrowHCL(text string, wanted func(name, item string) bool) string {
 		case !ok || name == "" && !isHCLComment(item):
 			out.WriteString(item)
 		case name == "" || !wanted(name, item):
-			out.WriteString(strings.Repeat("\n", strings.Count(item, "\n")))
+			out.WriteString(stub(name) + strings.Repeat("\n", strings.Count(item, "\n")))
 		case name == "module" || name == "provider":
-			out.WriteString(withAddressAlone(item))
+			out.WriteString(withAddressAlone(item, name == "module"))
 		default:
 			out.WriteString(item)
 		}
@@ -28,14 +33,21 @@ func narrowHCL(text string, wanted func(name, item string) bool) string {
 	return out.String()
 }
 
-func withAddressAlone(block string) string {
+func withAddressAlone(block string, keepNames bool) string {
 	header, rest, _ := strings.Cut(block, "\n")
 	body, isClosed := strings.CutSuffix(strings.TrimRight(rest, " \n"), "\n}")
 	if !isClosed || !strings.HasSuffix(header, "{") || strings.ContainsAny(header, "=#/") {
 		return block
 	}
 	isAddress := func(name, _ string) bool { return name == "source" || name == "version" }
-	return header + "\n" + narrowHCL(body+"\n", isAddress) + rest[len(body)+1:]
+	seen := map[string]bool{"": true}
+	return header + "\n" + narrowItems(body+"\n", isAddress, func(name string) string {
+		if !keepNames || seen[name] {
+			return ""
+		}
+		seen[name] = true
+		return name + "=0"
+	}) + rest[len(body)+1:]
 }
 
 func hclItemName(item string) string {

@@ -3,6 +3,7 @@ package extract
 import (
 	"path"
 	"strings"
+	"sync"
 
 	"github.com/blastradius/blastradius/internal/address"
 	"github.com/blastradius/blastradius/internal/dep"
@@ -12,12 +13,18 @@ import (
 
 func claimsChart(file string, document yamldoc.Document) bool {
 	name := path.Base(file)
-	return (name == "Chart.yaml" || name == "requirements.yaml") && strings.Contains(document.Text, "dependencies")
+	return name == "Chart.yaml" || name == "requirements.yaml" && strings.Contains(document.Text, "dependencies")
 }
 
 func readChart(source dep.Source, documents []yamldoc.Document, facts *dep.Facts) {
 	lock := readChartLock(source, facts)
-	for _, doc := range parseDocuments(documents, facts) {
+	values := sync.OnceValue(func() *tree.Node { return readYAMLBeside(source, "values.yaml") })
+	for _, doc := range parseDocuments(documents, facts, "dependencies") {
+		if name := doc.Get("name"); name.Text() != "" && path.Base(source.Path) == "Chart.yaml" {
+			facts.Publishes = append(facts.Publishes, dep.Publication{
+				Artifact: dep.Artifact{Type: dep.HelmChart, Name: name.Value}, Line: name.Line, Folder: path.Dir(source.Path), Version: doc.Get("version").Text(),
+			})
+		}
 		// Helm writes the lock's entries in the order of the chart's, and one chart may be listed twice.
 		locked := lock.Get("dependencies").Elements()
 		for _, dependency := range doc.Get("dependencies").Elements() {
@@ -27,6 +34,8 @@ func readChart(source dep.Source, documents []yamldoc.Document, facts *dep.Facts
 			isLocal := repository == "" || strings.HasPrefix(repository, "file:")
 			if !isLocal && addChartNode(facts, dependency.Get("name"), dependency.Get("version")) {
 				lockLastAdded(facts, version)
+				section := values().Get(firstText(dependency, "alias", "name").Text())
+				facts.AddCall(dep.Call{Names: valueKeys(section, path.Join(path.Dir(source.Path), "values.yaml"))})
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
@@ -106,7 +107,9 @@ func (c cluster) object(object *tree.Node) (done bool) {
 	case group == "kustomize.config.k8s.io":
 		c.kustomization(object)
 	case group == "helm.cattle.io":
-		addChartNode(c.facts, spec.Get("chart"), spec.Get("version"))
+		if addChartNode(c.facts, spec.Get("chart"), spec.Get("version")) {
+			c.facts.AddCall(dep.Call{Names: slices.Concat(valueKeys(spec.Get("valuesContent"), ""), valueKeys(spec.Get("set"), ""))})
+		}
 		c.values(spec.Get("valuesContent"))
 	default:
 		c.operatorImage(spec)

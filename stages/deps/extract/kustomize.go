@@ -35,8 +35,8 @@ func (c cluster) kustomization(kustomization *tree.Node) {
 	}
 	for _, chart := range kustomization.Get("helmCharts").Elements() {
 		// A chart with no repo is a folder beside the file.
-		if chart.Get("repo").Text() != "" {
-			addChartNode(c.facts, chart.Get("name"), chart.Get("version"))
+		if chart.Get("repo").Text() != "" && addChartNode(c.facts, chart.Get("name"), chart.Get("version")) {
+			c.facts.AddCall(kustomizeCall(c.source, chart))
 		}
 		c.values(chart.Get("valuesInline"))
 	}

@@ -35,8 +35,11 @@ func parseTerraform(source dep.Source, facts *dep.Facts) error {
 	t := &terraformFile{source: source, facts: facts, bodies: map[string]hcl.Body{}}
 	t.hclScope = hclScope{lookup: t.named, functions: hclFunctions(), steps: new(int)}
 	for _, module := range hclBlocks(body, "module", 1) {
-		addModule(facts, t.hclScope, hclAttribute(module.Body, "source"), hclAttribute(module.Body, "version"))
+		if addModule(facts, t.hclScope, hclAttribute(module.Body, "source"), hclAttribute(module.Body, "version")) {
+			facts.AddCall(moduleCall(module))
+		}
 	}
+	facts.Reads = moduleReads(source.Text)
 	t.addProviders(body)
 	for _, resource := range hclBlocks(body, "resource", 2) {
 		t.addResource(resource.Labels[0], resource.Body)
@@ -93,24 +96,26 @@ func (t *terraformFile) beside(name string) hcl.Body {
 	return t.bodies[name]
 }
 
-func addModule(facts *dep.Facts, scope hclScope, source, version hcl.Expression) {
+func addModule(facts *dep.Facts, scope hclScope, source, version hcl.Expression) (added bool) {
 	if source == nil || scope.startsLocal(source) {
-		return
+		return false
 	}
 	text, knowsSource := scope.text(source)
 	constraint, knowsVersion := scope.text(version)
 	if !knowsSource || !knowsVersion {
 		facts.Unresolved(hclLine(source), "a module's source or version depends on a value that cannot be read here")
-		return
+		return false
 	}
-	addModuleAt(facts, hclLine(source), text, constraint)
+	return addModuleAt(facts, hclLine(source), text, constraint)
 }
 
-func addModuleAt(facts *dep.Facts, line int, source, constraint string) {
-	if module, ok := address.Module(source); ok {
+func addModuleAt(facts *dep.Facts, line int, source, constraint string) (added bool) {
+	module, ok := address.Module(source)
+	if ok {
 		artifact := dep.Artifact{Type: dep.TerraformModule, Name: module.Name}
 		facts.Add(line, dep.Reference{Artifact: artifact, Spec: cmp.Or(module.Ref, constraint), Subpath: module.Subpath, Origin: module.Origin})
 	} else if !address.IsLocal(source) {
 		facts.Unresolved(line, "a module's source is neither a local path nor an address of a known form")
 	}
+	return ok
 }

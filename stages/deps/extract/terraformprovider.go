@@ -44,20 +44,10 @@ func requiredProviders(body hcl.Body) hcl.Attributes {
 
 // providerRequirement reads either { source, version } or a bare constraint.
 func providerRequirement(expr hcl.Expression) (source, version hcl.Expression) {
-	pairs, notMap := hcl.ExprMap(expr)
-	if notMap.HasErrors() {
+	if _, notMap := hcl.ExprMap(expr); notMap.HasErrors() {
 		return nil, expr
 	}
-	for _, pair := range pairs {
-		key, _ := pair.Key.Value(nil)
-		switch name, _ := ctyText(key); name {
-		case "source":
-			source = pair.Value
-		case "version":
-			version = pair.Value
-		}
-	}
-	return source, version
+	return hclField(expr, "source"), hclField(expr, "version")
 }
 
 func (t *terraformFile) addProvider(line int, localName string, source, version hcl.Expression) {

@@ -29,15 +29,19 @@ func (t *terraformFile) addHelmRelease(body hcl.Body) {
 	name, knowsName := t.text(chart)
 	version, knowsVersion := t.text(hclAttribute(body, "version"))
 	repository, knowsRepository := t.text(hclAttribute(body, "repository"))
+	added := false
 	switch isURL := strings.Contains(name, "://"); {
 	case address.IsLocal(name) || address.IsLocal(repository):
 	case !knowsName || !knowsVersion:
 		t.facts.Unresolved(hclLine(chart), "a chart's name or version depends on a value that cannot be read here")
 	case strings.HasPrefix(name, "oci://") && strings.Count(name, "/") > 2:
 		name, tag, _ := strings.Cut(path.Base(name), ":")
-		addChart(t.facts, hclLine(chart), name, cmp.Or(version, tag))
+		added = addChart(t.facts, hclLine(chart), name, cmp.Or(version, tag))
 	case isURL || repository != "" || !knowsRepository || !t.isChartFolder(name):
-		addChart(t.facts, hclLine(chart), name, version)
+		added = addChart(t.facts, hclLine(chart), name, version)
+	}
+	if added {
+		t.facts.AddCall(t.releaseCall(body))
 	}
 }
 

@@ -49,7 +49,9 @@ func parseTerragrunt(source dep.Source, facts *dep.Facts) error {
 	}
 	addGenerated(source, body, facts)
 	if own := file.moduleSource(); own != nil {
-		addModule(facts, file.scope(), own, nil)
+		if addModule(facts, file.scope(), own, nil) {
+			facts.AddCall(terragruntCall(source, !isUnit || len(file.includes()) > 0))
+		}
 	} else if isUnit {
 		file.addInheritedModules(facts)
 	}
@@ -82,8 +84,9 @@ func (f terragruntFile) addInheritedModules(facts *dep.Facts) {
 		}
 		here, known := parent.scope().text(parent.moduleSource())
 		parent.unit = parent.dir
-		if alone, _ := parent.scope().text(parent.moduleSource()); known && here != alone && !address.IsLocal(here) {
-			addModuleAt(facts, hclLine(location), here, "")
+		alone, _ := parent.scope().text(parent.moduleSource())
+		if known && here != alone && !address.IsLocal(here) && addModuleAt(facts, hclLine(location), here, "") {
+			facts.AddCall(terragruntCall(f.source, true))
 		}
 	}
 }

@@ -22,14 +22,17 @@ func parseWorkflow(source dep.Source, facts *dep.Facts) error {
 	docs, err := parseSteps(source, "container", "services", "matrix", "inputs")
 	for _, doc := range docs {
 		for _, job := range doc.Get("jobs").Entries() {
-			addUses(facts, job.Value.Get("uses"))
-			addSteps(facts, job.Value.Get("steps"))
+			if addUses(facts, job.Value.Get("uses")) {
+				facts.AddCall(workflowCall(job.Value, doc, "needs."+job.Key, "jobs."+job.Key))
+			}
+			addSteps(facts, job.Value.Get("steps"), job.Value)
 			addJobImage(facts, doc, job.Value, job.Value.Get("container"))
 			for _, service := range job.Value.Get("services").Entries() {
 				addJobImage(facts, doc, job.Value, service.Value)
 			}
 		}
 	}
+	addWorkflowPushes(source, facts)
 	return err
 }
 

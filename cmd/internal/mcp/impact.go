@@ -1,0 +1,30 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/journeys"
+)
+
+func (s Server) addImpact(server *sdk.Server) {
+	type input struct {
+		Path string `json:"path,omitempty" jsonschema:"the repository's folder; by default the one that the session started in"`
+		Base string `json:"base,omitempty" jsonschema:"the git revision to compare with, such as origin/main; by default HEAD, for the uncommitted edits"`
+		Head string `json:"head,omitempty" jsonschema:"a git revision to look at in place of the work tree"`
+		As   string `json:"as,omitempty" jsonschema:"the version that the change will be released as; by default the next major"`
+	}
+	sdk.AddTool(server, &sdk.Tool{
+		Name: "impact", Annotations: readOnly(),
+		Description: "What a diff breaks: the call sites in other repositories that use a removed or newly required input or output of a " +
+			"module, action, template or chart, and when it arrives at each (merge, release or bump). Also the web pages that it reaches.",
+	}, handler(s, func(ctx context.Context, env pipeline.Env, in input) (report.Document, error) {
+		result, err := journeys.Impact(ctx, env, pipeline.ImpactRequest{Dir: cmp.Or(in.Path, "."), Base: cmp.Or(in.Base, "HEAD"), Head: in.Head, As: in.As})
+		pipeline.GateDiff(&result, pipeline.Policy{FailOn: report.High}, false)
+		return result, err
+	}))
+}

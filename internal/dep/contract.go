@@ -1,0 +1,93 @@
+package dep
+
+// The cbor keys here are the index's stored form: add new ones, and never reuse one.
+
+// MemberKind is a part of the interface between a producer and its callers.
+type MemberKind uint8
+
+// The kinds. The last three are known of producers only.
+const (
+	// Input is a variable, an input, or a key of a chart's values, written as a dotted path.
+	Input MemberKind = iota
+	Secret
+	Output
+	// Provider is a Terraform provider that a module constrains.
+	Provider
+	// Entry marks the file that makes a folder or workflow callable.
+	Entry
+	// Passed is a key of a chart's values that is still read, whatever values.yaml says. Open ones take in all below them.
+	Passed
+)
+
+// Member is one thing that a producer offers or asks for.
+type Member struct {
+	Kind           MemberKind
+	Name           string
+	File           string
+	Line           int
+	Required, Open bool
+	// Spec is a provider's constraint.
+	Spec string
+}
+
+// Call is what one reference passes and reads, as names and never values. One that has nothing to tell is not kept.
+type Call struct {
+	Artifact
+	Subpath string `cbor:"3,keyasint,omitempty"`
+	// Line is the reference's.
+	Line int `cbor:"4,keyasint"`
+	// Label is the name under which the other files of a Terraform module read its outputs.
+	Label string    `cbor:"5,keyasint,omitempty"`
+	Names []Mention `cbor:"6,keyasint,omitempty"`
+	// Hidden says that it may pass inputs which cannot be seen here, and Inherits that it passes every secret.
+	Hidden   bool `cbor:"7,keyasint,omitempty"`
+	Inherits bool `cbor:"8,keyasint,omitempty"`
+}
+
+// Mention is a caller's use of one member.
+type Mention struct {
+	_    struct{} `cbor:",toarray"`
+	Kind MemberKind
+	Name string
+	// File is empty for the file of the call.
+	File string
+	Line int
+}
+
+// Publication is an artifact that a repository produces.
+type Publication struct {
+	Artifact
+	// File and Line say where that shows; File is empty for one that goes by the repository's own name.
+	File string `cbor:"3,keyasint,omitempty"`
+	Line int    `cbor:"4,keyasint,omitempty"`
+	// Folder is what it is made from, "." for the whole repository. Recipe is an image's Dockerfile, where that is known.
+	Folder string `cbor:"5,keyasint"`
+	Recipe string `cbor:"6,keyasint,omitempty"`
+	// Version is the one that its manifest gives it.
+	Version string `cbor:"7,keyasint,omitempty"`
+}
+
+// A file does not know which repository it is in, so these stand for that in the name of an image that it pushes.
+const (
+	OwnHost  = "own-host.invalid"
+	OwnOwner = "own--owner"
+	OwnName  = "own--name"
+)
+
+// Ownership is one rule of a CODEOWNERS file.
+type Ownership struct {
+	_       struct{} `cbor:",toarray"`
+	Pattern string
+	Owners  []string
+}
+
+// AddCall says what the reference that was added last passes and reads.
+func (f *Facts) AddCall(call Call) {
+	last := f.References[len(f.References)-1]
+	if call.Artifact, call.Line = last.Artifact, last.Span.Line; call.Subpath == "" {
+		call.Subpath = last.Subpath
+	}
+	if len(call.Names) > 0 || call.Label != "" || call.Hidden || call.Inherits || call.Subpath != last.Subpath {
+		f.Calls = append(f.Calls, call)
+	}
+}

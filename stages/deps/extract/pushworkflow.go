@@ -1,0 +1,80 @@
+package extract
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/tree"
+	"github.com/blastradius/blastradius/internal/yamldoc"
+)
+
+// addWorkflowPushes parses the whole workflow again, which only the few that push images need.
+func addWorkflowPushes(source dep.Source, facts *dep.Facts) {
+	if !mentions(source.Text, "build-push-action", "docker push", "podman push", "image push", "--push", "kaniko") {
+		return
+	}
+	for _, doc := range parseDocuments(yamldoc.Split(source.Text), new(dep.Facts)) {
+		for _, job := range doc.Get("jobs").Entries() {
+			for _, variant := range workflowMatrix(job.Value.Get("strategy", "matrix")) {
+				for _, step := range job.Value.Get("steps").Elements() {
+					pushingStep{doc, job.Value, step, variant}.add(facts)
+				}
+			}
+		}
+	}
+}
+
+// pushingStep is one step, in one run of its job.
+type pushingStep struct{ workflow, job, step, variant *tree.Node }
+
+func (s pushingStep) add(facts *dep.Facts) {
+	addScriptPushes(facts, s.step.Get("run"), s.expand)
+	with := s.step.Get("with")
+	if push := with.Get("push").Text(); !strings.Contains(s.step.Get("uses").Text(), "/build-push-action@") ||
+		(push == "" || push == "false") && !strings.Contains(with.Get("outputs").Text(), "push") {
+		return
+	}
+	from := build{s.expand(cmp.Or(with.Get("context").Text(), ".")), s.expand(with.Get("file").Text())}
+	lists := with.Get("tags").OneOrMany()
+	// The tags mostly come from docker/metadata-action, which is given the names.
+	for _, other := range s.job.Get("steps").Elements() {
+		if id := other.Get("id").Text(); strings.Contains(with.Get("tags").Text(), "steps."+id+".outputs") {
+			lists = append(lists, other.Get("with", "images").OneOrMany()...)
+		}
+	}
+	for _, list := range append(lists, with.Get("outputs").OneOrMany()...) {
+		for _, image := range strings.FieldsFunc(s.expandExpressions(list.Value, 0), func(r rune) bool { return r == ',' || r == '\n' }) {
+			addPush(facts, list.Line, strings.TrimPrefix(strings.Trim(image, `" `), "name="), from)
+		}
+	}
+}
+
+// expand fills in a workflow's expressions, and then the shell's variables.
+func (s pushingStep) expand(text string) string {
+	return newVariables(func(name string) (string, bool) {
+		value := cmp.Or(s.env(name).Text(), ownInWorkflow(strings.Replace(strings.ToLower(name), "github_", "github.", 1)))
+		return s.expandExpressions(value, 0), value != ""
+	}).expand(s.expandExpressions(text, 0))
+}
+
+func (s pushingStep) expandExpressions(text string, depth int) string {
+	const deepest = 3
+	return replaceBetween(text, "${{", "}}", func(expression string) string {
+		if name, isEnv := strings.CutPrefix(expression, "env."); isEnv && s.env(name) != nil && depth < deepest && len(text) < maxExpansion {
+			return s.expandExpressions(s.env(name).Value, depth+1)
+		}
+		return cmp.Or(ownInWorkflow(expression), strings.ReplaceAll(workflowValue(expression, s.workflow, s.variant), " ", ""))
+	})
+}
+
+func (s pushingStep) env(name string) *tree.Node {
+	return cmp.Or(s.step.Get("env", name), s.job.Get("env", name), s.workflow.Get("env", name))
+}
+
+func ownInWorkflow(expression string) string {
+	return map[string]string{
+		"github.repository": dep.OwnOwner + "/" + dep.OwnName, "github.repository_owner": dep.OwnOwner,
+		"github.event.repository.name": dep.OwnName, "github.workspace": ".",
+	}[expression]
+}

@@ -1,0 +1,63 @@
+// Package contract joins what repositories publish to what uses it, compares an interface
+// before and after a change, and says which call sites that breaks and when.
+package contract
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/dep"
+)
+
+// Publications lists what a repository produces. Identity is host/owner/name, and name is owner/name.
+func Publications(identity, name string, files []dep.File) []dep.Publication {
+	host, _, _ := strings.Cut(identity, "/")
+	own := strings.NewReplacer(dep.OwnHost, host, dep.OwnOwner, strings.ToLower(path.Dir(name)), dep.OwnName, strings.ToLower(path.Base(name)))
+	var published []dep.Publication
+	for _, file := range files {
+		for _, p := range slices.Concat(file.Publishes, packageOf(file)) {
+			p.File, p.Name = file.Path, own.Replace(p.Name)
+			published = append(published, p)
+		}
+	}
+	if host == "" || !strings.Contains(name, "/") {
+		return published // Without a remote it has no name that another repository could use.
+	}
+	for _, artifact := range ownNames(identity, name, files) {
+		published = append(published, dep.Publication{Artifact: artifact, Folder: "."})
+	}
+	return published
+}
+
+// packageOf leaves out a private package: an application called "docs" is not the public package of that name.
+func packageOf(file dep.File) []dep.Publication {
+	project := file.Project
+	if project == nil || project.Name == "" || slices.ContainsFunc(file.Declares, func(d dep.Declaration) bool { return d.Private && d.Name == project.Name }) {
+		return nil
+	}
+	artifact := dep.Artifact{Type: project.Type, Name: project.Name}
+	return []dep.Publication{{Artifact: artifact, Line: 1, Folder: path.Dir(file.Path), Version: project.Version}}
+}
+
+// ownNames are those under which others take the repository's files straight from git, or from a registry that does.
+func ownNames(identity, name string, files []dep.File) []dep.Artifact {
+	host, _, _ := strings.Cut(identity, "/")
+	names := []dep.Artifact{{Type: dep.GitHubAction, Name: name}, {Type: dep.GitLabInclude, Name: name}}
+	if !slices.ContainsFunc(files, func(file dep.File) bool { return isTerraform(file.Path) }) {
+		return names
+	}
+	names = append(names, dep.Artifact{Type: dep.TerraformModule, Name: identity})
+	if words := strings.SplitN(path.Base(name), "-", 3); len(words) == 3 && words[0] == "terraform" {
+		owner, _, _ := strings.Cut(name, "/")
+		for _, registry := range []string{"", "app.terraform.io", host} {
+			names = append(names, dep.Artifact{Type: dep.TerraformModule, Name: path.Join(registry, owner, words[2], words[1])})
+		}
+	}
+	return names
+}
+
+func isTerraform(file string) bool {
+	file = strings.TrimSuffix(file, ".json")
+	return strings.HasSuffix(file, ".tf") || strings.HasSuffix(file, ".tofu")
+}

@@ -1,0 +1,127 @@
+package contract
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/dep"
+)
+
+// Unit is the part of a publication that one reference uses: a sub-module, a workflow, a template, or all of it.
+type Unit struct {
+	dep.Publication
+	Subpath string
+}
+
+// HasContract reports whether the type has an interface that can be compared.
+func HasContract(t dep.Type) bool { return HasParts(t) || t == dep.HelmChart }
+
+// HasParts reports whether a reference of the type may name a subpath.
+func HasParts(t dep.Type) bool {
+	return t == dep.TerraformModule || t == dep.GitHubAction || t == dep.GitLabInclude
+}
+
+func (u Unit) root() string { return path.Join(u.Folder, u.Subpath) }
+
+func isYAML(file string) bool {
+	return strings.HasSuffix(file, ".yml") || strings.HasSuffix(file, ".yaml")
+}
+
+// relative is not ok for a file outside the folder.
+func relative(folder, file string) (string, bool) {
+	if folder == "." {
+		return file, true
+	}
+	return strings.CutPrefix(file, folder+"/")
+}
+
+// Defines reports whether a file holds a part of the unit's interface.
+func (u Unit) Defines(file string) bool {
+	name, inside := relative(u.root(), file)
+	switch {
+	case (u.Type == dep.GitHubAction || u.Type == dep.GitLabInclude) && isYAML(u.Subpath):
+		return file == u.root()
+	case u.Type == dep.GitLabInclude:
+		component := path.Join(u.Folder, "templates", u.Subpath)
+		return file == component+".yml" || file == component+"/template.yml"
+	case u.Type == dep.GitHubAction:
+		return inside && (name == "action.yml" || name == "action.yaml")
+	case u.Type == dep.TerraformModule:
+		return inside && !strings.Contains(name, "/") && isTerraform(name)
+	case u.Type == dep.HelmChart:
+		return inside && (name == "Chart.yaml" || name == "values.yaml" || strings.HasPrefix(name, "templates/"))
+	default:
+		return false
+	}
+}
+
+// Definable lists the types to whose interface a file of this name could belong.
+func Definable(file string) []dep.Type {
+	switch name := path.Base(file); {
+	case isTerraform(name):
+		return []dep.Type{dep.TerraformModule}
+	case name == "values.yaml" || name == "Chart.yaml":
+		return []dep.Type{dep.HelmChart}
+	case isYAML(name):
+		return []dep.Type{dep.GitHubAction, dep.GitLabInclude}
+	default:
+		return nil
+	}
+}
+
+// MadeFrom reports whether a change to a file can change what the unit's consumers get.
+func (u Unit) MadeFrom(file string) bool {
+	if u.Defines(file) || file == u.Recipe {
+		return true
+	}
+	name, inside := relative(u.root(), file)
+	if !inside || u.Type == dep.GitLabInclude || isIncidental(name) {
+		return false
+	}
+	return u.Type != dep.DockerImage || u.Recipe == "" || !IsDockerfile(file)
+}
+
+// isIncidental knows the files that lie beside a product and are no part of it.
+func isIncidental(name string) bool {
+	top, _, _ := strings.Cut(name, "/")
+	return strings.HasSuffix(name, ".md") || strings.HasPrefix(top, ".") || strings.HasPrefix(top, "LICENSE") || top == "CODEOWNERS" ||
+		slices.Contains([]string{"docs", "examples", "example", "test", "tests", "ci", "__tests__"}, top)
+}
+
+// IsDockerfile goes by the name.
+func IsDockerfile(file string) bool {
+	name := strings.ToLower(path.Base(file))
+	return strings.Contains(name, "dockerfile") || strings.Contains(name, "containerfile")
+}
+
+// Carries reports whether the unit's consumers get, through it, what a reference in its repository names.
+func (u Unit) Carries(ref dep.Reference) bool {
+	isPackage := ref.Type.Ecosystem() != "" && ref.Type != dep.GitHubAction
+	switch {
+	case ref.Scope == dep.Development:
+		return false
+	case u.Type == dep.DockerImage:
+		return (isPackage || IsDockerfile(ref.File)) && u.MadeFrom(ref.File)
+	case u.Type == dep.GitHubAction:
+		return u.Defines(ref.File) || (isPackage || IsDockerfile(ref.File)) && u.MadeFrom(ref.File)
+	case u.Type == dep.TerraformModule:
+		_, isSubmodule := relative(path.Join(u.root(), "modules"), ref.File)
+		return u.Defines(ref.File) || isSubmodule
+	case HasContract(u.Type):
+		return u.MadeFrom(ref.File)
+	default:
+		return ref.File == u.File
+	}
+}
+
+// Evident is the unit that a file shows to be meant for others, for when no consumer is known.
+func Evident(p dep.Publication, file string) (Unit, bool) {
+	unit := Unit{Publication: p}
+	if p.Type == dep.GitHubAction && strings.HasPrefix(file, ".github/workflows/") {
+		unit.Subpath = file
+	} else if p.Type == dep.GitLabInclude || p.Type == dep.TerraformModule && p.File == "" && strings.Contains(p.Name, ".") {
+		return unit, false // Most Terraform in git is a deployment, and only the registry's naming tells a module.
+	}
+	return unit, unit.Defines(file)
+}
