@@ -35,9 +35,10 @@ type LLM struct {
 
 // BrowserSettings apply to tests, login and planning alike.
 type BrowserSettings struct {
-	Headless      bool
-	Timeout       time.Duration
-	SnapshotLines int
+	Headless bool
+	// Timeout bounds each wait. Patience is how long a page that does not change is watched for what a step needs.
+	Timeout, Patience time.Duration
+	SnapshotLines     int
 }
 
 // Budget limits a whole run. Zero is no limit.
@@ -67,7 +68,7 @@ func ParseConfig(file, content string) (Config, error) {
 	root := d.section(d.open(content), "",
 		"base_url", "llm", "browser", "routes", "ignore", "allowed_origins", "max_retries_per_step", "concurrency", "budget", "auth")
 	llm := d.section(root.Get("llm"), "llm", "provider", "model", "api_key_env", "base_url")
-	browser := d.section(root.Get("browser"), "browser", "headless", "timeout_ms", "max_snapshot_lines")
+	browser := d.section(root.Get("browser"), "browser", "headless", "timeout_ms", "patience_ms", "max_snapshot_lines")
 	budget := d.section(root.Get("budget"), "budget", "max_llm_calls", "max_tokens", "max_duration_s")
 	config := Config{
 		BaseURL: d.text(root, "base_url"),
@@ -75,6 +76,7 @@ func ParseConfig(file, content string) (Config, error) {
 		Browser: BrowserSettings{
 			Headless:      d.boolean(browser, "headless", true),
 			Timeout:       time.Duration(d.count(browser, "timeout_ms", 30000)) * time.Millisecond,
+			Patience:      time.Duration(d.count(browser, "patience_ms", 5000)) * time.Millisecond,
 			SnapshotLines: d.count(browser, "max_snapshot_lines", 200),
 		},
 		Routes: d.mappings(root.Get("routes")), AllowedOrigins: d.texts(root, "allowed_origins"),

@@ -83,13 +83,14 @@ func (s segment) admits(other segment) bool {
 }
 
 // Serving picks the routes that would answer an address: one that spells it out wins over those with
-// parameters, and those over a catch-all.
+// parameters, and those over a catch-all. An address with unknown parts could be either of the first two.
 func Serving(routes []string, address string) (best []string) {
 	const worst = 3
 	rank, wanted := worst, segments(address)
 	for _, route := range routes {
 		parts := segments(route)
-		if own := looseness(parts); own <= rank && overlap(parts, wanted) {
+		own := max(looseness(parts), min(looseness(wanted), 1))
+		if own <= rank && overlap(parts, wanted) {
 			if own < rank {
 				rank, best = own, nil
 			}

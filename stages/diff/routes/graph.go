@@ -136,13 +136,8 @@ func (g *graph) handlersOf(address string) (files []string) {
 	routes := slices.DeleteFunc(slices.Clone(g.handled), func(route string) bool {
 		return !strings.HasPrefix(route, "/"+first) && !journey.IsPattern(route[:min(len(route), 2)])
 	})
-	if !journey.IsPattern(address) {
-		routes = journey.Serving(routes, address)
-	}
-	for _, route := range routes {
-		if journey.Overlap(route, address) {
-			files = append(files, g.handlers[route]...)
-		}
+	for _, route := range journey.Serving(routes, address) {
+		files = append(files, g.handlers[route]...)
 	}
 	return files
 }

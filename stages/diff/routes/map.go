@@ -60,7 +60,7 @@ func (p *Project) Map(diff Diff) Result {
 
 func (m mapper) known() map[string][]string {
 	pages := maps.Clone(m.pages)
-	others := mapped(slices.Collect(maps.Keys(m.Observed)), journey.PagePath)
+	others := slices.Clone(m.visited)
 	for _, mapping := range m.Config.Routes {
 		others = append(others, mapping.Routes...)
 	}

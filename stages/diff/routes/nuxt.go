@@ -38,7 +38,8 @@ func nuxtPages(a app) (endpoints []endpoint) {
 		if !isModule(file) {
 			continue
 		}
-		e := endpoint{route: fileRoute(root, withoutModes(file)), file: file}
+		e := endpoint{route: strings.ReplaceAll(fileRoute(root, withoutModes(file))+"/", "/index/", "/"), file: file}
+		e.route = path.Clean(e.route)
 		for _, folder := range upward(path.Dir(file), root) {
 			if folder != root {
 				e.wrappers = append(e.wrappers, a.named(path.Dir(folder), path.Base(folder))...)

@@ -16,6 +16,8 @@ type site struct {
 	pages map[string][]string
 	// routesOf lists the routes of each app, in the order of Project.apps.
 	routesOf [][]string
+	// visited are the routes that a run has joined to a file.
+	visited []string
 }
 
 func newSite(p *Project) *site {
@@ -59,6 +61,9 @@ func (s *site) addObserved(observed journey.Observed) {
 			files := s.handlersOf(request)
 			if len(files) == 0 && len(journey.Serving(known, request)) == 0 || path.Ext(request) != "" {
 				files = append(files, s.servedAs(request)...)
+			}
+			if len(files) > 0 {
+				s.visited = append(s.visited, routes...)
 			}
 			for _, route := range routes {
 				s.linkFiles(node{pageNode, route}, "was seen to request "+request+", served by", files)

@@ -1,0 +1,131 @@
+// Package llm asks a model for one JSON answer, over plain HTTP.
+package llm
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/go-retryablehttp"
+	"github.com/tidwall/gjson"
+
+	"github.com/blastradius/blastradius/internal/journey"
+)
+
+const (
+	// replyTokens leaves room for a model that reasons before it answers.
+	replyTokens = 4096
+	// timeout allows for a local model that is still loading.
+	timeout      = 3 * time.Minute
+	longestWait  = 20 * time.Second
+	largestReply = 4 << 20
+)
+
+// Client is one model at one endpoint.
+type Client struct {
+	endpoint journey.Endpoint
+	http     *retryablehttp.Client
+}
+
+// New follows no redirect, which would take the key along.
+func New(endpoint journey.Endpoint) *Client {
+	return &Client{endpoint, &retryablehttp.Client{
+		HTTPClient: &http.Client{Timeout: timeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
+		RetryMax:   3, RetryWaitMin: 250 * time.Millisecond, RetryWaitMax: longestWait,
+		CheckRetry: retryablehttp.DefaultRetryPolicy, ErrorHandler: retryablehttp.PassthroughErrorHandler,
+		Backoff: func(least, most time.Duration, attempt int, reply *http.Response) time.Duration {
+			return min(retryablehttp.DefaultBackoff(least, most, attempt, reply), most)
+		},
+	}}
+}
+
+// Ask implements journey.Model.
+func (c *Client) Ask(ctx context.Context, prompt journey.Prompt) (journey.Reply, error) {
+	if c.endpoint.Provider == journey.Anthropic {
+		return c.askAnthropic(ctx, prompt)
+	}
+	return c.askOpenAI(ctx, prompt)
+}
+
+// askAnthropic forces a call of one tool, whose input is the answer: https://docs.anthropic.com/en/api/messages.
+func (c *Client) askAnthropic(ctx context.Context, prompt journey.Prompt) (journey.Reply, error) {
+	path := "/messages"
+	if journey.OriginOf(c.endpoint.BaseURL) == strings.TrimSuffix(c.endpoint.BaseURL, "/") {
+		path = "/v1/messages"
+	}
+	answer, err := c.post(ctx, path, map[string]string{"x-api-key": c.endpoint.Key, "anthropic-version": "2023-06-01"}, map[string]any{
+		"model": c.endpoint.Model, "max_tokens": replyTokens, "system": prompt.System,
+		"messages":    []message{{"user", prompt.User}},
+		"tools":       []map[string]any{{"name": prompt.Name, "description": "Give your answer.", "input_schema": prompt.Schema}},
+		"tool_choice": map[string]string{"type": "tool", "name": prompt.Name},
+	})
+	tokens := 0
+	for _, kind := range []string{"input_tokens", "output_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"} {
+		tokens += int(answer.Get("usage." + kind).Int())
+	}
+	return journey.Reply{JSON: []byte(answer.Get(`content.#(type=="tool_use").input`).Raw), Tokens: tokens}, err
+}
+
+// askOpenAI asks for structured output: https://platform.openai.com/docs/api-reference/chat/create.
+func (c *Client) askOpenAI(ctx context.Context, prompt journey.Prompt) (journey.Reply, error) {
+	// OpenAI's reasoning models refuse max_tokens, which is the only limit that Ollama and many gateways know.
+	limit := "max_tokens"
+	if c.endpoint.Provider == journey.OpenAI && c.endpoint.IsProviders() {
+		limit = "max_completion_tokens"
+	}
+	headers := map[string]string{}
+	if c.endpoint.Key != "" {
+		headers["Authorization"] = "Bearer " + c.endpoint.Key
+	}
+	answer, err := c.post(ctx, "/chat/completions", headers, map[string]any{
+		"model": c.endpoint.Model, limit: replyTokens, "messages": []message{{"system", prompt.System}, {"user", prompt.User}},
+		"response_format": map[string]any{"type": "json_schema", "json_schema": map[string]any{"name": prompt.Name, "strict": true, "schema": prompt.Schema}},
+	})
+	// A gateway that ignores the schema lets its model wrap the answer in prose or a code fence.
+	content := answer.Get("choices.0.message.content").String()
+	if start, end := strings.Index(content, "{"), strings.LastIndex(content, "}"); start >= 0 && end > start {
+		content = content[start : end+1]
+	}
+	tokens := max(answer.Get("usage.total_tokens").Int(), answer.Get("usage.prompt_tokens").Int()+answer.Get("usage.completion_tokens").Int())
+	return journey.Reply{JSON: []byte(content), Tokens: int(tokens)}, err
+}
+
+type message struct {
+	Role    string `json:"role"`
+	Content string `json:"content"`
+}
+
+func (c *Client) post(ctx context.Context, path string, headers map[string]string, body any) (gjson.Result, error) {
+	encoded, err := json.Marshal(body)
+	if err != nil {
+		return gjson.Result{}, err
+	}
+	request, err := retryablehttp.NewRequestWithContext(ctx, http.MethodPost, strings.TrimSuffix(c.endpoint.BaseURL, "/")+path, encoded)
+	if err != nil {
+		return gjson.Result{}, err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	for name, value := range headers {
+		request.Header.Set(name, value)
+	}
+	reply, err := c.http.Do(request)
+	if err != nil {
+		return gjson.Result{}, fmt.Errorf("the model cannot be reached: %w", err)
+	}
+	defer reply.Body.Close()
+	content, err := io.ReadAll(io.LimitReader(reply.Body, largestReply))
+	var answer gjson.Result
+	if json.Valid(content) {
+		answer = gjson.ParseBytes(content)
+	}
+	if reply.StatusCode != http.StatusOK || !answer.IsObject() || answer.Get("error").Type != gjson.Null {
+		why := cmp.Or(answer.Get("error.message").String(), answer.Get("error").String(), "not the reply of a model")
+		return answer, fmt.Errorf("%s answered %s: %s", journey.OriginOf(c.endpoint.BaseURL), reply.Status, why)
+	}
+	return answer, err
+}

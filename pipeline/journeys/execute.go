@@ -1,0 +1,157 @@
+package journeys
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/blastradius/blastradius/internal/journey"
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/stages/diff/verify"
+)
+
+// startPatience lets an app that was started just before the run come up.
+const startPatience = 15 * time.Second
+
+// execution is a job with a browser.
+type execution struct {
+	*job
+	verify.Settings
+	browser journey.Browser
+	session journey.Session
+	// mu guards what follows, and the job's result, while tests run at once.
+	mu       sync.Mutex
+	observed journey.Observed
+	// told counts the tests that the world has heard of.
+	told int
+}
+
+func (j *job) execute(ctx context.Context) error {
+	if limit := j.config.Budget.Duration; limit > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, limit, fmt.Errorf("the budget of %v is spent", limit))
+		defer cancel()
+	}
+	model := &meter{budget: j.config.Budget, secrets: j.secrets}
+	err := j.withBrowser(ctx, model)
+	if j.result.Spend = model.spend; model.model != nil && model.refusal != nil {
+		j.result.Incomplete = j.secrets.Mask(model.refusal.Error())
+	}
+	if ctx.Err() != nil && (err != nil || j.result.Count(report.NotRun) > 0) {
+		j.result.Incomplete = context.Cause(ctx).Error()
+	}
+	// A budget that runs out during the login cuts the run short, and says nothing against the login.
+	if err != nil && (ctx.Err() != nil || model.exhausted) {
+		j.abandon(j.result.Incomplete)
+		return nil
+	}
+	return err
+}
+
+func (j *job) withBrowser(ctx context.Context, model *meter) error {
+	program, err := j.preflight(ctx, model)
+	if err != nil {
+		return err
+	}
+	browser, err := j.world.Launch(ctx, program, j.site, j.config.Browser)
+	if err != nil {
+		return err
+	}
+	defer browser.Close()
+	e := &execution{job: j, Settings: j.settings(model), browser: browser, observed: journey.Observed{}}
+	if j.needsLogin() {
+		if e.session, err = e.login(ctx); err != nil {
+			return fmt.Errorf("the login failed, so nothing was run or scored: %w", err)
+		}
+	}
+	e.runTests(ctx)
+	e.plan(ctx)
+	e.saveObserved()
+	return nil
+}
+
+// preflight names all that is missing at once. A missing key is not among it: plain and replayed steps need none.
+func (j *job) preflight(ctx context.Context, model *meter) (string, error) {
+	program, browserErr := j.world.FindBrowser()
+	endpoint, modelErr := journey.ChooseEndpoint(j.own, j.config.LLM, j.world.Getenv)
+	if journey.IsUnavailable(modelErr) {
+		model.refusal, modelErr = modelErr, nil
+	} else if modelErr == nil {
+		model.model = j.world.Model(endpoint)
+	}
+	var loginErr error
+	if j.needsLogin() {
+		_, stateErr := j.storageState()
+		loginErr = errors.Join(j.checkVariables(j.loginTexts()), stateErr)
+	}
+	patience, problems := startPatience, errors.Join(browserErr, modelErr, loginErr)
+	if problems != nil {
+		patience = 2 * time.Second
+	}
+	return program, errors.Join(problems, j.world.Reach(ctx, j.config.BaseURL, patience))
+}
+
+func (j *job) needsLogin() bool {
+	return j.config.Auth != nil && (len(j.result.Drafts) > 0 || slices.ContainsFunc(j.selected, func(test journey.Test) bool { return test.SignedIn }))
+}
+
+// abandon accounts for work that never started.
+func (j *job) abandon(reason string) {
+	for i, test := range j.result.Tests {
+		if test.Outcome == report.Selected {
+			j.result.Tests[i].Outcome, j.result.Tests[i].Reason = report.NotRun, reason
+		}
+	}
+	for i := range j.result.Drafts {
+		j.result.Drafts[i].Problem = reason
+	}
+}
+
+// visit lends a window of its own, opened at an address, and keeps what its pages asked for.
+func (e *execution) visit(ctx context.Context, session journey.Session, address string, replay *verify.Replay, use func(journey.Window, *verify.Tester) error) error {
+	window, err := e.browser.Open(ctx, session)
+	if err != nil {
+		return err
+	}
+	defer window.Close()
+	tester, err := verify.New(ctx, e.Settings, window, replay, address)
+	if err != nil {
+		return err
+	}
+	err = use(window, tester)
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.observed.Merge(window.Observed())
+	return err
+}
+
+// saveObserved leaves out any path that holds a secret, and the bundles whose names change with every build.
+func (e *execution) saveObserved() {
+	observed, _ := e.folder.Observed()
+	for page, requests := range e.observed {
+		for _, request := range requests {
+			built := slices.ContainsFunc([]string{"/_next/static/", "/_app/immutable/", "/_nuxt/", "/_astro/", "/node_modules/", "/@", "/__"}, func(part string) bool {
+				return strings.HasPrefix(request, part)
+			})
+			if !built && e.secrets.Mask(page+" "+request) == page+" "+request {
+				observed.Add(page, request)
+			}
+		}
+	}
+	if len(e.selected) > 0 {
+		e.unsaved(journey.ObservedFile, e.folder.WriteJSON(journey.ObservedFile, observed, 0o666))
+	}
+}
+
+// unsaved warns of a file of the folder that could not be read or written, which costs a later run only time.
+func (e *execution) unsaved(name string, err error) {
+	if err != nil {
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		e.warn(report.Gap{At: report.Location{File: e.folder.File(name)}, Reason: err.Error()})
+	}
+}

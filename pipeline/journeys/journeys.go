@@ -1,0 +1,178 @@
+package journeys
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/blastradius/blastradius/internal/journey"
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/stages/diff/verify"
+)
+
+// job is one command, from its files to its report.
+type job struct {
+	Request
+	world   World
+	env     pipeline.Env
+	folder  journey.Folder
+	config  journey.Config
+	site    journey.Site
+	secrets *journey.Secrets
+	// own are the user's choices of a model.
+	own journey.LLM
+	// tests are all there are, and selected those to run. The places of the others are already in the result.
+	tests, selected []journey.Test
+	impact          impact
+	result          report.Journeys
+}
+
+// Run runs tests, drafts them, or both. An error means that there is no score: the usage, the config or the login is at fault.
+func Run(ctx context.Context, env pipeline.Env, world World, request Request) (report.Journeys, error) {
+	start := time.Now()
+	j := &job{
+		Request: request, world: world, env: env, secrets: &journey.Secrets{}, own: request.LLM.Over(world.llm()).Over(env.Config.Journey.LLM),
+		result: report.Journeys{Ran: request.Run, Planned: request.Plan, DryRun: request.DryRun},
+	}
+	if err := j.run(ctx); err != nil {
+		return report.Journeys{}, errors.New(j.secrets.Mask(err.Error()))
+	}
+	j.result.Duration = time.Since(start)
+	j.gate()
+	return j.result, nil
+}
+
+func (j *job) run(ctx context.Context) error {
+	if j.FailOnUnmapped && !j.readsDiff() {
+		return errors.New("--fail-on-unmapped needs a diff: add --impacted")
+	}
+	if err := j.load(); err != nil {
+		return err
+	} else if err := j.selectWork(ctx); err != nil {
+		return err
+	}
+	valueless := j.valueless()
+	j.warn(valueless...)
+	j.world.Starting(j.result.Warnings)
+	if j.FailOnAuthoring && len(valueless) > 0 {
+		j.result.Incomplete = "--fail-on-authoring: " + report.Count(len(valueless), "step gives", "steps give") + " no value to type"
+	}
+	switch {
+	case j.DryRun:
+		j.result.Ceiling = j.ceiling()
+	case j.result.Incomplete != "":
+		j.abandon(j.result.Incomplete)
+	case len(j.selected)+len(j.result.Drafts) > 0:
+		return j.execute(ctx)
+	}
+	return nil
+}
+
+func (j *job) load() (err error) {
+	if j.folder, err = Folder(j.Dir); err != nil {
+		return err
+	}
+	written, err := j.folder.Config()
+	if err != nil {
+		return err
+	}
+	var overrideErr, siteErr error
+	j.config, overrideErr = j.override(written, j.world)
+	j.site, siteErr = journey.NewSite(j.config.BaseURL, j.config.AllowedOrigins)
+	j.tests, err = j.folder.Tests()
+	if err := errors.Join(overrideErr, siteErr, j.own.Over(j.config.LLM).Validate(), err); err != nil {
+		return err
+	} else if len(j.tests) == 0 && !j.Plan {
+		return fmt.Errorf("%s holds no tests: run `blastradius journey init` for a sample, or `blastradius journey plan --route / --write`", j.folder.File(journey.TestsFolder))
+	}
+	j.defineSecrets()
+	j.warn(j.config.Warnings...)
+	for _, test := range j.tests {
+		j.warn(test.Warnings...)
+	}
+	return nil
+}
+
+// defineSecrets reads the variables of every test, selected or not: a page may show what another test typed.
+func (j *job) defineSecrets() {
+	keys := j.keyVariables()
+	for _, name := range keys {
+		// What stands in for a key with a local server, such as "test", is no secret and would mask a common word.
+		if key := j.world.Getenv(name); len(key) >= shortestToken {
+			j.secrets.Hide(key)
+		}
+	}
+	texts := j.loginTexts()
+	for _, test := range j.tests {
+		texts = append(texts, stepTexts(test.AllSteps())...)
+	}
+	for _, text := range texts {
+		for _, name := range journey.Variables(text) {
+			if value := j.world.Getenv(name); value != "" && !slices.Contains(keys, name) {
+				j.secrets.Define(name, value)
+			}
+		}
+	}
+	if password, ok := j.site.Base.User.Password(); ok {
+		j.secrets.Hide(password)
+	}
+}
+
+func (j *job) keyVariables() []string {
+	return journey.KeyVariables(j.LLM, j.world.llm(), j.env.Config.Journey.LLM, j.config.LLM)
+}
+
+// checkVariables names each one that is not set, or that holds a model's key, which a repository's files may not send anywhere.
+func (j *job) checkVariables(texts []string) error {
+	var problems []error
+	var seen []string
+	for _, text := range texts {
+		for _, name := range journey.Variables(text) {
+			switch {
+			case slices.Contains(seen, name):
+			case slices.Contains(j.keyVariables(), name):
+				problems = append(problems, fmt.Errorf("%s holds a model's key, which is never given to a page", name))
+			case j.world.Getenv(name) == "":
+				problems = append(problems, fmt.Errorf("the environment variable %s is not set", name))
+			}
+			seen = append(seen, name)
+		}
+	}
+	return errors.Join(problems...)
+}
+
+func stepTexts(steps []journey.Step) (texts []string) {
+	for _, step := range steps {
+		texts = append(texts, step.Text)
+	}
+	return texts
+}
+
+func (j *job) warn(warnings ...report.Gap) {
+	for _, warning := range warnings {
+		warning.Reason = j.secrets.Mask(warning.Reason)
+		j.result.Warnings = append(j.result.Warnings, warning)
+	}
+}
+
+func (j *job) valueless() (warnings []report.Gap) {
+	if j.config.Auth != nil {
+		warnings = journey.Valueless(j.folder.File(journey.ConfigFile), j.config.Auth.Steps)
+	}
+	for _, test := range j.tests {
+		if j.Run {
+			warnings = append(warnings, journey.Valueless(test.File, test.AllSteps())...)
+		}
+	}
+	return warnings
+}
+
+func (j *job) settings(model *meter) verify.Settings {
+	return verify.Settings{
+		Site: j.site, Browser: j.config.Browser, Retries: j.config.Retries, Secrets: j.secrets,
+		Model: model, HasModel: model.model != nil, Project: j.folder.Project,
+	}
+}

@@ -1,0 +1,161 @@
+package reporters
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/blastradius/blastradius/internal/report"
+)
+
+// JourneyConsole prints a run as it goes.
+type JourneyConsole struct {
+	out, warnings *terminal
+	// tests and warned count what has been printed.
+	tests, warned int
+}
+
+// NewJourneyConsole sends results to out and warnings to errors.
+func NewJourneyConsole(out, errors io.Writer, options Options) *JourneyConsole {
+	return &JourneyConsole{out: &terminal{w: bufio.NewWriter(out), Options: options}, warnings: &terminal{w: bufio.NewWriter(errors)}}
+}
+
+// Warn prints those of a run's warnings that are new.
+func (c *JourneyConsole) Warn(warnings []report.Gap) {
+	for _, warning := range warnings[c.warned:] {
+		c.warnings.line(cell{join(": ", "blastradius", "warning", fileLine(warning.At), warning.Reason), plain})
+	}
+	c.warned = len(warnings)
+	c.warnings.w.Flush()
+}
+
+// Test prints the next test: its steps too when it did not pass, or with Verbose.
+func (c *JourneyConsole) Test(test report.Journey) {
+	t := c.out
+	defer t.w.Flush()
+	c.tests++
+	t.line(cell{fmt.Sprintf("%-8s", test.Outcome), outcomeTone(test.Outcome)}, cell{test.Priority, dim}, cell{test.Summary, plain},
+		cell{join(", ", test.File, when(test.Duration > 0, seconds(test.Duration))), dim})
+	_, stop := test.Stop()
+	for i, step := range test.Steps {
+		if step.Way != "" && (t.Verbose || stop > 0) {
+			c.step(i+1, step)
+		}
+	}
+	for line := range strings.Lines(test.Reason) {
+		t.grid(10, [][]cell{{{strings.TrimSpace(line), outcomeTone(test.Outcome)}}})
+	}
+	if test.ScreenshotFile != "" {
+		t.grid(10, [][]cell{{{"screenshot: " + test.ScreenshotFile, dim}}})
+	}
+}
+
+func (c *JourneyConsole) step(number int, step report.Step) {
+	shade := outcomeTone(step.Outcome)
+	if step.Outcome == report.Passed {
+		shade = dim
+	}
+	c.out.grid(2, [][]cell{{{fmt.Sprintf("%6d", number), dim}, {step.Text, shade}, {"(" + string(step.Way) + ")", dim}}})
+	for _, action := range step.Actions {
+		if c.out.Verbose || step.Outcome != report.Passed {
+			c.out.grid(12, [][]cell{{{action, dim}}})
+		}
+	}
+}
+
+// Finish prints the tests that have not been, and all the rest.
+func (c *JourneyConsole) Finish(result report.Journeys) error {
+	t := c.out
+	for _, test := range result.Tests[c.tests:] {
+		c.Test(test)
+	}
+	c.Warn(result.Warnings)
+	if result.Impact != nil {
+		t.journeyImpact(*result.Impact, result.Uncovered)
+	}
+	for _, d := range result.Drafts {
+		t.draft(d)
+	}
+	t.paragraph()
+	for _, line := range journeySummary(result) {
+		t.line(cell{line, bold})
+	}
+	for _, failure := range result.Failures {
+		t.line(cell{"fail: " + failure, alarm})
+	}
+	return t.w.Flush()
+}
+
+func (t *terminal) journeyImpact(impact report.Routes, uncovered []string) {
+	rows := func(texts []string) [][]cell {
+		return mapped(texts, func(text string) []cell { return []cell{{text, plain}} })
+	}
+	t.section("Affected routes", nil, mapped(impact.Routes, func(route report.Route) []cell {
+		return []cell{{route.Route, plain}, {route.Because[0], dim}}
+	}))
+	t.section("Affected routes with no test", rows(uncovered), nil)
+	t.section("Unmapped files", rows(impact.Unmapped), nil)
+	t.gaps(impact.Gaps)
+}
+
+func (t *terminal) draft(d report.Draft) {
+	t.paragraph()
+	switch {
+	case d.Problem != "":
+		t.line(cell{"No draft for " + d.Route + ": " + d.Problem, red})
+	case d.Written:
+		t.line(cell{"Wrote " + d.File + " for " + d.Route, bold})
+	case d.Content == "":
+		t.line(cell{"Would draft " + d.File + " for " + d.Route, plain})
+	default:
+		t.line(cell{"Draft for " + d.Route + ", which --write saves as " + d.File, bold})
+		for line := range strings.Lines(d.Content) {
+			t.w.WriteString(report.Plain(strings.TrimSuffix(line, "\n")) + "\n")
+		}
+	}
+}
+
+func journeySummary(result report.Journeys) (lines []string) {
+	var counts []string
+	for _, outcome := range []report.Outcome{report.Selected, report.Passed, report.Failed, report.NotRun, report.Skipped} {
+		counts = append(counts, when(result.Count(outcome) > 0, fmt.Sprint(result.Count(outcome), " ", outcome)))
+	}
+	if result.Ran && len(result.Tests) == result.Count(report.Skipped) {
+		lines = append(lines, "Nothing to execute: no test was selected, so nothing was verified")
+	}
+	if result.Planned && len(result.Drafts) == 0 {
+		lines = append(lines, "Nothing was drafted")
+	}
+	if result.DryRun {
+		return append(lines, "Dry run: "+join(", ", append(counts, "at most "+report.Count(result.Ceiling, "model call", "model calls"))...))
+	} else if result.Ran {
+		lines = append(lines, join(": ", fmt.Sprint("Score ", result.Score()), join(", ", counts...)))
+	}
+	return append(lines, spent(result.Spend)+", "+seconds(result.Duration))
+}
+
+func spent(spend report.Spend) string {
+	tokens := report.Count(spend.Tokens, "token", "tokens")
+	if spend.Uncounted > 0 && spend.Tokens == 0 {
+		tokens = "tokens not reported"
+	} else if spend.Uncounted > 0 {
+		tokens = "at least " + tokens
+	}
+	return report.Count(spend.Calls, "model call", "model calls") + ", " + tokens
+}
+
+func seconds(length time.Duration) string { return fmt.Sprintf("%.1f s", length.Seconds()) }
+
+func outcomeTone(outcome report.Outcome) tone {
+	return map[report.Outcome]tone{report.Passed: green, report.Failed: red, report.NotRun: yellow, report.Skipped: dim}[outcome]
+}
+
+// stopped words where and why a test ended.
+func stopped(test report.Journey) string {
+	if step, number := test.Stop(); number > 0 {
+		return fmt.Sprintf("step %d, %s: %s", number, step.Text, step.Reason)
+	}
+	return test.Reason
+}

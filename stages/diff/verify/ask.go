@@ -1,0 +1,139 @@
+package verify
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/blastradius/blastradius/internal/journey"
+)
+
+// asker is a step in a model's hands.
+type asker struct {
+	*step
+	callsLeft int
+	// notes tell the model of its mistakes.
+	notes []string
+}
+
+const errUnreadable = refusal("the model's reply did not fit the schema")
+
+func (a *asker) ask(ctx context.Context, prompt journey.Prompt, answer any) error {
+	if a.callsLeft--; a.callsLeft < 0 {
+		return errors.New("the model did not finish the step in the calls that one may take")
+	}
+	reply, err := a.Model.Ask(ctx, prompt)
+	if err == nil && json.Unmarshal(reply.JSON, answer) != nil {
+		return errUnreadable
+	}
+	return err
+}
+
+// drive lets the model act until it says that it is done, and then has the page judged.
+func (a *asker) drive(ctx context.Context, done bool) error {
+	for mistakes := 0; ; done = false {
+		var err error
+		if !done {
+			done, err = a.act(ctx)
+		}
+		if done {
+			if err = a.judgeTwice(ctx); err == nil {
+				return nil
+			}
+		}
+		switch {
+		case err == nil:
+			continue
+		case !isMistake(err):
+			return err
+		}
+		if mistakes++; mistakes >= a.Retries {
+			return errors.New(err.Error())
+		}
+		if a.notes = append(a.notes, a.Clean(err.Error())); !done {
+			if err := a.look(ctx); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// act asks for one action, and takes it.
+func (a *asker) act(ctx context.Context) (done bool, err error) {
+	var answer struct {
+		Action, Value, Reason string
+		Ref, To               int
+	}
+	outline := a.outline()
+	if err := a.ask(ctx, a.actionPrompt(outline), &answer); err != nil {
+		return false, err
+	}
+	action := journey.Action{Verb: journey.Verb(answer.Action), Value: answer.Value}
+	switch {
+	case answer.Action == "done":
+		return true, nil
+	case answer.Action == "fail":
+		return false, errors.New(cmp.Or(answer.Reason, "the model gave up on the step"))
+	case len(a.moves)-a.saved >= mostActions:
+		return false, fmt.Errorf("the step was not done in %d actions", mostActions)
+	case needsElement(action.Verb) || action.Verb == journey.Press || action.Verb == journey.Scroll:
+		action.Target = outline.Node(answer.Ref)
+	}
+	if action.Verb == journey.Drag {
+		action.To = outline.Node(answer.To)
+	}
+	if slices.Contains([]journey.Verb{journey.Click, journey.DoubleClick, journey.RightClick, journey.Hover, journey.Check, journey.Uncheck, journey.Drag}, action.Verb) {
+		action.Value = ""
+	}
+	return false, a.guarded(ctx, action)
+}
+
+// judgeTwice looks again after a failed verdict, before anything else may be done, and judges a page that has changed.
+func (a *asker) judgeTwice(ctx context.Context) error {
+	judged, failure := a.digest(), a.judge(ctx)
+	if _, isWrong := errors.AsType[wrong](failure); !isWrong {
+		return failure
+	}
+	if a.page.Dialog && onlyChecks(a.text) && !mentionsDialog().MatchString(a.text) {
+		if err := a.perform(ctx, journey.Action{Verb: journey.Accept}); err != nil {
+			return err
+		}
+	}
+	patience := a.fallbackPatience()
+	if onlyChecks(a.text) {
+		patience = a.Browser.Patience
+	}
+	err := a.await(ctx, patience, func() error {
+		if a.digest() == judged {
+			return failure
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return a.judge(ctx)
+}
+
+// judge asks whether the author's own sentence holds. The acting model's words are never shown to it.
+func (a *asker) judge(ctx context.Context) error {
+	for range a.Retries {
+		var answer struct {
+			Pass   *bool
+			Reason string
+		}
+		switch err := a.ask(ctx, a.verdictPrompt(), &answer); {
+		case errors.Is(err, errUnreadable) || err == nil && answer.Pass == nil:
+		case err != nil:
+			return err
+		case *answer.Pass:
+			return nil
+		default:
+			return wrong(cmp.Or(answer.Reason, "the model judged that the step does not hold"))
+		}
+	}
+	return journey.Unavailable("the model gave no verdict")
+}
