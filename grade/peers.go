@@ -32,7 +32,7 @@ func (g *grader) timePeer(p peer, dir string, runs int) (timing, error) {
 func (g *grader) osvScanner() (peer, error) {
 	cache, records := filepath.Join(g.scratch, "osv-cache"), os.DirFS(filepath.Join(g.data, "osv"))
 	// The folder's name depends on its version.
-	err := errors.Join(os.CopyFS(filepath.Join(cache, "osv-scanner"), records), os.CopyFS(filepath.Join(cache, "osv-scalibr"), records))
+	err := errors.Join(os.RemoveAll(cache), os.CopyFS(filepath.Join(cache, "osv-scanner"), records), os.CopyFS(filepath.Join(cache, "osv-scalibr"), records))
 	return peer{name: "osv-scanner", target: 50, args: []string{
 		"scan", "source", "--offline", "--local-db-path", cache, "--format", "json", "--recursive", ".",
 	}}, err

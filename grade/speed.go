@@ -17,7 +17,7 @@ func (g *grader) speed(names []string) ([]func() error, error) {
 	all := []struct {
 		name string
 		run  func() error
-	}{{"check", g.checkSpeed}, {"index", g.indexSpeed}}
+	}{{"check", g.checkSpeed}, {"index", g.indexSpeed}, {"hook", g.hookSpeed}, {"scale", g.scaleSpeed}}
 	var sections []func() error
 	for _, section := range all {
 		if len(names) == 0 || slices.Contains(names, section.name) {
@@ -116,7 +116,7 @@ func (g *grader) indexSpeed() error {
 			return err
 		}
 		first, again = append(first, fresh), append(again, unchanged)
-		fmt.Fprintf(g.out, "      %-54s  %s; unchanged %s\n", name, fresh, unchanged)
+		g.figure(name, fmt.Sprintf("%s; unchanged %s", fresh, unchanged))
 		if renovate().installed() {
 			extracted, err := g.timePeer(renovate(), dir, 1)
 			if theirs = append(theirs, extracted); err != nil {

@@ -54,5 +54,17 @@ func (g *grader) race(work string, ours timing, peer string, theirs timing, targ
 
 // alone reports a time that has no peer to be compared with.
 func (g *grader) alone(work string, ours timing, peer string) {
-	fmt.Fprintf(g.out, "%-4s  %-48s  %s; %s is not on PATH\n", "-", work, ours, peer)
+	g.figure(work, fmt.Sprintf("%s; %s is not on PATH", ours, peer))
+}
+
+// figure reports something that has no target.
+func (g *grader) figure(work, text string) { fmt.Fprintf(g.out, "%-4s  %-48s  %s\n", "-", work, text) }
+
+// limit reports a value that may not pass a bound.
+func (g *grader) limit(work string, value, most float64, unit string) {
+	var faults []string
+	if value > most {
+		faults = []string{"over the limit"}
+	}
+	g.verdict(work, fmt.Sprintf("%.1f %s (at most %g)", value, unit, most), faults)
 }

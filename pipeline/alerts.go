@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/report"
@@ -9,31 +10,12 @@ import (
 	"github.com/blastradius/blastradius/stages/rank"
 )
 
-func checkIndex(ctx context.Context, env Env, refresh bool) (report.Report, error) {
-	result, ids, err := env.assessIndex(ctx, refresh)
+func checkIndex(ctx context.Context, env Env, request DependencyRequest) (report.Report, error) {
+	s, err := env.surveyIndex(ctx, request)
 	if err != nil {
-		return result, err
+		return report.Report{}, err
 	}
-	return result, env.recordAlerts(ctx, result, ids)
-}
-
-// assessIndex also returns the id of each repository, by label.
-func (e Env) assessIndex(ctx context.Context, refresh bool) (report.Report, map[string]int64, error) {
-	repos, err := e.indexed(ctx)
-	if err != nil {
-		return report.Report{}, nil, err
-	}
-	subjects, err := e.loadIndexed(ctx, repos)
-	if err != nil {
-		return report.Report{}, nil, err
-	}
-	result, err := e.assess(ctx, subjects, nil, DependencyRequest{Refresh: refresh})
-	result.Gaps = append(result.Gaps, e.staleGaps(repos)...)
-	ids := map[string]int64{}
-	for _, repo := range repos {
-		ids[repo.Label] = repo.ID
-	}
-	return result, ids, err
+	return s.Report, env.recordAlerts(ctx, s.Report, s.ids)
 }
 
 // recordAlerts closes none where the answer is incomplete, since a finding may only be hidden.
@@ -68,19 +50,32 @@ func alertOf(finding report.Finding, ids map[string]int64) (store.Alert, bool) {
 	return store.Alert{Repository: ids[finding.At.Repository], Artifact: artifactOf(finding), Advisory: flaw.ID}, ok
 }
 
-// Alerts lists the open vulnerabilities at or above a floor. It evaluates the index
-// against the store as both are now, so it is never behind either, and asks nobody.
-func Alerts(ctx context.Context, env Env, floor report.Severity) (report.Alerts, error) {
-	env.OSV = nil
-	result, ids, err := env.assessIndex(ctx, false)
+// AlertRequest says which open vulnerabilities to list.
+type AlertRequest struct {
+	// Floor is the lowest severity.
+	Floor report.Severity
+	// ID names one advisory, by its id or an alias; empty for all.
+	ID string
+}
+
+// Alerts evaluates the index against the store as both are now, so it is never behind either.
+// It sends no name: OSV is asked only for the record of an ID.
+func Alerts(ctx context.Context, env Env, request AlertRequest) (report.Alerts, error) {
+	var s survey
+	var err error
+	if request.ID != "" {
+		s, err = env.surveyIncident(ctx, request.ID)
+	} else {
+		env.OSV = nil
+		s, err = env.surveyIndex(ctx, DependencyRequest{AdvisoriesOnly: true})
+	}
 	if err != nil {
 		return report.Alerts{}, err
 	}
-	result.Findings = slices.DeleteFunc(result.Findings, func(f report.Finding) bool {
-		return f.Rule != report.RuleAdvisory || !f.Severity.Meets(floor)
-	})
+	result, ids := s.Report, s.ids
+	result.Findings = slices.DeleteFunc(result.Findings, func(f report.Finding) bool { return !f.Severity.Meets(request.Floor) })
 	Gate(&result, Policy{Never: true})
-	recorded, err := env.Store.Alerts(ctx)
+	recorded, err := env.Store.AlertsOf(ctx, slices.Collect(maps.Values(ids)))
 	alerts := rank.Alerts(result.Findings)
 	for i := range alerts {
 		for _, finding := range alerts[i].Findings {
@@ -90,5 +85,5 @@ func Alerts(ctx context.Context, env Env, floor report.Severity) (report.Alerts,
 			}
 		}
 	}
-	return report.Alerts{Report: result, Alerts: alerts}, err
+	return report.Alerts{Report: result, Alerts: alerts, Incident: request.ID != ""}, err
 }

@@ -3,7 +3,6 @@ package pipeline
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/store"
+	"github.com/blastradius/blastradius/internal/version"
 	"github.com/blastradius/blastradius/stages/rank"
 )
 
@@ -24,6 +24,8 @@ type ConsumerRequest struct {
 	All bool
 	// Except names a repository to leave out; empty for none.
 	Except string
+	// Version keeps the pins that are, or may be, within this range, lockfile-only ones too; empty for all.
+	Version string
 	// To is a version to hold each direct reference against; empty for none.
 	To string
 }
@@ -44,38 +46,88 @@ func Consumers(ctx context.Context, env Env, request ConsumerRequest) (report.Re
 	if err != nil {
 		return report.References{}, err
 	}
-	uses, usesErr := env.Store.Uses(ctx, request.artifacts())
-	carriers, err := env.Store.Carriers(ctx, request.artifacts())
-	if err := errors.Join(usesErr, err); err != nil {
-		return report.References{}, err
-	}
-	if i := slices.IndexFunc(carriers, func(repo store.Repository) bool { return request.Except != "" && isCalled(repo, request.Except) }); i >= 0 {
-		uses = slices.DeleteFunc(uses, func(use dep.Use) bool { return use.Repository == carriers[i].Label })
-		if carriers = slices.Delete(carriers, i, i+1); len(carriers) == 0 {
-			return report.References{Gaps: gaps, Notes: []string{fmt.Sprintf("No other indexed repository uses %q.", request.Name)}}, nil
-		}
-	}
 	result := report.References{Gaps: gaps}
+	carried, err := env.Store.Carried(ctx, request.artifacts())
+	if err != nil {
+		return result, err
+	}
+	if len(carried) == 0 {
+		result.Notes, err = env.nearMatches(ctx, request.Name)
+		return result, err
+	}
+	carriers, err := env.carriersFor(ctx, request, carried)
+	if err != nil {
+		return result, err
+	}
+	uses, err := env.usesFor(ctx, request, carriers)
 	for _, use := range uses {
 		result.References = append(result.References, listed(use.Repository, use.Reference))
 	}
-	if request.To != "" && len(uses) > 0 {
-		if err := env.addMoves(ctx, &result, uses, request.To); err != nil {
-			return result, err
-		}
+	if request.To != "" && len(uses) > 0 && err == nil {
+		err = env.addMoves(ctx, &result, uses, request.To)
 	}
-	switch {
-	case len(carriers) == 0:
-		result.Notes, err = env.nearMatches(ctx, request.Name)
-	case request.All:
+	if (request.All || request.Version != "") && err == nil {
 		var locked []report.Reference
-		locked, err = env.lockedUses(ctx, carriers, request.artifacts())
+		locked, err = env.lockedUses(ctx, carriers, request)
 		result.References = append(result.References, locked...)
-	default:
-		result.Notes = append(result.Notes, indirectNote(carriers, uses)...)
 	}
+	result.Notes = append(result.Notes, request.notes(len(carriers), uses)...)
 	rank.References(result.References)
 	return result, err
+}
+
+// carriersFor gives the ids of the repositories that have a wanted pin.
+func (e Env) carriersFor(ctx context.Context, request ConsumerRequest, carried []store.Carried) ([]int64, error) {
+	var wanted []store.Carried
+	for _, pin := range carried {
+		if request.Version != "" && !version.IsRange(pin.Type, request.Version) {
+			return nil, fmt.Errorf("%q is no version or range of a %s: correct it, or choose another --type", request.Version, pin.Type)
+		}
+		if request.admits(pin.Reference) {
+			wanted = append(wanted, pin)
+		}
+	}
+	ids := carriersOf(wanted)
+	if request.Except != "" {
+		// A name that is not indexed leaves nothing out.
+		own, _ := e.named(ctx, []string{request.Except})
+		ids = slices.DeleteFunc(ids, func(id int64) bool { return len(own) > 0 && id == own[0].ID })
+	}
+	return ids, nil
+}
+
+// admits keeps a pin that cannot be compared, since it may be the one sought.
+func (r ConsumerRequest) admits(ref dep.Reference) bool {
+	return r.Version == "" || version.Within(ref, r.Version) != version.No
+}
+
+func (e Env) usesFor(ctx context.Context, request ConsumerRequest, carriers []int64) ([]dep.Use, error) {
+	if request.Version != "" {
+		uses, err := e.Store.UsesIn(ctx, request.artifacts(), carriers)
+		return slices.DeleteFunc(uses, func(use dep.Use) bool { return !request.admits(use.Reference) }), err
+	}
+	uses, err := e.Store.Uses(ctx, request.artifacts())
+	return slices.DeleteFunc(uses, func(use dep.Use) bool {
+		_, found := slices.BinarySearch(carriers, use.Indexed)
+		return !found
+	}), err
+}
+
+func (r ConsumerRequest) notes(carriers int, uses []dep.Use) []string {
+	direct := map[int64]bool{}
+	for _, use := range uses {
+		direct[use.Indexed] = true
+	}
+	switch {
+	case carriers == 0 && r.Version != "":
+		return []string{fmt.Sprintf("No indexed repository has %q within %s.", r.Name, r.Version)}
+	case carriers == 0:
+		return []string{fmt.Sprintf("No other indexed repository uses %q.", r.Name)}
+	case carriers == len(direct) || r.All || r.Version != "":
+		return nil
+	default:
+		return []string{report.Count(carriers-len(direct), "other repository has", "other repositories have") + " it only in a lockfile: --all lists the locked versions."}
+	}
 }
 
 // indexGaps refuses an empty index, where every answer would be a false "nobody".
@@ -100,23 +152,16 @@ func (e Env) nearMatches(ctx context.Context, name string) ([]string, error) {
 	return []string{note}, err
 }
 
-func indirectNote(carriers []store.Repository, uses []dep.Use) []string {
-	direct := map[string]bool{}
-	for _, use := range uses {
-		direct[use.Repository] = true
+func (e Env) lockedUses(ctx context.Context, ids []int64, request ConsumerRequest) ([]report.Reference, error) {
+	carriers, err := e.Store.RepositoriesByID(ctx, ids)
+	if err != nil {
+		return nil, err
 	}
-	if len(carriers) == len(direct) {
-		return nil
-	}
-	return []string{report.Count(len(carriers)-len(direct), "other repository has", "other repositories have") +
-		" it only in a lockfile or as a workspace: --all lists the locked versions."}
-}
-
-func (e Env) lockedUses(ctx context.Context, carriers []store.Repository, artifacts []dep.Artifact) ([]report.Reference, error) {
+	artifacts := request.artifacts()
 	found, err := eachRepository(ctx, e, carriers, repositoryLabel, func(repo store.Repository) (rows []report.Reference, err error) {
 		s, err := e.loadOne(ctx, repo)
 		for _, pin := range s.Pins {
-			if len(pin.Users) == 0 && slices.Contains(artifacts, pin.Canonical()) {
+			if len(pin.Users) == 0 && slices.Contains(artifacts, pin.Canonical()) && request.admits(pin.Reference) {
 				row := listedLocked(s.Repository, pin)
 				if pin.Paths != nil {
 					row.Paths = pin.Paths()
@@ -127,15 +172,4 @@ func (e Env) lockedUses(ctx context.Context, carriers []store.Repository, artifa
 		return rows, err
 	})
 	return slices.Concat(found...), err
-}
-
-// Hygiene lists the artifacts that at least so many repositories share. An empty kind means every type.
-func Hygiene(ctx context.Context, env Env, kind dep.Type, repositories int) (report.Hygiene, error) {
-	gaps, err := env.indexGaps(ctx)
-	if err != nil {
-		return report.Hygiene{}, err
-	}
-	uses, err := env.Store.SharedUses(ctx, repositories)
-	uses = slices.DeleteFunc(uses, func(use dep.Use) bool { return kind != "" && use.Type != kind })
-	return report.Hygiene{Artifacts: rank.Hygiene(uses, repositories), Gaps: gaps}, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"log/slog"
 	"os"
 	"slices"
 	"strings"
@@ -27,12 +28,16 @@ type DependencyRequest struct {
 	Base string
 	// Refresh asks OSV again, however recent its last answer.
 	Refresh bool
+	// AdvisoriesOnly leaves the rules about pinning out of a check of the index.
+	AdvisoriesOnly bool
+	// Memory lets a repeated check of the index evaluate only what has changed; nil for none. It needs AdvisoriesOnly.
+	Memory *Memory
 }
 
 // Dependencies is the main job: load, resolve lockfiles, fetch OSV, evaluate pins, rank. Gate gives the verdict.
 func Dependencies(ctx context.Context, env Env, request DependencyRequest) (report.Report, error) {
 	if len(request.Paths) == 0 {
-		return checkIndex(ctx, env, request.Refresh)
+		return checkIndex(ctx, env, request)
 	}
 	subjects, err := env.loadTrees(ctx, request.Paths)
 	if err != nil {
@@ -86,7 +91,7 @@ func (e Env) evaluator(ctx context.Context, subjects []subject, pins iter.Seq[de
 }
 
 func (e Env) narrate(findings []report.Finding) {
-	for i := range findings {
+	for i := 0; i < len(findings) && e.Log.Enabled(context.Background(), slog.LevelDebug); i++ {
 		e.Log.Debug("finding", "key", findings[i].Key)
 	}
 }
@@ -134,15 +139,22 @@ func scopeOf(subjects []subject, known fetch.Result) report.Scope {
 	return scope
 }
 
-// gapsOf adds to the files' own gaps what no advisory source covers.
 func gapsOf(subjects []subject) []report.Gap {
-	var gaps []report.Gap
 	counts := map[dep.Type]int{}
 	for ref := range allPins(subjects) {
 		counts[ref.Type]++
 	}
+	gaps := coverageGaps(counts)
+	for _, s := range subjects {
+		gaps = append(gaps, s.Gaps...)
+	}
+	return gaps
+}
+
+// coverageGaps says, from the number of pins of each type, what no advisory source covers.
+func coverageGaps(counts map[dep.Type]int) []report.Gap {
 	if len(counts) == 0 {
-		gaps = append(gaps, report.Gap{Reason: "no dependency was found: docs/formats.md lists the files that are read"})
+		return []report.Gap{{Reason: "no dependency was found: docs/formats.md lists the files that are read"}}
 	}
 	var uncovered []string
 	for _, kind := range dep.Types() {
@@ -150,13 +162,10 @@ func gapsOf(subjects []subject) []report.Gap {
 			uncovered = append(uncovered, fmt.Sprintf("%d %s", counts[kind], kind))
 		}
 	}
-	if len(uncovered) > 0 {
-		gaps = append(gaps, report.Gap{Reason: "not covered by OSV, and so checked for pinning only: " + strings.Join(uncovered, ", ")})
+	if len(uncovered) == 0 {
+		return nil
 	}
-	for _, s := range subjects {
-		gaps = append(gaps, s.Gaps...)
-	}
-	return gaps
+	return []report.Gap{{Reason: "not covered by OSV, and so checked for pinning only: " + strings.Join(uncovered, ", ")}}
 }
 
 // privateNames gathers them from the index, from the trees at hand and from the user's own .npmrc.

@@ -25,13 +25,13 @@ type Channel struct {
 
 // Watch reads what changed in the indexed repositories, checks the whole index, and tells each channel what it has not heard.
 // An alert counts as heard only once Send has succeeded. A channel that fails is a gap, and holds up no other.
-func Watch(ctx context.Context, env Env, channels []Channel) (report.Round, error) {
+func Watch(ctx context.Context, env Env, memory *Memory, channels []Channel) (report.Round, error) {
 	read, err := Resolve(ctx, env, nil)
 	if err != nil {
 		return report.Round{}, err
 	}
 	gaps := slices.Concat(read.Gaps, env.syncDownloaded(ctx))
-	result, err := Dependencies(ctx, env, DependencyRequest{Refresh: true})
+	result, err := Dependencies(ctx, env, DependencyRequest{Refresh: true, AdvisoriesOnly: true, Memory: memory})
 	if err != nil {
 		return report.Round{}, err
 	}
@@ -82,7 +82,7 @@ func (e Env) newsOf(ctx context.Context, result report.Report) (news, error) {
 	for _, repo := range repos {
 		n.ids[repo.Label] = repo.ID
 	}
-	n.findings = slices.DeleteFunc(result.Findings, func(f report.Finding) bool { return f.Rule != report.RuleAdvisory })
+	n.findings = result.Findings
 	n.partial = slices.ContainsFunc(result.Gaps, func(gap report.Gap) bool { return gap.Decisive && gap.At.Repository == "" })
 	return n, errors.Join(reposErr, err)
 }

@@ -26,10 +26,12 @@ func renderSARIF(w *bufio.Writer, doc report.Document, options Options) error {
 	if err != nil {
 		return err
 	}
+	// One upload may hold the files of both commands, and a later one closes only the alerts of its own category.
+	_, isDiff := doc.(report.Diff)
 	parts := result.ByRepository()
 	for _, part := range parts {
 		// The category ends at the last slash, and no two runs of a file may share one.
-		category := "blastradius/" + when(len(parts) > 1, part.Scope.Repositories[0]+"/")
+		category := "blastradius/" + when(isDiff, "impact/") + when(len(parts) > 1, part.Scope.Repositories[0]+"/")
 		log.AddRun(sarifRun(part, category, options.Version))
 	}
 	return writeJSON(w, log)

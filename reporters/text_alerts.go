@@ -1,6 +1,7 @@
 package reporters
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -10,6 +11,11 @@ import (
 func (t *terminal) alerts(doc report.Alerts) {
 	for _, alert := range doc.Alerts {
 		t.alert(alert)
+		if doc.Incident {
+			t.grid(4, mapped(alert.Findings, func(f report.Finding) []cell {
+				return []cell{{place(f.At), plain}, {f.Artifact().Pin(), plain}, {cmp.Or(howUsed(f), "direct"), dim}}
+			}))
+		}
 	}
 	t.gaps(doc.Gaps)
 	t.paragraph()

@@ -109,6 +109,9 @@ func via(paths [][]string) string {
 // examined says what a report rests on.
 func examined(result report.Report) string {
 	scope := result.Scope
+	if scope.Among > 0 {
+		return fmt.Sprintf("It reaches %d of %s.", len(repositoriesOf(result.Findings)), report.Count(scope.Among, "indexed repository", "indexed repositories"))
+	}
 	return fmt.Sprintf("%s in %s. %s fetched, %d %s%s.",
 		report.Count(scope.Pins, "pin", "pins"), report.Count(len(scope.Repositories), "repository", "repositories"),
 		report.Count(scope.Advisories, "advisory", "advisories"), result.Applying(), cmp.Or(when(result.Applying() == 1, "applies"), "apply"),

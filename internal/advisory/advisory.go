@@ -28,6 +28,7 @@ type Stamp struct {
 type Record struct {
 	Stamp
 	Withdrawn  bool
+	Aliases    []string
 	Advisories []Advisory
 }
 

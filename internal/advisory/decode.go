@@ -72,7 +72,8 @@ func Read(r io.Reader) (Record, error) {
 func (doc document) record() Record {
 	// Without a readable time a record counts as older than any other revision.
 	modified, _ := time.Parse(time.RFC3339, doc.Modified)
-	record := Record{Stamp: Stamp{doc.ID, modified}, Withdrawn: doc.Withdrawn != ""}
+	doc.Aliases = slices.DeleteFunc(doc.Aliases, func(id string) bool { return id == "" || id != oneLine(id) })
+	record := Record{Stamp: Stamp{doc.ID, modified}, Withdrawn: doc.Withdrawn != "", Aliases: doc.Aliases}
 	if record.Withdrawn {
 		return record
 	}
@@ -97,7 +98,7 @@ func (doc document) advisory(artifact dep.Artifact) Advisory {
 	return Advisory{
 		Artifact: artifact,
 		ID:       doc.ID,
-		Aliases:  slices.DeleteFunc(slices.Clone(doc.Aliases), func(id string) bool { return id == "" || id != oneLine(id) }),
+		Aliases:  doc.Aliases,
 		Summary:  summarize(doc.Summary, doc.Details),
 		Vectors:  withVectors(nil, doc.Severity),
 		Label:    word(doc.Specific.Severity),

@@ -36,7 +36,8 @@ func read(t *testing.T, text string) advisory.Record {
 }
 
 func TestWholeRecord(t *testing.T) {
-	want := advisory.Record{Stamp: advisory.Stamp{ID: "X-1", Modified: time.Date(2025, 1, 2, 3, 4, 5, 5e8, time.UTC)}, Advisories: []advisory.Advisory{{
+	stamp := advisory.Stamp{ID: "X-1", Modified: time.Date(2025, 1, 2, 3, 4, 5, 5e8, time.UTC)}
+	want := advisory.Record{Stamp: stamp, Aliases: []string{"CVE-1"}, Advisories: []advisory.Advisory{{
 		Artifact: dep.Artifact{Type: dep.GitHubAction, Name: "own/repo"}, ID: "X-1", Aliases: []string{"CVE-1"}, Summary: "A [31mbad thing",
 		Vectors: []string{"CVSS:4.0/B", "CVSS:3.1/A"}, Label: "HIGH", Malware: true,
 		Entries: []advisory.Entry{{Subpath: "sub", Versions: []string{"1"}}, {Ranges: []advisory.Range{{From: "2"}}, LastKnown: "< 3"}},

@@ -1,7 +1,6 @@
 package dep
 
 import (
-	"iter"
 	"slices"
 	"strings"
 
@@ -14,25 +13,6 @@ const Unreadable = "cannot be read: "
 // IsUnreadable reports whether a gap may hide any number of references.
 func IsUnreadable(gap report.Gap) bool {
 	return gap.Decisive || strings.HasPrefix(gap.Reason, Unreadable)
-}
-
-// Artifacts yields each artifact that the facts name as a dependency, as written and with repeats.
-func (f Facts) Artifacts() iter.Seq[Artifact] {
-	return func(yield func(Artifact) bool) {
-		for _, ref := range f.References {
-			if !yield(ref.Artifact) {
-				return
-			}
-		}
-		if f.Lock == nil {
-			return
-		}
-		for _, locked := range f.Lock.Packages {
-			if locked.Name != "" && !yield(Artifact{Type: f.Lock.Type, Name: locked.Name}) {
-				return
-			}
-		}
-	}
 }
 
 // Remove takes artifacts out of the facts, and leaves no trace of their names. A locked package

@@ -107,6 +107,8 @@ type Coverage struct {
 type Alerts struct {
 	Report
 	Alerts []Alert
+	// Incident says that one advisory was asked about, so that every place is wanted.
+	Incident bool
 }
 
 // Alert is one vulnerability and every finding of it, worst first.

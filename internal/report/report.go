@@ -22,6 +22,8 @@ type Report struct {
 type Scope struct {
 	// Repositories names all that were examined, with findings or without.
 	Repositories []string
+	// Among counts the indexed repositories, where the index showed that only some needed examining.
+	Among int
 	// Pins counts the references and locked packages examined.
 	Pins int
 	// Advisories counts the records fetched for those pins, whether they apply or not.

@@ -3,14 +3,22 @@ package report
 import "slices"
 
 // ByRepository splits a report into one for each repository examined, in the order of Scope.
-// A gap that names no repository goes into all of them.
+// A gap that names none of them goes into all of them.
 func (r Report) ByRepository() []Report {
 	findings, gaps := map[string][]Finding{}, map[string][]Gap{}
+	examined := map[string]bool{}
+	for _, name := range r.Scope.Repositories {
+		examined[name] = true
+	}
 	for _, finding := range r.Findings {
 		findings[finding.At.Repository] = append(findings[finding.At.Repository], finding)
 	}
 	for _, gap := range r.Gaps {
-		gaps[gap.At.Repository] = append(gaps[gap.At.Repository], gap)
+		name := gap.At.Repository
+		if !examined[name] {
+			name = ""
+		}
+		gaps[name] = append(gaps[name], gap)
 	}
 	var parts []Report
 	for _, name := range r.Scope.Repositories {

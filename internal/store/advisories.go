@@ -26,6 +26,13 @@ func (s *Store) Advisories(ctx context.Context, t dep.Type, names []string) ([]a
 	}, "SELECT a.name, a.body FROM "+namedAdvisories, t, jsonList(names))
 }
 
+// NamedBy lists the artifacts of the records that have an id, or that have it as an alias.
+// A record that names none, such as a withdrawn one, gives one with no name.
+func (s *Store) NamedBy(ctx context.Context, id string) ([]dep.Artifact, error) {
+	return collect(ctx, s.db, scanArtifact, `SELECT a.type, a.name FROM json_each(?1) t CROSS JOIN advisories a ON a.type = t.value AND a.id = ?2
+		UNION SELECT a.type, a.name FROM aliases CROSS JOIN advisories a USING (type, id) WHERE alias = upper(?2)`, jsonList(dep.Types()), id)
+}
+
 // Stamps maps the ids of records to the times of their stored revisions.
 type Stamps map[string]time.Time
 

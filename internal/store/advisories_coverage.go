@@ -79,7 +79,8 @@ func (s *Store) ForgetLookups(ctx context.Context, unwanted func(dep.Artifact) b
 			return err
 		}
 		_, err = tx.ExecContext(ctx, `DELETE FROM advisories
-			WHERE type NOT IN (SELECT type FROM bulk) AND (type, name) NOT IN (SELECT type, name FROM lookups)`)
+			WHERE type NOT IN (SELECT type FROM bulk) AND (type, name) NOT IN (SELECT type, name FROM lookups);
+			DELETE FROM aliases WHERE (type, id) NOT IN (SELECT type, id FROM advisories)`)
 		return err
 	})
 }

@@ -35,14 +35,13 @@ func (s *Store) UpdateAdvisories(ctx context.Context, update AdvisoryUpdate) err
 		if err != nil {
 			return err
 		}
-		// The driver starts a goroutine for each statement that can be cancelled. The transaction still can.
-		err = execEach(context.WithoutCancel(ctx), tx, "INSERT INTO advisories VALUES (?, ?, ?, ?, ?)", rows, func(_ int, row advisoryRow) []any {
+		err = execEach(ctx, tx, "INSERT INTO advisories VALUES (?, ?, ?, ?, ?)", rows, func(_ int, row advisoryRow) []any {
 			return []any{string(update.Type), row.name, row.stamp.ID, row.stamp.Modified.UnixMicro(), encoded{row.body}}
 		})
 		if err != nil {
 			return err
 		}
-		return errors.Join(writeLookups(ctx, tx, update.Type, update.Lookups), writeBulk(ctx, tx, update.Type, update.Bulk))
+		return errors.Join(writeAliases(ctx, tx, update.Type, rows), writeLookups(ctx, tx, update.Type, update.Lookups), writeBulk(ctx, tx, update.Type, update.Bulk))
 	})
 }
 
@@ -70,4 +69,18 @@ func (u AdvisoryUpdate) rows() []advisoryRow {
 		return cmp.Or(strings.Compare(a.name, b.name), strings.Compare(a.stamp.ID, b.stamp.ID))
 	})
 	return rows
+}
+
+func writeAliases(ctx context.Context, tx *sql.Tx, t dep.Type, rows []advisoryRow) error {
+	var pairs [][2]string
+	for _, row := range rows {
+		if row.body != nil {
+			for _, alias := range row.body.Aliases {
+				pairs = append(pairs, [2]string{strings.ToUpper(alias), row.stamp.ID})
+			}
+		}
+	}
+	return execEach(ctx, tx, "INSERT OR IGNORE INTO aliases VALUES (?, ?, ?)", pairs, func(_ int, pair [2]string) []any {
+		return []any{pair[0], string(t), pair[1]}
+	})
 }

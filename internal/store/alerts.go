@@ -19,6 +19,15 @@ type Alert struct {
 
 // Alerts gives each recorded alert and when it opened.
 func (s *Store) Alerts(ctx context.Context) (map[Alert]time.Time, error) {
+	return s.alerts(ctx, "true")
+}
+
+// AlertsOf is Alerts for some repositories.
+func (s *Store) AlertsOf(ctx context.Context, repositories []int64) (map[Alert]time.Time, error) {
+	return s.alerts(ctx, "repository IN (SELECT value FROM json_each(?))", jsonList(repositories))
+}
+
+func (s *Store) alerts(ctx context.Context, where string, args ...any) (map[Alert]time.Time, error) {
 	alerts := map[Alert]time.Time{}
 	_, err := collect(ctx, s.db, func(rows *sql.Rows, _ *struct{}) error {
 		var alert Alert
@@ -26,7 +35,7 @@ func (s *Store) Alerts(ctx context.Context) (map[Alert]time.Time, error) {
 		err := rows.Scan(&alert.Repository, &alert.Artifact.Type, &alert.Artifact.Name, &alert.Advisory, &openedAt)
 		alerts[alert] = time.Unix(openedAt, 0)
 		return err
-	}, "SELECT repository, type, name, advisory, opened_at FROM alerts JOIN artifacts ON id = artifact")
+	}, "SELECT repository, type, name, advisory, opened_at FROM alerts JOIN artifacts ON id = artifact WHERE "+where, args...)
 	return alerts, err
 }
 

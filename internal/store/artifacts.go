@@ -10,80 +10,57 @@ import (
 	"github.com/blastradius/blastradius/internal/dep"
 )
 
-// namedArtifacts selects the ids of the artifacts of type ?1 whose names are in the list ?2.
-const namedArtifacts = "SELECT a.id FROM json_each(?2) j CROSS JOIN artifacts a ON a.name = j.value AND a.type = ?1"
+// namedArtifacts is the rows a of type ?1 whose names are in the list ?2.
+const namedArtifacts = "json_each(?2) j CROSS JOIN artifacts a ON a.name = j.value AND a.type = ?1"
 
-// replaceCarried writes only the difference, since most changes to a lockfile add or remove few names.
-func replaceCarried(ctx context.Context, tx *sql.Tx, repository int64, before, after []dep.File) error {
-	had, has := carried(before), carried(after)
-	for kind, names := range namesByType(has, had) {
-		_, err := tx.ExecContext(ctx, `INSERT OR IGNORE INTO artifacts (type, name) SELECT ?1, value FROM json_each(?2);
-			INSERT OR IGNORE INTO carriers SELECT id, ?3 FROM (`+namedArtifacts+`)`, kind, jsonList(names), repository)
-		if err != nil {
-			return err
+// addArtifacts gives the ids of the artifacts, by canonical name, adding those that are new.
+func addArtifacts(ctx context.Context, tx *sql.Tx, artifacts []dep.Artifact) (map[dep.Artifact]int64, error) {
+	ids, err := artifactIDs(ctx, tx, artifacts)
+	if err != nil {
+		return nil, err
+	}
+	isKnown := func(artifact dep.Artifact) bool { return ids[artifact.Canonical()] != 0 }
+	for kind, names := range namesByType(slices.DeleteFunc(artifacts, isKnown)) {
+		query := "INSERT INTO artifacts (type, name) SELECT ?1, value FROM json_each(?2) RETURNING id, name"
+		if err := scanIDs(ctx, tx, ids, query, kind, names); err != nil {
+			return nil, err
 		}
 	}
-	for kind, names := range namesByType(had, has) {
-		_, err := tx.ExecContext(ctx, `DELETE FROM carriers WHERE repository = ?3 AND artifact IN (`+namedArtifacts+`);
-			DELETE FROM alerts WHERE repository = ?3 AND artifact IN (`+namedArtifacts+`);
-			DELETE FROM artifacts WHERE id IN (`+namedArtifacts+`)
-				AND NOT EXISTS (SELECT 1 FROM carriers WHERE artifact = artifacts.id)`, kind, jsonList(names), repository)
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return ids, nil
 }
 
-type artifactSet = map[dep.Artifact]bool
-
-func canonicalSet(artifacts []dep.Artifact) artifactSet {
-	set := artifactSet{}
-	for _, artifact := range artifacts {
-		set[artifact.Canonical()] = true
-	}
-	return set
-}
-
-func carried(files []dep.File) artifactSet {
-	set := artifactSet{}
-	for _, file := range files {
-		for artifact := range file.Artifacts() {
-			set[artifact.Canonical()] = true
-		}
-	}
-	return set
-}
-
-// namesByType sorts the names, so that their rows are visited in the order of the table.
-func namesByType(set, except artifactSet) map[dep.Type][]string {
+// namesByType gives each canonical name once, sorted, so that their rows are visited in the order of the table.
+func namesByType(artifacts []dep.Artifact) map[dep.Type][]string {
 	names := map[dep.Type][]string{}
-	for artifact := range set {
-		if !except[artifact] {
-			names[artifact.Type] = append(names[artifact.Type], artifact.Name)
-		}
+	for _, artifact := range artifacts {
+		names[artifact.Type] = append(names[artifact.Type], artifact.Canonical().Name)
 	}
-	for _, list := range names {
+	for kind, list := range names {
 		slices.Sort(list)
+		names[kind] = slices.Compact(list)
 	}
 	return names
 }
 
 // artifactIDs is keyed by canonical artifact, and leaves out those that no repository carries.
 func artifactIDs(ctx context.Context, db querier, artifacts []dep.Artifact) (map[dep.Artifact]int64, error) {
-	ids := map[dep.Artifact]int64{}
-	for kind, names := range namesByType(canonicalSet(artifacts), nil) {
-		_, err := collect(ctx, db, func(rows *sql.Rows, id *int64) error {
-			artifact := dep.Artifact{Type: kind}
-			err := rows.Scan(id, &artifact.Name)
-			ids[artifact] = *id
-			return err
-		}, "SELECT id, name FROM artifacts WHERE id IN ("+namedArtifacts+")", kind, jsonList(names))
-		if err != nil {
+	ids := make(map[dep.Artifact]int64, len(artifacts))
+	for kind, names := range namesByType(artifacts) {
+		if err := scanIDs(ctx, db, ids, "SELECT a.id, a.name FROM "+namedArtifacts, kind, names); err != nil {
 			return nil, err
 		}
 	}
 	return ids, nil
+}
+
+func scanIDs(ctx context.Context, db querier, ids map[dep.Artifact]int64, query string, kind dep.Type, names []string) error {
+	_, err := collect(ctx, db, func(rows *sql.Rows, id *int64) error {
+		artifact := dep.Artifact{Type: kind}
+		err := rows.Scan(id, &artifact.Name)
+		ids[artifact] = *id
+		return err
+	}, query, kind, jsonList(names))
+	return err
 }
 
 func idList(ids map[dep.Artifact]int64) string { return jsonList(slices.Collect(maps.Values(ids))) }

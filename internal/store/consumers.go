@@ -26,15 +26,15 @@ const ownVersions = `EXISTS (SELECT 1 FROM refs INDEXED BY refs_by_repository
 func (s *Store) Spreads(ctx context.Context, artifacts []dep.Artifact, except int64) (map[dep.Artifact]Spread, error) {
 	const end = "(SELECT version FROM versions v WHERE artifact = a.id AND repositories > " + ownVersions + " ORDER BY version"
 	spreads := map[dep.Artifact]Spread{}
-	for kind, names := range namesByType(canonicalSet(artifacts), nil) {
+	for kind, names := range namesByType(artifacts) {
 		_, err := collect(ctx, s.db, func(rows *sql.Rows, spread *Spread) error {
 			artifact := dep.Artifact{Type: kind}
 			err := rows.Scan(&artifact.Name, &spread.Repositories, &spread.First, &spread.Last)
 			spreads[artifact] = *spread
 			return err
-		}, `SELECT name, consumers - EXISTS (SELECT 1 FROM refs INDEXED BY refs_by_repository WHERE repository = ?3 AND artifact = a.id),
+		}, `SELECT a.name, consumers - EXISTS (SELECT 1 FROM refs INDEXED BY refs_by_repository WHERE repository = ?3 AND artifact = a.id),
 			coalesce(`+end+` LIMIT 1), ''), coalesce(`+end+` DESC LIMIT 1), '')
-			FROM artifacts a WHERE id IN (`+namedArtifacts+`)`, kind, jsonList(names), except)
+			FROM `+namedArtifacts, kind, jsonList(names), except)
 		if err != nil {
 			return nil, err
 		}

@@ -50,7 +50,7 @@ func collect[T any](ctx context.Context, db querier, scan func(*sql.Rows, *T) er
 func column[T any](rows *sql.Rows, value *T) error { return rows.Scan(value) }
 
 // jsonList passes any number of values as one parameter, for json_each to unpack.
-func jsonList[T string | int64](values []T) string {
+func jsonList[T ~string | int64](values []T) string {
 	if len(values) == 0 {
 		return "[]"
 	}
@@ -68,6 +68,8 @@ func execEach[T any](ctx context.Context, tx *sql.Tx, query string, values []T, 
 		return err
 	}
 	defer statement.Close()
+	// The driver starts a goroutine for each statement that can be cancelled. The transaction still can.
+	ctx = context.WithoutCancel(ctx)
 	for i, value := range values {
 		if _, err := statement.ExecContext(ctx, args(i, value)...); err != nil {
 			return err

@@ -9,18 +9,10 @@ import (
 	"github.com/blastradius/blastradius/internal/version"
 )
 
-func insertReferences(ctx context.Context, tx *sql.Tx, repository int64, refs []dep.Reference) error {
-	artifacts := make([]dep.Artifact, len(refs))
-	for i, ref := range refs {
-		artifacts[i] = ref.Artifact
-	}
-	ids, err := artifactIDs(ctx, tx, artifacts)
-	if err != nil {
-		return err
-	}
-	err = execEach(ctx, tx, "INSERT INTO refs VALUES (?, ?, ?, ?, ?, ?, ?, ?)", refs, func(position int, ref dep.Reference) []any {
+func insertReferences(ctx context.Context, tx *sql.Tx, repository int64, refs []dep.Reference, ids map[dep.Artifact]int64) error {
+	err := execEach(ctx, tx, "INSERT INTO refs VALUES (?, ?, ?, ?, ?, ?, ?, ?)", refs, func(position int, ref dep.Reference) []any {
 		held := version.HeldBy(ref)
-		return []any{ids[ref.Canonical()], version.Pinning(ref), repository, position, held.Text, held.Open, ref.File, encoded{ref}}
+		return []any{ids[ref.Canonical()], int64(version.Pinning(ref)), repository, position, held.Text, held.Open, ref.File, encoded{ref}}
 	})
 	if err != nil {
 		return err
@@ -60,7 +52,16 @@ func (s *Store) Uses(ctx context.Context, artifacts []dep.Artifact) ([]dep.Use, 
 	return s.uses(ctx, "refs.artifact IN (SELECT value FROM json_each(?))", idList(ids))
 }
 
-// SharedUses lists the direct references to every artifact that at least so many repositories name.
-func (s *Store) SharedUses(ctx context.Context, repositories int) ([]dep.Use, error) {
-	return s.uses(ctx, "refs.artifact IN (SELECT id FROM artifacts WHERE consumers >= ?)", repositories)
+// UsesIn is Uses for some repositories, and takes no longer as the others grow in number.
+func (s *Store) UsesIn(ctx context.Context, artifacts []dep.Artifact, repositories []int64) ([]dep.Use, error) {
+	ids, err := artifactIDs(ctx, s.db, artifacts)
+	if err != nil {
+		return nil, err
+	}
+	return s.uses(ctx, "+refs.artifact IN (SELECT value FROM json_each(?)) AND refs.repository IN (SELECT value FROM json_each(?))", idList(ids), jsonList(repositories))
+}
+
+// Shared lists the artifacts that at least so many repositories refer to directly.
+func (s *Store) Shared(ctx context.Context, repositories int) ([]dep.Artifact, error) {
+	return collect(ctx, s.db, scanArtifact, "SELECT type, name FROM artifacts WHERE consumers >= ?", max(repositories, 1))
 }

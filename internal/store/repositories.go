@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"time"
 
 	"github.com/blastradius/blastradius/internal/dep"
@@ -20,6 +19,8 @@ type Repository struct {
 	// Folder is the primary checkout.
 	Folder    string
 	IndexedAt time.Time
+	// Revision changes whenever its files do.
+	Revision int64
 }
 
 const label = `CASE WHEN EXISTS (SELECT 1 FROM repositories twin WHERE twin.name = r.name AND twin.id <> r.id)
@@ -28,10 +29,10 @@ const label = `CASE WHEN EXISTS (SELECT 1 FROM repositories twin WHERE twin.name
 func (s *Store) repositories(ctx context.Context, where string, args ...any) ([]Repository, error) {
 	return collect(ctx, s.db, func(rows *sql.Rows, r *Repository) error {
 		var indexedAt int64
-		err := rows.Scan(&r.ID, &r.Identity, &r.Name, &r.Label, &r.Folder, &indexedAt)
+		err := rows.Scan(&r.ID, &r.Identity, &r.Name, &r.Label, &r.Folder, &indexedAt, &r.Revision)
 		r.IndexedAt = time.Unix(indexedAt, 0)
 		return err
-	}, `SELECT r.id, r.identity, r.name, `+label+` AS label, r.folder, r.indexed_at
+	}, `SELECT r.id, r.identity, r.name, `+label+` AS label, r.folder, r.indexed_at, r.revision
 		FROM repositories r WHERE `+where+` ORDER BY label`, args...)
 }
 
@@ -55,13 +56,9 @@ func (s *Store) RepositoriesIn(ctx context.Context, folders []string) ([]Reposit
 	return s.repositories(ctx, "r.folder IN (SELECT value FROM json_each(?))", jsonList(folders))
 }
 
-// Carriers lists the repositories whose manifests or lockfiles name any of the artifacts.
-func (s *Store) Carriers(ctx context.Context, artifacts []dep.Artifact) ([]Repository, error) {
-	ids, err := artifactIDs(ctx, s.db, artifacts)
-	if err != nil {
-		return nil, err
-	}
-	return s.repositories(ctx, "r.id IN (SELECT repository FROM carriers WHERE artifact IN (SELECT value FROM json_each(?)))", idList(ids))
+// RepositoriesBefore lists those that were last read before a time.
+func (s *Store) RepositoriesBefore(ctx context.Context, moment time.Time) ([]Repository, error) {
+	return s.repositories(ctx, "r.indexed_at < ?", moment.Unix())
 }
 
 // Put records a repository whose files have not changed.
@@ -73,14 +70,10 @@ func (s *Store) Put(ctx context.Context, repo Repository) error {
 // Forget removes a repository and all its rows.
 func (s *Store) Forget(ctx context.Context, id int64) error {
 	return s.write(ctx, func(tx *sql.Tx) error {
-		files, err := readFiles(ctx, tx, id)
-		if err != nil {
+		if err := replacePins(ctx, tx, id, false, dep.Inventory{}); err != nil {
 			return err
 		}
-		if err := errors.Join(deleteReferences(ctx, tx, id), replaceCarried(ctx, tx, id, files, nil)); err != nil {
-			return err
-		}
-		_, err = tx.ExecContext(ctx, "DELETE FROM repositories WHERE id = ?", id)
+		_, err := tx.ExecContext(ctx, "DELETE FROM repositories WHERE id = ?", id)
 		return err
 	})
 }

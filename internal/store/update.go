@@ -23,10 +23,10 @@ func (s *Store) Update(ctx context.Context, repo Repository, read []dep.File, go
 		}
 		read = dep.Inherit(read, before)
 		after := dep.Merge(before, read, gone)
-		if err := errors.Join(writeFiles(ctx, tx, id, read, gone), replaceCarried(ctx, tx, id, before, after)); err != nil {
-			return err
-		}
-		return replaceDerived(ctx, tx, id, after, link(after))
+		inventory := link(after)
+		return errors.Join(
+			writeFiles(ctx, tx, id, read, gone), replacePins(ctx, tx, id, len(before) == 0, inventory), replaceDerived(ctx, tx, id, after, inventory),
+		)
 	})
 }
 
@@ -37,15 +37,40 @@ func upsertRepository(ctx context.Context, db querier, repo Repository) (id int6
 	return id, err
 }
 
+func replacePins(ctx context.Context, tx *sql.Tx, id int64, isNew bool, inventory dep.Inventory) error {
+	artifacts := make([]dep.Artifact, 0, len(inventory.Pins)+len(inventory.References))
+	for i := range inventory.Pins {
+		artifacts = append(artifacts, inventory.Pins[i].Artifact)
+	}
+	for _, ref := range inventory.References {
+		artifacts = append(artifacts, ref.Artifact)
+	}
+	ids, err := addArtifacts(ctx, tx, artifacts)
+	if err != nil {
+		return err
+	}
+	pins, pinned := make(map[carried]bool, len(inventory.Pins)), map[int64]bool{}
+	for i := range inventory.Pins {
+		pin := carriedOf(inventory.Pins[i].Reference, ids)
+		pins[pin], pinned[pin.artifact] = true, true
+	}
+	// An override may have locked another package in the place of the one that a manifest names.
+	for _, ref := range inventory.References {
+		if pin := carriedOf(ref, ids); !pinned[pin.artifact] {
+			pins[pin] = true
+		}
+	}
+	return errors.Join(deleteReferences(ctx, tx, id), replaceCarried(ctx, tx, id, isNew, pins), insertReferences(ctx, tx, id, inventory.References, ids))
+}
+
 func replaceDerived(ctx context.Context, tx *sql.Tx, id int64, files []dep.File, inventory dep.Inventory) error {
 	repo := dep.Repository{Files: files}
 	_, err := tx.ExecContext(ctx, `DELETE FROM gaps WHERE repository = ?1;
-		DELETE FROM private_names WHERE repository = ?1; UPDATE repositories SET packages = ?2 WHERE id = ?1`, id, lockedCount(files))
+		DELETE FROM private_names WHERE repository = ?1; UPDATE repositories SET packages = ?2, revision = revision + 1 WHERE id = ?1`, id, lockedCount(files))
 	if err != nil {
 		return err
 	}
 	return errors.Join(
-		deleteReferences(ctx, tx, id), insertReferences(ctx, tx, id, inventory.References),
 		replacePublications(ctx, tx, id, inventory.Publishes),
 		execEach(ctx, tx, "INSERT INTO gaps VALUES (?, ?, ?, ?, ?, ?)", inventory.Gaps, func(_ int, gap report.Gap) []any {
 			return []any{id, gap.At.File, gap.At.Line, gap.Reason, gap.Decisive, dep.IsUnreadable(gap)}

@@ -29,10 +29,7 @@ func label(ref dep.Reference) string { return version.HeldBy(ref).Text }
 
 // References keeps the types apart, and in each puts the worst-pinned first, since a change reaches them soonest.
 func References(refs []report.Reference) {
-	order := map[string]dep.Pinning{}
-	for pinning := range dep.SHA + 1 {
-		order[pinning.String()] = pinning
-	}
+	order := pinningOrder()
 	slices.SortStableFunc(refs, func(a, b report.Reference) int {
 		return cmp.Or(strings.Compare(a.Type, b.Type), cmp.Compare(order[a.Pinning], order[b.Pinning]))
 	})
@@ -79,21 +76,32 @@ func (s shared) drifts() bool {
 	return slices.ContainsFunc(s.versions, func(v *versionUse) bool { return len(v.repositories) < s.repositories })
 }
 
-// Hygiene lists the artifacts that at least so many repositories use: worst-pinned first,
-// then the most used, then those that drift. It takes uses in order of repository.
-func Hygiene(uses []dep.Use, repositories int) []report.SharedArtifact {
-	groups := slices.DeleteFunc(groupUses(uses), func(s shared) bool { return s.repositories < repositories })
-	slices.SortFunc(groups, func(a, b shared) int {
+// Describe says how one artifact is pinned. It takes its uses in order of repository, and is not ok if all are peers.
+func Describe(uses []dep.Use) (report.SharedArtifact, bool) {
+	groups := groupUses(uses)
+	if len(groups) == 0 {
+		return report.SharedArtifact{}, false
+	}
+	return groups[0].describe(), true
+}
+
+// Hygiene puts the worst-pinned first, then the most used, then those that drift.
+func Hygiene(artifacts []report.SharedArtifact) {
+	order := pinningOrder()
+	slices.SortFunc(artifacts, func(a, b report.SharedArtifact) int {
 		return cmp.Or(
-			cmp.Compare(a.versions[0].pinning, b.versions[0].pinning), b.repositories-a.repositories, len(b.versions)-len(a.versions),
-			strings.Compare(a.uses[0].Name, b.uses[0].Name), cmp.Compare(a.uses[0].Type, b.uses[0].Type),
+			cmp.Compare(order[a.Pinning], order[b.Pinning]), b.Repositories-a.Repositories, len(b.Versions)-len(a.Versions),
+			strings.Compare(a.Name, b.Name), strings.Compare(a.Type, b.Type),
 		)
 	})
-	artifacts := make([]report.SharedArtifact, len(groups))
-	for i, group := range groups {
-		artifacts[i] = group.describe()
+}
+
+func pinningOrder() map[string]dep.Pinning {
+	order := map[string]dep.Pinning{}
+	for pinning := range dep.SHA + 1 {
+		order[pinning.String()] = pinning
 	}
-	return artifacts
+	return order
 }
 
 func (s shared) describe() report.SharedArtifact {

@@ -10,16 +10,22 @@ import (
 )
 
 func alertsCommand(p Process) *cobra.Command {
-	floor := report.Low
+	request := pipeline.AlertRequest{Floor: report.Low}
+	var offline bool
 	cmd := &cobra.Command{
 		Use:     "alerts",
 		Short:   "List the open vulnerabilities in the index, each once",
-		Long:    "Uses the advisories that the last `check` or `advisories sync` stored, and sends nothing.",
-		Example: "  blastradius alerts\n  blastradius alerts --severity high",
+		Long:    "Uses the advisories that the last `check` or `advisories sync` stored, and sends no name.",
+		Example: "  blastradius alerts\n  blastradius alerts --severity high\n  blastradius alerts --id CVE-2025-30066",
 		Args:    cobra.NoArgs,
 	}
-	cmd.Flags().Var(severityFlag{&floor}, "severity", "lowest severity to list; unscored advisories are always listed")
+	cmd.Flags().Var(severityFlag{&request.Floor}, "severity", "lowest severity to list; unscored advisories are always listed")
+	cmd.Flags().StringVar(&request.ID, "id", "", "only this advisory, by any `ID` such as GHSA-… or CVE-…, with every place and path")
+	cmd.Flags().BoolVar(&offline, "offline", false, "with --id, do not ask OSV for its record")
 	return reporting(p, cmd, func(ctx context.Context, env pipeline.Env, _ []string) (report.Alerts, error) {
-		return pipeline.Alerts(ctx, env, floor)
+		if offline {
+			env.OSV = nil
+		}
+		return pipeline.Alerts(ctx, env, request)
 	})
 }

@@ -19,6 +19,7 @@ func consumersCommand(p Process) *cobra.Command {
 	}
 	cmd.Flags().Var(typeFlag{&request.Type}, "type", "only this type of artifact, such as docker_image or npm_package")
 	cmd.Flags().BoolVar(&request.All, "all", false, "add the versions that only a lockfile names, with what brings them in")
+	cmd.Flags().StringVar(&request.Version, "version", "", "only what is, or may be, within this `RANGE`, lockfile-only versions too")
 	cmd.Flags().StringVar(&request.To, "to", "", "say who floats to this `VERSION`, who is left behind, and which advisories it clears or brings")
 	return reporting(p, cmd, func(ctx context.Context, env pipeline.Env, args []string) (report.References, error) {
 		request.Name = args[0]

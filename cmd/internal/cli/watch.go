@@ -43,9 +43,9 @@ func watchCommand(p Process) *cobra.Command {
 		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 		defer stop()
 		if once {
-			return watcher{p, m}.poll(ctx)
+			return watcher{p, m, new(pipeline.Memory)}.poll(ctx)
 		}
-		watcher{p, m}.keepPolling(ctx, interval)
+		watcher{p, m, new(pipeline.Memory)}.keepPolling(ctx, interval)
 		return nil
 	})
 }
@@ -53,6 +53,7 @@ func watchCommand(p Process) *cobra.Command {
 type watcher struct {
 	Process
 	machine setup.Machine
+	memory  *pipeline.Memory
 }
 
 // keepPolling outlives any failure, and reads the settings anew each time, so that they can be mended while it runs.
@@ -81,7 +82,7 @@ func (w watcher) poll(ctx context.Context) error {
 		return err
 	}
 	defer unlock()
-	round, err := pipeline.Watch(ctx, env, w.channels(env.Config.Watch))
+	round, err := pipeline.Watch(ctx, env, w.memory, w.channels(env.Config.Watch))
 	if err != nil {
 		return err
 	}

@@ -61,6 +61,7 @@ func (s Server) addHygiene(server *sdk.Server) {
 func (s Server) addAlerts(server *sdk.Server) {
 	type input struct {
 		Severity string `json:"min_severity,omitempty" jsonschema:"low (the default), medium, high or critical"`
+		ID       string `json:"id,omitempty" jsonschema:"only this advisory, such as GHSA-… or CVE-…"`
 	}
 	sdk.AddTool(server, &sdk.Tool{
 		Name: "alerts", Annotations: readOnly(),
@@ -70,7 +71,8 @@ func (s Server) addAlerts(server *sdk.Server) {
 		if err != nil {
 			return nil, err
 		}
-		return pipeline.Alerts(ctx, env, floor)
+		env.OSV = nil
+		return pipeline.Alerts(ctx, env, pipeline.AlertRequest{Floor: floor, ID: in.ID})
 	}))
 }
 

@@ -5,9 +5,11 @@ CREATE TABLE repositories (
     name       TEXT NOT NULL,
     folder     TEXT NOT NULL,
     indexed_at INTEGER NOT NULL,
-    packages   INTEGER NOT NULL DEFAULT 0 -- locked versions
+    packages   INTEGER NOT NULL DEFAULT 0, -- locked versions
+    revision   INTEGER NOT NULL DEFAULT 0  -- counts the changes to its files
 );
 CREATE INDEX repositories_by_name ON repositories (name);
+CREATE INDEX repositories_by_age ON repositories (indexed_at);
 CREATE INDEX repositories_by_folder ON repositories (folder);
 
 -- What each file says by itself, as CBOR. All other rows of a repository derive from these.
@@ -50,11 +52,18 @@ CREATE TABLE versions (
     PRIMARY KEY (artifact, version, open)
 ) WITHOUT ROWID;
 
--- Which repositories carry an artifact, directly or only in a lockfile.
+-- Which repositories carry a pin, directly or only in a lockfile. Bit N of members stands for the repository
+-- bucket * 63 + N. The bucket comes first, so that indexing one repository writes a few pages however many there are.
 CREATE TABLE carriers (
-    artifact   INTEGER NOT NULL,
-    repository INTEGER NOT NULL,
-    PRIMARY KEY (artifact, repository)
+    bucket   INTEGER NOT NULL,
+    artifact INTEGER NOT NULL,
+    version  TEXT NOT NULL,    -- the one in use, else the spec
+    open     INTEGER NOT NULL, -- whether it is the spec
+    origin   INTEGER NOT NULL,
+    spelling TEXT NOT NULL,    -- the name as written, where that is not canonical
+    subpath  TEXT NOT NULL,
+    members  INTEGER NOT NULL,
+    PRIMARY KEY (bucket, artifact, version, open, origin, spelling, subpath)
 ) WITHOUT ROWID;
 
 -- What each repository produces.

@@ -10,6 +10,14 @@ CREATE TABLE advisories (
 ) WITHOUT ROWID;
 CREATE INDEX advisories_by_id ON advisories (type, id, modified);
 
+-- The other ids of each record, in upper case.
+CREATE TABLE aliases (
+    alias TEXT NOT NULL,
+    type  TEXT NOT NULL,
+    id    TEXT NOT NULL,
+    PRIMARY KEY (alias, type, id)
+) WITHOUT ROWID;
+
 -- The names that OSV has answered for, one by one.
 CREATE TABLE lookups (
     type     TEXT NOT NULL,

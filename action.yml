@@ -1,0 +1,65 @@
+name: blastradius
+description: Fails a pull request for the advisories that it adds and the call sites that it breaks in other repositories.
+branding: {icon: target, color: red}
+
+inputs:
+  path:
+    description: The repository's folder.
+    default: .
+  base:
+    description: The revision to compare with. Without one, every finding counts and no diff is examined.
+    default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+  fail-on:
+    description: The lowest severity that fails (low, medium, high, critical or none).
+    default: high
+  index:
+    description: A team index, as a file or a PostgreSQL URL, that holds the consumers.
+    default: ""
+
+outputs:
+  sarif:
+    description: The folder of SARIF files, for github/codeql-action/upload-sarif.
+    value: ${{ steps.run.outputs.sarif }}
+  comment:
+    description: A Markdown file with what the job summary shows.
+    value: ${{ steps.run.outputs.comment }}
+
+runs:
+  using: composite
+  steps:
+    - uses: actions/setup-go@v6
+      with:
+        go-version-file: ${{ github.action_path }}/go.mod
+        cache: false
+    - name: Build
+      shell: bash
+      run: CGO_ENABLED=0 go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/blastradius/bin/" ./cmd/blastradius
+    - name: Check
+      id: run
+      shell: bash
+      env:
+        TREE: ${{ inputs.path }}
+        BASE: ${{ inputs.base }}
+        FAIL_ON: ${{ inputs.fail-on }}
+        INDEX: ${{ inputs.index }}
+      run: |
+        out=$RUNNER_TEMP/blastradius
+        mkdir -p "$out/sarif"
+        : > "$out/comment.md"
+        printf '%s\n' "sarif=$out/sarif" "comment=$out/comment.md" >> "$GITHUB_OUTPUT"
+        # Names from the repository are printed, and must not pass for workflow commands.
+        pause=$RANDOM$RANDOM$RANDOM
+        echo "::stop-commands::$pause"
+        worst=0
+        for command in check ${BASE:+impact}; do
+          status=0
+          "$out/bin/blastradius" "$command" --fail-on "$FAIL_ON" ${BASE:+--base "$BASE"} ${INDEX:+--index "$INDEX"} \
+            --output "sarif=$out/sarif/$command.sarif" --output "markdown=$out/$command.md" -- "$TREE" || status=$?
+          worst=$((status > worst ? status : worst))
+          if [[ -f $out/$command.md ]]; then
+            { printf '## blastradius %s\n\n' "$command"; cat "$out/$command.md"; echo; } >> "$out/comment.md"
+          fi
+        done
+        echo "::$pause::"
+        cat "$out/comment.md" >> "$GITHUB_STEP_SUMMARY"
+        exit "$worst"

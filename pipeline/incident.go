@@ -1,0 +1,76 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/stages/deps/fetch"
+)
+
+// surveyIncident finds where one advisory reaches. It reads only the repositories that carry an affected pin.
+func (e Env) surveyIncident(ctx context.Context, id string) (survey, error) {
+	gaps, err := e.indexGaps(ctx)
+	if err != nil {
+		return survey{}, err
+	}
+	id = spelledAsOSV(id)
+	artifacts, missing, err := e.namedByAdvisory(ctx, id)
+	if err != nil {
+		return survey{}, err
+	}
+	names := make([]dep.Reference, len(artifacts))
+	for i, artifact := range artifacts {
+		names[i].Artifact = artifact
+	}
+	e.OSV = nil
+	evaluator, known, err := e.evaluator(ctx, nil, slices.Values(names), false)
+	if err != nil {
+		return survey{}, err
+	}
+	isSought := func(flaw report.Vulnerability) bool {
+		return slices.ContainsFunc(flaw.Names(), func(name string) bool { return strings.EqualFold(name, id) })
+	}
+	ids, exposedErr := e.exposed(ctx, artifacts, evaluator, isSought)
+	repos, err := e.Store.RepositoriesByID(ctx, ids)
+	outcomes, evaluateErr := e.evaluateEach(ctx, repos, evaluator, false)
+	if err := errors.Join(exposedErr, err, evaluateErr); err != nil {
+		return survey{}, err
+	}
+	for i := range outcomes {
+		outcomes[i].findings = slices.DeleteFunc(outcomes[i].findings, func(f report.Finding) bool { return !isSought(f.Detail.(report.Vulnerability)) })
+	}
+	s, gatherErr := e.gather(ctx, outcomes, nil)
+	stale, staleErr := e.Store.RepositoriesBefore(ctx, e.Now.Add(-staleAfter))
+	s.Scope.Among, err = e.Store.Count(ctx)
+	s.Scope.Advisories, s.Gaps = known.Records, slices.Concat(missing, gaps, e.staleGaps(stale))
+	return s, errors.Join(gatherErr, staleErr, err)
+}
+
+// spelledAsOSV forgives the case of an id, which OSV does not.
+func spelledAsOSV(id string) string {
+	if rest, isGitHubs := strings.CutPrefix(strings.ToLower(id), "ghsa-"); isGitHubs {
+		return "GHSA-" + rest
+	}
+	return strings.ToUpper(id)
+}
+
+// namedByAdvisory asks OSV first, because an incident's record is new, and changes by the hour.
+func (e Env) namedByAdvisory(ctx context.Context, id string) ([]dep.Artifact, []report.Gap, error) {
+	var gaps []report.Gap
+	if e.OSV != nil {
+		if err := fetch.Record(ctx, e.Store, e.OSV, id); err != nil {
+			gaps = append(gaps, report.Gap{Reason: fmt.Sprintf("OSV gave no record of %s, so only the store was used: %v", id, err)})
+		}
+	}
+	artifacts, err := e.Store.NamedBy(ctx, id)
+	if len(artifacts) == 0 {
+		gaps = append(gaps, report.Gap{Decisive: true, Reason: fmt.Sprintf("no stored advisory for a covered ecosystem is called %s: "+
+			"check the id, run `blastradius advisories sync`, or ask `blastradius consumers NAME --version RANGE`", id)})
+	}
+	return artifacts, gaps, err
+}
