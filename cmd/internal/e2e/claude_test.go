@@ -162,6 +162,8 @@ func TestTheInspectorCallsEveryTool(t *testing.T) {
 	w := newWorld(t, "mcp-inspector")
 	w.addUnresolved()
 	w.write(w.file("drafts/notes.txt"), "the only copy")
+	w.write(w.file("site/package.json"), `{"dependencies": {"next": "15.0.0"}}`)
+	w.write(w.file("site/app/about/page.tsx"), "export default function About() { return null }")
 	calls := map[string]struct {
 		args input
 		want string
@@ -170,6 +172,7 @@ func TestTheInspectorCallsEveryTool(t *testing.T) {
 		"hygiene":             {input{"min_consumers": 2}, "actions/checkout"},
 		"alerts":              {input{"min_severity": "high"}, "GHSA-35jh-r3h4-6jhm"},
 		"record_dependencies": {w.recording(), "recorded by an agent"},
+		"impact":              {input{"path": w.dir}, "/about"},
 		"preview":             {input{"command": "rm -rf drafts", "cwd": w.dir}, "notes.txt"},
 	}
 	inspector := []string{"NODE_NO_WARNINGS=1", "mcp-inspector", "--cli", "blastradius", "mcp", "--method"}
