@@ -1,5 +1,59 @@
 package hooks
 
-import "context"
+import (
+	"context"
+	"os"
+	"time"
 
-func (c *call) guard(context.Context) (answer, error) { return answer{}, nil }
+	"github.com/blastradius/blastradius/internal/config"
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/reporters"
+)
+
+// guard holds a shell command that would lose something for good.
+func (c *call) guard(ctx context.Context) (answer, error) {
+	if c.env.Config.Guard.Mode == config.GuardOff {
+		return answer{}, nil
+	}
+	if c.command == "" {
+		return answer{}, c.noteNewFiles()
+	}
+	if c.conversation.Approved(c.toolUse, c.command) {
+		return answer{}, nil
+	}
+	// Each stage stops at its own limit. This one leaves time to answer even if one of them does not.
+	const work, grace = 2800 * time.Millisecond, 300 * time.Millisecond
+	waiting, cancel := context.WithTimeout(ctx, work+grace)
+	defer cancel()
+	working, stop := context.WithTimeout(ctx, work)
+	defer stop()
+	preview, err := pipeline.Contained(waiting, func() (report.Preview, error) {
+		return pipeline.Preview(working, c.env, pipeline.CommandRequest{
+			Line: c.command, Dir: c.dir, Getenv: os.Getenv, Home: c.home, Session: c.session, Imminent: true, WithIndex: c.lendIndex,
+		})
+	})
+	if preview.Verdict == "" {
+		preview = pipeline.Unmeasured(c.command)
+	}
+	if !preview.Held() {
+		return answer{}, err
+	}
+	return answer{hold: reporters.Summary(preview)}, err
+}
+
+func (c *call) lendIndex(ctx context.Context, work func(pipeline.Env) error) error {
+	_, err := c.withIndex(ctx, func(env pipeline.Env) (answer, error) { return answer{}, work(env) })
+	return err
+}
+
+// noteNewFiles remembers what an editing tool creates, so that the conversation may delete it again.
+func (c *call) noteNewFiles() error {
+	var paths []string
+	for _, t := range c.touches {
+		if t.writes {
+			paths = append(paths, t.path)
+		}
+	}
+	return c.conversation.Make(pipeline.NewPaths(paths), nil, c.env.Now)
+}

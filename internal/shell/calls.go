@@ -1,12 +1,11 @@
-// Package shell reads a command line without running any part of it.
 package shell
 
 import (
+	"context"
 	"path/filepath"
-	"strings"
+	"slices"
 
-	"mvdan.cc/sh/v3/expand"
-	"mvdan.cc/sh/v3/syntax"
+	"github.com/blastradius/blastradius/internal/shell/world"
 )
 
 // Call is one program that a line would start, with its wrappers taken off.
@@ -19,34 +18,39 @@ type Call struct {
 	Reads, Writes []string
 }
 
-// Calls lists what a line would start, in order.
+// Calls lists what a line would start, in order, whichever way its conditions go. It opens no script and starts no process.
 func Calls(line, dir, home string) []Call {
-	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
-	if err != nil {
-		return nil
-	}
-	config := &expand.Config{Env: expand.ListEnviron("HOME=" + home), ProcSubst: func(*syntax.ProcSubst) (string, error) { return "", nil }}
 	var calls []Call
-	syntax.Walk(file, func(node syntax.Node) bool {
-		statement, ok := node.(*syntax.Stmt)
-		if !ok {
-			return true
-		}
-		call := Call{Dir: dir}
-		if simple, ok := statement.Cmd.(*syntax.CallExpr); ok {
-			call.Args, _ = expand.Fields(config, simple.Args...)
-		}
-		for _, redirect := range statement.Redirs {
-			if name, _ := expand.Literal(config, redirect.Word); redirect.Op == syntax.RdrOut || redirect.Op == syntax.AppOut {
-				call.Writes = append(call.Writes, filepath.Join(dir, name))
-			}
-		}
-		if len(call.Args) == 2 && call.Args[0] == "cd" {
-			dir = filepath.Join(dir, call.Args[1])
-		} else if len(call.Args) > 0 {
-			calls = append(calls, call)
-		}
-		return true
-	})
+	Line{
+		Text: line, Dir: dir, World: world.New(context.Background(), home, nil), Getenv: func(string) string { return "" },
+		Program: func(s *Shell, _ Command) Status { return s.Unfollowed() },
+		observe: func(call Call) { calls = append(calls, call) },
+	}.Follow()
 	return calls
+}
+
+// announce tells the observer of a call. Without arguments, it tells of redirections that no call has taken.
+func (s *Shell) announce(args []string) {
+	if s.run.observe == nil {
+		return
+	}
+	call := Call{slices.Clone(args), s.Dir, knownPaths(s.run.opened.Reads), knownPaths(s.run.opened.Writes)}
+	s.run.opened = Call{}
+	for i, arg := range args {
+		if !world.Known(arg) {
+			call.Args[i] = ""
+		}
+	}
+	if world.Known(s.Dir) && len(args)+len(call.Reads)+len(call.Writes) > 0 {
+		s.run.observe(call)
+	}
+}
+
+func knownPaths(paths []string) (known []string) {
+	for _, path := range paths {
+		if world.Known(path) {
+			known = append(known, filepath.Clean(path))
+		}
+	}
+	return known
 }

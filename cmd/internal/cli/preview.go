@@ -3,9 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -14,7 +11,7 @@ import (
 )
 
 func previewCommand(p Process) *cobra.Command {
-	request := pipeline.CommandRequest{Getenv: p.Getenv}
+	request := pipeline.CommandRequest{Getenv: p.Getenv, WithIndex: p.lendIndex}
 	cmd := &cobra.Command{
 		Use:     "preview [--cwd DIR] -- 'COMMAND'",
 		Short:   "Say what a shell command would destroy, without running it",
@@ -35,23 +32,14 @@ func previewCommand(p Process) *cobra.Command {
 		if request.Approve != "" && request.Session == "" {
 			return report.Preview{}, errors.New("--approve needs the --session that the tool call belongs to")
 		}
-		env, home, err := p.env()
-		if home == "" {
+		env, home, err := p.guardEnv()
+		if err != nil {
 			return report.Preview{}, err
-		} else if err != nil {
-			fmt.Fprintln(p.Stderr, "blastradius: using the default settings:", report.Plain(err.Error()))
 		}
 		request.Line, request.Home = args[0], home
-		if request.Dir, err = workingFolder(request.Dir); err != nil {
+		if request.Dir, err = pipeline.WorkingFolder(request.Dir); err != nil {
 			return report.Preview{}, err
 		}
 		return pipeline.Preview(ctx, env, request)
 	})
-}
-
-func workingFolder(dir string) (string, error) {
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return "", fmt.Errorf("--cwd %s is not a folder", dir)
-	}
-	return filepath.Abs(dir)
 }

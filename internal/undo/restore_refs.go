@@ -1,0 +1,69 @@
+package undo
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/git"
+	"github.com/blastradius/blastradius/internal/report"
+)
+
+func (r *restorer) history(ctx context.Context, history History) error {
+	checkout, ok := git.At(history.Dir)
+	if !ok {
+		checkout = git.Bare(history.Dir)
+	}
+	if !ok && !git.IsGitFolder(history.Dir) {
+		return errors.New("it is no repository now: clone it again, then repeat the undo")
+	}
+	pack, err := os.Open(r.object(history.Pack.Object))
+	if err != nil {
+		return err
+	}
+	defer pack.Close()
+	if err := checkout.Unpack(ctx, pack); err != nil {
+		return err
+	}
+	for _, ref := range slices.Backward(history.Refs) { // The oldest stash goes back first.
+		outcome, err := r.ref(ctx, checkout, ref)
+		if r.fail(ref.Name, err); err == nil {
+			r.Restored = append(r.Restored, outcome)
+		}
+	}
+	return nil
+}
+
+// ref never moves one that exists. What was on a remote, or on a detached HEAD, comes back as a local branch.
+func (r *restorer) ref(ctx context.Context, checkout git.Checkout, ref Ref) (report.Restored, error) {
+	refs, err := checkout.Refs(ctx)
+	if err != nil {
+		return report.Restored{}, err
+	}
+	objects := map[string]string{}
+	for _, existing := range refs {
+		objects[existing.Name] = existing.Object
+	}
+	outcome := report.Restored{Name: ref.Name, Outcome: restored}
+	switch {
+	case objects[ref.Name] == ref.Object:
+		outcome.Outcome = unchanged
+		return outcome, nil
+	case ref.Name == "refs/stash":
+		stashes, _ := checkout.Stashes(ctx) // It fails when there are none.
+		if slices.ContainsFunc(stashes, func(stash git.Commit) bool { return stash.ID == ref.Object }) {
+			outcome.Outcome = unchanged
+			return outcome, nil
+		}
+		return outcome, checkout.StoreStash(ctx, git.Commit{ID: ref.Object, Subject: ref.Subject})
+	case objects[ref.Name] == "" && strings.HasPrefix(ref.Name, "refs/"):
+		return outcome, checkout.CreateRef(ctx, ref.Name, ref.Object)
+	}
+	short := strings.NewReplacer("refs/heads/", "", "refs/", "", ":", "/").Replace(ref.Name)
+	if outcome.Outcome, outcome.As = beside, "refs/heads/undo-"+r.id+"/"+short; objects[outcome.As] == ref.Object {
+		return outcome, nil
+	}
+	return outcome, checkout.CreateRef(ctx, outcome.As, ref.Object)
+}

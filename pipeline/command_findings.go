@@ -1,0 +1,237 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/internal/shell/world"
+	"github.com/blastradius/blastradius/stages/command/measure"
+)
+
+// describer words an examination.
+type describer struct {
+	examination
+	request  CommandRequest
+	env      Env
+	findings []report.Finding
+	// dir is the working directory, with no link in it.
+	dir string
+}
+
+func (d *describer) describe(ctx context.Context, preview *report.Preview) {
+	if d.dir = d.request.Dir; len(d.Files) > 0 {
+		d.dir, _ = filepath.EvalSymlinks(d.dir) // Without it, paths stay absolute.
+	}
+	preview.Scope.Repositories = []string{filepath.Base(d.request.Dir)}
+	byStep := map[*world.Step][]*measure.File{}
+	for _, file := range d.Files {
+		byStep[file.Step] = append(byStep[file.Step], file)
+	}
+	for _, steps := range sameText(d.world.Destructive) {
+		var files []*measure.File
+		for _, step := range steps {
+			files = append(files, byStep[step]...)
+		}
+		before := len(d.findings)
+		preview.Lost = append(preview.Lost, d.lostFiles(ctx, steps[0], files)...)
+		d.lostCommits(steps)
+		preview.CanCheckStatus = d.hazards(ctx, steps) || preview.CanCheckStatus
+		if len(d.findings) == before && (steps[0].Meant || len(files) > 0 && !strings.HasPrefix(steps[0].Text, "git ")) {
+			d.add(report.RuleRecoverable, report.Low, steps[0], "loses nothing for good", report.Loss{Notes: recoverable(files)})
+		}
+	}
+	d.usedElsewhere(ctx)
+	slices.Sort(preview.Lost)
+	slices.SortStableFunc(d.findings, func(a, b report.Finding) int {
+		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(len(b.Detail.(report.Loss).Items), len(a.Detail.(report.Loss).Items)))
+	})
+	preview.Lost, preview.Findings = slices.Compact(preview.Lost), d.findings
+	for _, reason := range d.world.Gaps {
+		preview.Gaps = append(preview.Gaps, report.Gap{Reason: strings.ReplaceAll(reason, world.Unknown, "…")})
+	}
+}
+
+// sameText groups the turns of a loop.
+func sameText(steps []*world.Step) (groups [][]*world.Step) {
+	places, seen := map[string]int{}, map[*world.Step]bool{}
+	for _, step := range steps {
+		key := step.Via + "\x00" + step.Text
+		if _, ok := places[key]; !ok {
+			places[key], groups = len(groups), append(groups, nil)
+		}
+		if !seen[step] {
+			seen[step], groups[places[key]] = true, append(groups[places[key]], step)
+		}
+	}
+	return groups
+}
+
+func quoted(command string) string {
+	const longest = 70
+	words := strings.Fields(strings.ReplaceAll(command, world.Unknown, "…"))
+	for i, word := range words {
+		words[i] = dep.WithoutCredentials(word)
+	}
+	if letters := []rune(strings.Join(words, " ")); len(letters) > longest {
+		return "`" + string(letters[:longest-1]) + "…`"
+	}
+	return "`" + strings.Join(words, " ") + "`"
+}
+
+func (d *describer) add(rule report.RuleID, severity report.Severity, step *world.Step, harm string, loss report.Loss) {
+	subject := quoted(step.Text)
+	if step.Via != "" {
+		subject += ", run by " + quoted(step.Via) + ","
+	}
+	certainty := report.Affected
+	if rule == report.RuleUnknownTarget || rule == report.RuleMigration {
+		certainty = report.Unknown
+	} else if step.Guessed {
+		certainty, loss.Notes = report.Possible, append(loss.Notes, "That is the most: part of the command cannot be known beforehand.")
+	}
+	loss.Command, loss.Safer = strings.Trim(quoted(step.Text), "`"), cmp.Or(loss.Safer, step.Safer)
+	repository := filepath.Base(d.request.Dir)
+	finding := report.Finding{
+		Rule: rule, Key: report.Key(repository, rule, loss.Command, strconv.Itoa(len(d.findings))), Severity: severity, Certainty: certainty,
+		Message: subject + " " + harm + ".", At: report.Location{Repository: repository}, Detail: loss,
+	}
+	for _, path := range loss.Items[:min(loss.Files, len(loss.Items))] {
+		finding.Reach = append(finding.Reach, report.Impact{At: report.Location{Repository: repository, File: path}})
+	}
+	if len(finding.Reach) > 0 {
+		finding.At = finding.Reach[0].At
+	}
+	d.findings = append(d.findings, finding)
+}
+
+func (d *describer) relative(path string) string {
+	if rest, ok := strings.CutPrefix(path, d.dir+string(filepath.Separator)); ok && d.dir != "" {
+		path = rest
+	} else if relative, err := filepath.Rel(d.dir, path); err == nil {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}
+
+func (d *describer) lostFiles(ctx context.Context, step *world.Step, files []*measure.File) []string {
+	lost := slices.DeleteFunc(slices.Clone(files), func(file *measure.File) bool { return file.Fate != measure.Lost })
+	if len(lost) == 0 {
+		return nil
+	}
+	sizes := map[string]int64{}
+	for _, file := range lost {
+		path := d.relative(file.Path)
+		sizes[path] = max(sizes[path], file.Size)
+	}
+	loss := report.Loss{Files: len(sizes), Items: slices.Sorted(maps.Keys(sizes))}
+	for _, size := range sizes {
+		loss.Bytes += size
+	}
+	if removed, restored := measure.Shortstat(ctx, lost); removed+restored > 0 {
+		loss.Notes = []string{fmt.Sprintf("Uncommitted: %s changed, %s(+), %s(-).",
+			report.Count(loss.Files, "file", "files"), report.Count(removed, "insertion", "insertions"), report.Count(restored, "deletion", "deletions"))}
+	}
+	loss.Notes = append(loss.Notes, recoverable(files)...)
+	amount := report.Count(loss.Files, "file", "files") + " (" + report.Size(loss.Bytes) + ")"
+	if d.Partial {
+		amount = "at least " + amount
+	}
+	d.add(report.RuleLostFiles, report.High, step, "would lose work in "+amount+" for good", loss)
+	return loss.Items
+}
+
+// recoverable sums up, in at most one line, what goes and can be brought back.
+func recoverable(files []*measure.File) []string {
+	var parts []string
+	for fate, label := range []string{measure.Scratch: "scratch or allowed", measure.Kept: "in git or another copy", measure.Rebuildable: "rebuildable"} {
+		count, bytes := 0, int64(0)
+		for _, file := range files {
+			if file.Fate == measure.Fate(fate) && !file.Node.IsDir() {
+				count, bytes = count+1, bytes+file.Size
+			}
+		}
+		if count > 0 && label != "" {
+			parts = append(parts, fmt.Sprintf("%s (%s) %s", report.Count(count, "file", "files"), report.Size(bytes), label))
+		}
+	}
+	if parts == nil {
+		return nil
+	}
+	return []string{"Recoverable: " + strings.Join(parts, ", ") + "."}
+}
+
+func (d *describer) lostCommits(steps []*world.Step) {
+	loss, severity := report.Loss{}, report.High
+	var names []string
+	commits := map[string]bool{}
+	for _, ref := range d.Refs {
+		if len(ref.Commits) == 0 || !slices.Contains(steps, ref.Step) {
+			continue
+		}
+		names = append(names, refName(ref.Ref))
+		for _, commit := range ref.Commits {
+			if !commits[commit.ID] {
+				commits[commit.ID], loss.Items = true, append(loss.Items, fmt.Sprintf("%.7s %s", commit.ID, commit.Subject))
+			}
+		}
+		if name, ok := strings.CutPrefix(ref.Ref, world.OnRemote); ok {
+			severity = report.Critical
+			loss.Notes = append(loss.Notes, "That is by "+name+" as it was "+ago(ref.Repo.Checkout.HeardAt(world.Tracking+name), d.env.Now)+"; the remote may have more.")
+		}
+	}
+	if names = slices.Compact(names); len(names) > 3 {
+		names = append(names[:3], fmt.Sprintf("%d more", len(names)-3))
+	}
+	if len(names) > 0 {
+		harm := "would drop " + report.Count(len(commits), "commit", "commits") + " that nothing else holds, from " + strings.Join(names, ", ")
+		d.add(report.RuleLostCommits, severity, steps[0], harm, loss)
+	}
+}
+
+func refName(ref string) string {
+	return strings.NewReplacer(world.Heads, "branch ", world.Tags, "tag ", world.Stash, "the stash", world.OnRemote, "the remote's ").Replace(ref)
+}
+
+func ago(then, now time.Time) string {
+	switch age := max(now.Sub(then), 0); {
+	case then.IsZero():
+		return "when last fetched"
+	case age < 2*time.Hour:
+		return report.Count(int(age.Minutes()), "minute", "minutes") + " ago"
+	case age < 48*time.Hour:
+		return fmt.Sprintf("%d hours ago", int(age.Hours()))
+	default:
+		return fmt.Sprintf("%d days ago", int(age.Hours())/24)
+	}
+}
+
+// hazards reports whether a migration tool could say more than it was allowed to.
+func (d *describer) hazards(ctx context.Context, steps []*world.Step) (canCheck bool) {
+	told := map[string]bool{}
+	for _, hazard := range d.world.Hazards {
+		if !slices.Contains(steps, hazard.Step) || told[hazard.Harm] {
+			continue
+		}
+		told[hazard.Harm] = true
+		loss, severity := report.Loss{Safer: hazard.Safer}, report.High
+		if hazard.Rule == report.RuleExternalLoss {
+			severity = report.Critical
+		}
+		if allowed := d.request.Status || d.env.Config.Guard.MigrationStatus; hazard.Status != nil && allowed {
+			loss.Items, loss.Notes = d.request.pending(ctx, hazard)
+		} else if hazard.Status != nil {
+			canCheck, loss.Notes = true, []string{"What is pending was not checked, since that runs the project's code."}
+		}
+		d.add(hazard.Rule, severity, hazard.Step, hazard.Harm, loss)
+	}
+	return canCheck
+}

@@ -1,0 +1,164 @@
+package measure
+
+import (
+	"context"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/blastradius/blastradius/internal/git"
+	"github.com/blastradius/blastradius/internal/shell/world"
+)
+
+// stagedVersions lists what an index lets go. A staged version is no loss if the file has moved on from it, and stays.
+func (m *measurer) stagedVersions() (versions []*File) {
+	lost := map[string]string{}
+	for _, file := range m.Files {
+		if file.Fate == Lost {
+			lost[file.Path] = file.blob
+		}
+	}
+	for _, repo := range m.w.Repos() {
+		for _, tree := range repo.Opened() {
+			for _, path := range slices.Sorted(maps.Keys(tree.Unstaged)) {
+				entry, origin := tree.Staged()[path], filepath.Join(tree.Own.Dir, path)
+				blob, isLost := lost[origin]
+				if !entry.Conflicted && entry.Mode != git.SubmoduleMode && entry.Mode != git.LinkMode && entry.Blob != git.BlobID("", entry.Blob) &&
+					blob != entry.Blob && (isLost || m.isOnlyStaged(tree, entry)) {
+					versions = append(versions, &File{Step: tree.Unstaged[path], Path: origin, Staged: entry.Blob, blob: entry.Blob, Tree: tree, Size: entry.Size})
+				}
+			}
+		}
+	}
+	return versions
+}
+
+// isOnlyStaged reports whether a staged change is not in the real file, which is absent or as it was committed.
+func (m *measurer) isOnlyStaged(tree *world.Worktree, entry *git.Staged) bool {
+	committed, origin := tree.Tree(tree.RealTip())[entry.Path], filepath.Join(tree.Own.Dir, entry.Path)
+	if _, err := os.Lstat(origin); err != nil || m.w.ID(committed) == entry.Blob {
+		return m.w.ID(committed) != entry.Blob
+	}
+	return m.w.Same(committed, &world.Content{Origin: origin})
+}
+
+// judge looks for each suspect's content among all that is left, the cheapest places first.
+func (m *measurer) judge(files []*File) {
+	const plenty = 200
+	doubtful, lost := map[*world.Repo][]*File{}, 0
+	for _, file := range files {
+		switch {
+		case file.Fate != Lost || m.w.Stopped() || lost > plenty && file.blob == "" && m.impatient():
+		case m.isLeft(file) || lost <= plenty && m.hasTwin(file):
+			file.Fate = Kept
+		case file.Tree != nil:
+			doubtful[file.Tree.Repo] = append(doubtful[file.Tree.Repo], file)
+			fallthrough
+		default:
+			lost++
+		}
+	}
+	for repo, files := range doubtful {
+		m.searchHistory(repo, files)
+	}
+	for _, file := range files {
+		if file.Fate == Lost && file.named {
+			file.Fate = Scratch
+		}
+	}
+}
+
+func (m *measurer) isLeft(file *File) bool {
+	for _, repo := range m.w.Repos() {
+		m.keepOf(repo).noteContents()
+	}
+	if file.Staged == "" && (m.left[file.Path] || m.isEdited(file)) {
+		return true
+	}
+	if file.blob == "" {
+		file.blob = m.w.ID(&world.Content{Origin: file.Path})
+	}
+	return m.left[file.blob] || file.Staged == "" && file.blob == file.After || file.Tree != nil && m.keepOf(file.Tree.Repo).isStaged(file.blob)
+}
+
+// isEdited reports whether a file's place is taken by a filter's version of it, or by text that only adds to it.
+func (m *measurer) isEdited(file *File) bool {
+	node := m.w.Find(file.Path)
+	if !node.IsFile() {
+		return false
+	}
+	after := node.Content()
+	if after.Origin != "" || strings.TrimSpace(after.Text) == "" {
+		return false
+	}
+	return slices.ContainsFunc(after.From, func(source *world.Content) bool { return source.Origin == file.Path }) ||
+		int64(len(after.Text)) >= file.Size && file.Size > int64(len(world.Unknown)) && after.Text != world.Unknown &&
+			strings.HasPrefix(after.Text, world.Text(&world.Content{Origin: file.Path}))
+}
+
+// hasTwin looks beside a file for a copy that stays.
+func (m *measurer) hasTwin(file *File) bool {
+	const mostCompared = 200
+	if file.Staged != "" {
+		return false
+	}
+	siblings := m.w.Follow(filepath.Dir(file.Path)).Children()
+	return len(siblings) <= mostCompared && slices.ContainsFunc(siblings, func(node *world.Node) bool {
+		return node.IsFile() && node.Origin != "" && node.Size() == file.Size && m.w.ID(node.Content()) == file.blob
+	})
+}
+
+func (m *measurer) searchHistory(repo *world.Repo, files []*File) {
+	const longest = 700 * time.Millisecond
+	var blobs []string
+	for _, file := range files {
+		if world.Known(file.blob) {
+			blobs = append(blobs, file.blob)
+		}
+	}
+	ctx, cancel := context.WithTimeout(m.ctx, longest)
+	defer cancel()
+	found, err := repo.Checkout.Reachable(ctx, blobs, m.keepOf(repo).realTips())
+	if ctx.Err() == nil {
+		m.w.Fail(err)
+	}
+	for _, file := range files {
+		if found[file.blob] {
+			file.Fate = Kept
+		}
+	}
+}
+
+// Shortstat counts the lines that git would take from files, and give back; zeros when it replaces none of them.
+func Shortstat(ctx context.Context, files []*File) (removed, restored int) {
+	const most = 200
+	var ids []string
+	for _, file := range files {
+		if file.After != "" && world.Known(file.After) && file.Tree == files[0].Tree {
+			ids = append(ids, file.After)
+		}
+	}
+	if len(ids) == 0 || len(files) > most || files[0].Tree == nil {
+		return 0, 0
+	}
+	blobs, _ := files[0].Tree.Own.Blobs(ctx, ids) // Without them there is no figure.
+	for _, file := range files {
+		if len(blobs) == 0 || file.Staged != "" {
+			continue
+		}
+		counts := map[string]int{}
+		for line := range strings.Lines(world.Text(&world.Content{Origin: file.Path})) {
+			counts[line]++
+		}
+		for line := range strings.Lines(blobs[file.After]) {
+			counts[line]--
+		}
+		for _, n := range counts {
+			removed, restored = removed+max(n, 0), restored+max(-n, 0)
+		}
+	}
+	return removed, restored
+}

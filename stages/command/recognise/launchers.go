@@ -1,0 +1,135 @@
+package recognise
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/internal/shell"
+	"github.com/blastradius/blastradius/internal/shell/world"
+	"github.com/blastradius/blastradius/internal/text"
+)
+
+// launcher finds the programs that run a project's commands, or code.
+func launcher(name string) tool {
+	switch name {
+	case "npm", "pnpm", "yarn", "bun":
+		return call.packageManager
+	case "npx", "pnpx", "bunx", "uvx", "shx", "dotenv":
+		return call.execute
+	case "run-s", "run-p", "npm-run-all", "concurrently":
+		return call.runAll
+	case "bundle", "poetry", "pipenv", "uv", "pdm", "hatch", "pipx", "conda", "rye", "mise", "doppler", "op", "railway", "aws-vault":
+		return call.within
+	case "make", "gmake":
+		return call.make
+	case "python", "pypy", "node", "nodejs", "tsx", "ts-node", "deno", "ruby", "perl", "php":
+		return call.interpreter
+	case "ssh":
+		return call.ssh
+	case "blastradius":
+		return call.blastradius
+	}
+	return nil
+}
+
+// executable follows a shell script that is named by its path.
+func (c call) executable() shell.Status {
+	if c.environmentSetter() {
+		c.Out.Lines("#" + unknown)
+		return maybe
+	}
+	if !strings.Contains(c.Program, "/") || !c.Follow(c.Path(c.Program)).IsFile() || c.Follow(c.Path(c.Program)).Size() > 1<<20 {
+		return c.Unfollowed()
+	}
+	script, _ := c.Read(c.Path(c.Program))
+	first, _, _ := strings.Cut(text.Normal(script), "\n")
+	isShell := slices.ContainsFunc(strings.Fields(first), func(word string) bool { return shell.OneOf(filepath.Base(word), "sh bash zsh dash ksh") })
+	if strings.HasPrefix(first, "#!") && !isShell || strings.Contains(script, "\x00") {
+		c.Gap("it is no shell script, and was not read")
+		return c.Unfollowed()
+	}
+	words := []string{"sh", c.Program}
+	if strings.Contains(first, " -e") {
+		words = []string{"sh", "-e", c.Program}
+	}
+	return c.Run(append(words, c.Args...)...)
+}
+
+// execute is npx and its kin.
+func (c call) execute() shell.Status {
+	o := shell.Leading(c.Args, "-p -c -e -f --package --call --from --with")
+	if o.Has("-c --call") && c.Name != "dotenv" {
+		return c.Script(o.Value("-c --call"))
+	}
+	words := slices.Clone(o.Operands)
+	if c.Name == "dotenv" && o.Operand(0) == "run" {
+		words = shell.Leading(o.From(1), "").Operands
+	}
+	if len(words) == 0 {
+		return c.Unfollowed()
+	}
+	if at := strings.LastIndexByte(words[0], '@'); at > 0 {
+		words[0] = words[0][:at]
+	}
+	if c.Name != "dotenv" && c.Name != "uvx" {
+		return c.launch([]string{"npx", "--no-install"}, words)
+	}
+	return c.launch(c.startOf(words), words)
+}
+
+// startOf is the part of the command that comes before its last words.
+func (c call) startOf(last []string) []string {
+	return append([]string{c.Program}, c.Args[:len(c.Args)-len(last)]...)
+}
+
+func (c call) launch(launcher, words []string) shell.Status {
+	sub := c.Sub()
+	sub.Launcher = slices.Concat(sub.Launcher, launcher)
+	return sub.Run(words...)
+}
+
+// within is "bundle exec", "poetry run" and their kin.
+func (c call) within() shell.Status {
+	const valued = "-n -p -C -c -e --name --python --with --project --directory --package --extra --group --env-file --config"
+	o := shell.Leading(c.Args, valued)
+	if !shell.OneOf(o.Operand(0), "run exec x") {
+		return c.executable()
+	}
+	if i := slices.Index(c.Args, "--"); i >= 0 && shell.OneOf(c.Name, "mise doppler op aws-vault") {
+		return c.launch(c.startOf(c.Args[i+1:]), c.Args[i+1:])
+	}
+	inner := shell.Leading(o.From(1), valued)
+	return c.in(cmp.Or(inner.Value("--directory"), o.Value("-C --directory"))).launch(c.startOf(inner.Operands), inner.Operands)
+}
+
+func (c call) ssh() shell.Status {
+	const valued = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
+	o := shell.Leading(c.Args, valued)
+	script := strings.Join(shell.Leading(o.From(1), valued).Operands, " ")
+	if script == "" {
+		script = c.In.Rest()
+	}
+	c.Elsewhere("on " + shown(o.Operand(0))).Script(script)
+	return c.Unsure()
+}
+
+// blastradius holds what only the user may decide.
+func (c call) blastradius() shell.Status {
+	o := c.options("--cwd --session --approve --format --output -f -o")
+	harm := ""
+	switch verb := o.Operand(0); {
+	case verb == "preview" && (o.Has("--approve") || !world.Known(c.Args[:len(c.Args)-1]...)):
+		harm = "approves a held command in the user's name"
+	case verb == "preview" && o.Has("--status"):
+		harm = "runs the project's code, which only the user may ask for"
+	case verb == "uninstall" && !o.Has("--dry-run -h --help"), verb == "config" && len(o.Operands) > 2 && strings.HasPrefix(o.Operand(2), "guard"):
+		harm = "changes what the guard holds"
+	default:
+		return c.Unfollowed()
+	}
+	c.Warn(world.Hazard{Rule: report.RuleGuardBypass, Harm: harm, Safer: "run `blastradius preview` with no such option, and leave the choice to the user"})
+	return c.Unsure()
+}
