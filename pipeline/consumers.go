@@ -164,7 +164,7 @@ func (e Env) lockedUses(ctx context.Context, ids []int64, request ConsumerReques
 			if len(pin.Users) == 0 && slices.Contains(artifacts, pin.Canonical()) && request.admits(pin.Reference) {
 				row := listedLocked(s.Repository, pin)
 				if pin.Paths != nil {
-					row.Paths = pin.Paths()
+					row.Paths = pin.Paths(false)
 				}
 				rows = append(rows, row)
 			}

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sync"
 
@@ -41,6 +42,7 @@ func (e Env) surveyIndex(ctx context.Context, request DependencyRequest) (survey
 	if err != nil {
 		return survey{}, err
 	}
+	evaluator.NearestPath = true
 	outcomes, err := request.Memory.outcomes(ctx, e, repos, evaluator, known, func(due []store.Repository) ([]outcome, error) {
 		return e.evaluateEach(ctx, due, evaluator, !request.AdvisoriesOnly)
 	})
@@ -96,19 +98,26 @@ func (e Env) gather(ctx context.Context, outcomes []outcome, more []report.Findi
 	return s, err
 }
 
-// indexUsage says how widely the artifacts of the findings are carried.
+// indexUsage says how widely the artifacts of the findings are used. Lockfiles count for advisories alone.
 func (e Env) indexUsage(ctx context.Context, findings []report.Finding) (rank.Usage, error) {
-	usage := rank.Usage{}
+	locked := map[dep.Artifact]bool{}
 	for i := range findings {
 		artifact := artifactOf(findings[i])
-		if _, known := usage[artifact]; known {
-			continue
+		locked[artifact] = locked[artifact] || findings[i].Rule == report.RuleAdvisory
+	}
+	spreads, err := e.Store.Spreads(ctx, slices.Collect(maps.Keys(locked)), 0)
+	if err != nil {
+		return nil, err
+	}
+	usage := rank.Usage{}
+	for artifact, spread := range spreads {
+		if usage[artifact] = (rank.Spread{Repositories: spread.Repositories, Differs: spread.First != spread.Last}); locked[artifact] {
+			carried, err := e.Store.Carried(ctx, []dep.Artifact{artifact})
+			if err != nil {
+				return nil, err
+			}
+			usage[artifact] = rank.Spread{Repositories: len(carriersOf(carried)), Differs: len(carried) > 1}
 		}
-		carried, err := e.Store.Carried(ctx, []dep.Artifact{artifact})
-		if err != nil {
-			return nil, err
-		}
-		usage[artifact] = rank.Spread{Repositories: len(carriersOf(carried)), Differs: len(carried) > 1}
 	}
 	return usage, nil
 }

@@ -54,7 +54,8 @@ type Pin struct {
 	Lockfile string
 	// Paths gives the chains from direct dependencies to the package, each step as
 	// name@version, shortest first. It is nil when no lockfile decides.
-	Paths func() [][]string
+	// With nearest, one chain will do.
+	Paths func(nearest bool) [][]string
 }
 
 // At is the reference's place in the named repository.

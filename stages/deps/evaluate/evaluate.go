@@ -12,6 +12,9 @@ import (
 
 // Evaluator remembers its answers, since repositories share most pins. It is not safe for concurrent use.
 type Evaluator struct {
+	// NearestPath gives each finding one path, since all of them, for a whole index, outgrow memory.
+	NearestPath bool
+
 	known    map[dep.Artifact][]advisory.Advisory
 	private  func(dep.Artifact) bool
 	flaws    map[target][]flaw
@@ -53,7 +56,7 @@ func (e *Evaluator) Advisories(inventory dep.Inventory) []report.Finding {
 		verdicts := e.answer(e.question(pin.Reference))
 		var paths [][]string
 		if len(verdicts) > 0 && pin.Paths != nil {
-			paths = pin.Paths()
+			paths = pin.Paths(e.NearestPath)
 		}
 		for _, v := range verdicts {
 			findings.add(v.finding(inventory.Repository, pin, paths))

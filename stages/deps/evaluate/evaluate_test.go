@@ -251,8 +251,8 @@ func TestSeverity(t *testing.T) {
 func TestWholeFinding(t *testing.T) {
 	pins := inventory(npm("^1.0.0", locked("1.0.0"), in(dep.Development)), npm("^2.0.0", locked("2.0.0")))
 	paths := [][]string{{"a@1.0.0", "o/p@1.0.0"}}
-	pins.Pins[0].Paths = func() [][]string { return paths }
-	pins.Pins[1].Paths = func() [][]string { t.Error("paths were sought for a clear pin"); return nil }
+	pins.Pins[0].Paths = func(bool) [][]string { return paths }
+	pins.Pins[1].Paths = func(bool) [][]string { t.Error("paths were sought for a clear pin"); return nil }
 	flawed := record("GHSA-1", "0..1.1.0", "CVE-1")
 	flawed.Summary, flawed.Vectors = "Script injection", []string{mediumVector}
 	at := report.Location{Repository: "acme/web", File: "manifest", Line: 1}

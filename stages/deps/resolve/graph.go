@@ -108,7 +108,7 @@ func (g *graph) appendPins(pins []dep.Pin) []dep.Pin {
 		if locked.Name == "" {
 			continue
 		}
-		pin := dep.Pin{Users: g.users[int32(i)], Lockfile: g.path, Paths: func() [][]string { return ancestry().paths(int32(i)) }}
+		pin := dep.Pin{Users: g.users[int32(i)], Lockfile: g.path, Paths: func(nearest bool) [][]string { return ancestry().paths(int32(i), nearest) }}
 		pin.File, pin.Span = g.path, locked.Span
 		if len(pin.Users) > 0 {
 			pin.Reference = pin.Users[0]

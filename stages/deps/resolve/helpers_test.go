@@ -68,7 +68,7 @@ func describe(inventory dep.Inventory) string {
 			fmt.Fprintf(&out, "range %s:%d %s %q users=%d\n", pin.File, pin.Span.Line, pin.Name, pin.Spec, len(pin.Users))
 			continue
 		}
-		fmt.Fprintf(&out, "pin %s:%d %s@%s%s users=%d %v\n", pin.File, pin.Span.Line, pin.Name, pin.Resolved, marks(pin.Reference), len(pin.Users), pin.Paths())
+		fmt.Fprintf(&out, "pin %s:%d %s@%s%s users=%d %v\n", pin.File, pin.Span.Line, pin.Name, pin.Resolved, marks(pin.Reference), len(pin.Users), pin.Paths(false))
 	}
 	for _, gap := range inventory.Gaps {
 		fmt.Fprintf(&out, "gap %s:%d decisive=%t %s\n", gap.At.File, gap.At.Line, gap.Decisive, gap.Reason)

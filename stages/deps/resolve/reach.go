@@ -78,10 +78,14 @@ func newAncestry(packages []dep.Package, direct []request, scopes []dep.Scope) a
 
 // paths gives one shortest chain from each direct dependency that reaches the target, production first among equals.
 // Where none does, as when a manifest is missing, chains start at the packages that nothing needs.
-func (a ancestry) paths(target int32) [][]string {
+// With nearest, it gives only the shortest of all.
+func (a ancestry) paths(target int32, nearest bool) [][]string {
 	towards := map[int32]int32{target: target}
 	queue := []int32{target}
 	for i := 0; i < len(queue); i++ {
+		if nearest && a.direct[queue[i]] && a.scopes[queue[i]] == a.scopes[target] {
+			return [][]string{a.chain(queue[i], towards)}
+		}
 		for _, parent := range a.parents[queue[i]] {
 			if _, seen := towards[parent]; !seen {
 				towards[parent], queue = queue[i], append(queue, parent)

@@ -69,8 +69,8 @@ func TestReachabilityAgreesWithNPM(t *testing.T) {
 		flagged := resolve.Link(repo).Pins
 		repo.Files[0].Lock.Scoped = false
 		for i, pin := range resolve.Link(repo).Pins {
-			if pin.Scope != flagged[i].Scope || len(pin.Paths()) == 0 {
-				t.Errorf("%s@%s: scope %d, npm says %d; paths %v", pin.Name, pin.Resolved, pin.Scope, flagged[i].Scope, pin.Paths())
+			if pin.Scope != flagged[i].Scope || len(pin.Paths(false)) == 0 {
+				t.Errorf("%s@%s: scope %d, npm says %d; paths %v", pin.Name, pin.Resolved, pin.Scope, flagged[i].Scope, pin.Paths(false))
 			}
 		}
 	}
