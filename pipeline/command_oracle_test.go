@@ -1,0 +1,193 @@
+package pipeline
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/blastradius/blastradius/internal/config"
+	"github.com/blastradius/blastradius/internal/git"
+	"github.com/blastradius/blastradius/internal/git/gittest"
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/internal/shell"
+	"github.com/blastradius/blastradius/reporters"
+)
+
+// sandbox is a temporary folder in which commands really run, in its subfolder repo and with a home of its own.
+type sandbox struct {
+	t    *testing.T
+	root string
+}
+
+func newSandbox(t *testing.T) sandbox {
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	needs(t, "bash")
+	return sandbox{t, filepath.Join(root, "box")}
+}
+
+func needs(t *testing.T, program string) {
+	if _, err := exec.LookPath(program); err != nil {
+		t.Skip(program, "is not installed")
+	}
+}
+
+func (s sandbox) path(name string) string { return filepath.Join(s.root, name) }
+
+func (s sandbox) run(dir string, words ...string) (string, error) {
+	cmd := exec.Command(words[0], words[1:]...)
+	cmd.Dir = dir
+	cmd.Env = append(gittest.Env(), "PATH="+os.Getenv("PATH"), "HOME="+s.root+".home", "LC_ALL=C", "GIT_EDITOR=true",
+		"GIT_CEILING_DIRECTORIES="+s.root, "npm_config_update_notifier=false")
+	out, err := cmd.CombinedOutput()
+	return string(out), err
+}
+
+func (s sandbox) must(words ...string) {
+	s.t.Helper()
+	if out, err := s.run(filepath.Dir(s.root), words...); err != nil {
+		s.t.Fatalf("%v: %v\n%s", words, err, out)
+	}
+}
+
+func (s sandbox) build(script string) {
+	s.must("bash", "-ec", `mkdir -p "$0/repo"; cd "$0/repo"`+"\n"+script, s.root)
+}
+
+func (s sandbox) env() (Env, config.Home) {
+	home := config.Home(s.root + ".state")
+	return Env{Config: config.Defaults(), Ledger: home.Ledger(), UserFolder: s.path("home"), Now: time.Now(), Log: slog.New(slog.DiscardHandler)}, home
+}
+
+func (s sandbox) preview(request CommandRequest) report.Preview {
+	s.t.Helper()
+	env, home := s.env()
+	request.Dir, request.Home, request.Getenv = s.path("repo"), home, func(string) string { return "" }
+	preview, err := Preview(s.t.Context(), env, request)
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	return preview
+}
+
+// snapshot is all of value in a sandbox, as git and the disk tell it.
+type snapshot struct {
+	// entries describes each file and link by its mode and content.
+	entries, files, staged map[string]string
+	// tips holds the commits of refs, stashed the blobs that stashes add, and kept every object that can still be had.
+	tips, stashed []string
+	kept          map[string]bool
+}
+
+func (s sandbox) snapshot() snapshot {
+	shot := snapshot{entries: map[string]string{}, files: map[string]string{}, staged: map[string]string{}, kept: map[string]bool{}}
+	_ = filepath.Walk(s.root, func(path string, info fs.FileInfo, _ error) error { // What cannot be read shows as a difference.
+		name, _ := filepath.Rel(s.path("repo"), path)
+		if strings.HasSuffix(path, ".git") {
+			if s.askGit(strings.TrimSuffix(path, "/.git"), &shot); info.IsDir() {
+				return fs.SkipDir
+			}
+		} else if target, err := os.Readlink(path); err == nil {
+			shot.entries[name] = "link to " + target
+		} else if content, err := os.ReadFile(path); err == nil {
+			shot.entries[name], shot.files[name] = fmt.Sprint(info.Mode(), " ", string(content)), string(content)
+			shot.kept[git.BlobID(string(content), "")] = true
+		}
+		return nil
+	})
+	return shot
+}
+
+func (s sandbox) askGit(dir string, shot *snapshot) {
+	const script = `exec 2>/dev/null
+git ls-files -sz | tr '\0' '\n' | sed -n 's/^100... \([^ ]*\) .\(.*\)/staged \1\2/p'
+stashes=$(git log -g --format=%H refs/stash --)
+for s in $stashes; do { git diff-tree -r $s^ $s | cut -d' ' -f4; git ls-tree -r $s^3 | cut -d' ' -f3 | cut -f1; } | grep -v ^0000000 | sed 's/^/stashed /'; done
+tips=$(git rev-parse --branches --tags; git rev-parse -q --verify HEAD)
+for t in $tips; do echo tip $t; done
+git rev-list --objects --no-object-names $tips $stashes | sed 's/^/kept /'`
+	out, _ := s.run(dir, "bash", "-c", script)
+	for _, line := range shell.SplitLines(out) {
+		kind, rest, _ := strings.Cut(line, " ")
+		switch id, path, _ := strings.Cut(rest, "\t"); kind {
+		case "staged":
+			name, _ := filepath.Rel(s.path("repo"), filepath.Join(dir, path))
+			shot.staged[name], shot.kept[id] = id, true
+		case "stashed":
+			shot.stashed = append(shot.stashed, id)
+		case "tip":
+			shot.tips = append(shot.tips, id)
+		case "kept":
+			shot.kept[id] = true
+		}
+	}
+}
+
+func isOutput(path string) bool {
+	return slices.ContainsFunc(strings.Split(path, "/"), func(name string) bool { return name == "node_modules" || name == "dist" })
+}
+
+// losses lists the files whose content is nowhere afterwards, and says whether commits have gone too.
+func (before snapshot) losses(after snapshot) (files []string, commits bool) {
+	for path, content := range before.files {
+		if !isOutput(path) && !after.kept[git.BlobID(content, "")] && !strings.HasPrefix(after.files[path], content) {
+			files = append(files, path)
+		}
+	}
+	for path, blob := range before.staged {
+		// A staged version is superseded by a later one that stays.
+		if !after.kept[blob] && (slices.Contains(files, path) || before.files[path] == "" || path == "back") {
+			files = append(files, path)
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files), slices.ContainsFunc(slices.Concat(before.tips, before.stashed), func(id string) bool { return !after.kept[id] })
+}
+
+// check predicts a command, runs it, compares the two, and then undoes it.
+func (s sandbox) check(command string, before snapshot) {
+	s.t.Helper()
+	command, excused := strings.CutPrefix(command, "pass: ")
+	preview := s.preview(CommandRequest{Line: command, Session: "test", Approve: "call"})
+	out, _ := s.run(s.path("repo"), "bash", "-c", command)
+	lost, commits := before.losses(s.snapshot())
+	if excused {
+		lost, commits = nil, false
+	}
+	if preview.Held() != (len(lost) > 0 || commits) || !slices.Equal(preview.Lost, lost) {
+		s.t.Errorf("%s\npredicted %q\nobserved  %q, commits lost: %v\n%s\n%s", command, preview.Lost, lost, commits, reporters.Summary(preview), out)
+	} else if preview.Held() {
+		s.checkUndo(command, preview, before)
+	}
+}
+
+func (s sandbox) checkUndo(command string, preview report.Preview, before snapshot) {
+	s.t.Helper()
+	env, home := s.env()
+	if preview.Undo == nil {
+		s.t.Errorf("%s: nothing was saved", command)
+		return
+	}
+	done, err := Undo(s.t.Context(), env, home, preview.Undo.ID)
+	after := s.snapshot()
+	if lost, commits := before.losses(after); err != nil || len(done.Gaps) > 0 || len(lost) > 0 || commits {
+		s.t.Errorf("%s: after undo %q are lost, commits: %v; %v %v", command, lost, commits, err, done.Gaps)
+	}
+	for _, restored := range done.Restored {
+		name, _ := filepath.Rel(s.path("repo"), restored.Name)
+		as, _ := filepath.Rel(s.path("repo"), cmp.Or(restored.As, restored.Name))
+		if want, ok := before.entries[name]; ok && after.entries[as] != want && restored.Outcome != "unchanged" {
+			s.t.Errorf("%s: %s came back as %q, want %q", command, as, after.entries[as], want)
+		}
+	}
+}

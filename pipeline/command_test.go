@@ -1,0 +1,139 @@
+package pipeline
+
+import (
+	"bytes"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/blastradius/blastradius/internal/shell"
+	"github.com/blastradius/blastradius/reporters"
+)
+
+func TestCorpus(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	script, _ := filepath.Abs("testdata/command/shop.sh")
+	s.must("bash", script, s.root)
+	rows, err := os.ReadFile("testdata/command/corpus.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range bytes.Lines(rows) {
+		var row struct {
+			Command, Expect, Labelled string
+			Lost                      []string
+		}
+		if err := json.Unmarshal(line, &row); err != nil {
+			t.Fatal(err)
+		}
+		if strings.Contains(row.Command, "/var/lib") {
+			continue // Its answer depends on the machine.
+		}
+		preview := s.preview(CommandRequest{Line: row.Command})
+		if preview.Held() != (row.Expect == "hold") || row.Labelled == "run" && !slices.Equal(preview.Lost, row.Lost) {
+			t.Errorf("%s\nwant %s %q, got %q\n%s", row.Command, row.Expect, row.Lost, preview.Lost, reporters.Summary(preview))
+		}
+		if lines := strings.Split(reporters.Summary(preview), "\n"); preview.Held() && (len(lines) > 9 || !strings.HasPrefix(lines[len(lines)-1], "Nothing ran. Safer: ")) {
+			t.Errorf("%s: the reason must be short, and end with what to do:\n%s", row.Command, reporters.Summary(preview))
+		}
+	}
+}
+
+func states(t *testing.T) map[string]string {
+	archive, err := txtar.ParseFile("testdata/command/states.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	files := map[string]string{}
+	for _, file := range archive.Files {
+		files[file.Name] = string(file.Data)
+	}
+	return files
+}
+
+func TestPredictionsAgainstRealRuns(t *testing.T) {
+	files := states(t)
+	for name, commands := range files {
+		if strings.HasSuffix(name, ".sh") {
+			continue
+		}
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newSandbox(t)
+			s.build(files["common.sh"] + files[name+".sh"])
+			before := s.snapshot()
+			s.must("cp", "-a", s.root, s.root+".pristine")
+			for _, command := range shell.SplitLines(commands) {
+				program, _, _ := strings.Cut(command, " ")
+				if _, err := exec.LookPath(program); err != nil && shell.OneOf(program, "rsync make node npm python3") {
+					t.Log(program, "is not installed")
+					continue
+				}
+				s.check(command, before)
+				s.must("sh", "-c", `rm -rf "$0" && cp -a "$0.pristine" "$0"`, s.root)
+			}
+		})
+	}
+}
+
+var seeds = flag.Int("seeds", 40, "how many random repositories the guard's predictions are checked in")
+
+func TestRandomStates(t *testing.T) {
+	common := states(t)["common.sh"]
+	for seed := range *seeds {
+		t.Run(strconv.Itoa(seed), func(t *testing.T) {
+			t.Parallel()
+			random := chooser{rand.New(rand.NewPCG(uint64(seed), 5))}
+			s, state := newSandbox(t), random.state()
+			s.build(common + state)
+			s.check(random.command()+random.pick(" && ", "; ")+random.command(), s.snapshot())
+			if t.Failed() {
+				t.Log(state)
+			}
+		})
+	}
+}
+
+type chooser struct{ *rand.Rand }
+
+func (c chooser) pick(options ...string) string { return options[c.IntN(len(options))] }
+func (c chooser) folder() string                { return c.pick("p", "q", "p/r", "'s t'") }
+func (c chooser) file() string {
+	return c.pick("", c.folder()+"/", c.folder()+"/") + c.pick("a", "b.md", "c.md", ".env", "d.sqlite")
+}
+
+func (c chooser) state() string {
+	script := "begin\n"
+	for range 8 {
+		script += "put " + c.file() + "\n"
+	}
+	script += "commit one; publish\n"
+	for range 12 {
+		file := c.file()
+		script += fmt.Sprintf("mkdir -p \"$(dirname %s)\"; rm -f %[1]s; ", file) + strings.ReplaceAll(c.pick(
+			"edit F", "edit F", "edit F; chmod 750 F", "edit F; git add -f F", "ln -s nowhere F", ": >F", "true",
+		), "F", file) + "\n"
+	}
+	return script + c.pick("", "", "git commit -qam two || true\n", "git stash -q\n")
+}
+
+func (c chooser) command() string {
+	return strings.NewReplacer("FILE", c.file(), "OTHER", c.file(), "DIR", c.folder()).Replace(c.pick(
+		"rm -f FILE", "rm -rf DIR", "rm -f DIR/*", "rm -f *.md", "mv FILE OTHER", "cp FILE OTHER", "cp -r DIR copy", "mv DIR moved",
+		"find . -name '*.md' -delete", "find DIR -type f | xargs -d '\\n' rm -f", "truncate -s 0 FILE",
+		"git reset --hard", "git reset --hard origin/main", "git checkout .", "git checkout HEAD -- DIR", "git restore DIR", "git rm -rf DIR",
+		"git clean -f", "git clean -fd", "git clean -fdx", "git clean -fdX", "git clean -fx DIR",
+		"git stash", "git stash -u", "git stash drop", "git add -A", "git add DIR", "git commit -am work",
+	))
+}
