@@ -3,17 +3,33 @@
 tools=${BLASTRADIUS_CI_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/blastradius-ci}
 mkdir -p "$tools"
 
-# from_conda NAME SPEC... installs packages once, into a folder of that name.
-from_conda() {
-  local prefix=$tools/$1
+# from_debian PACKAGE... installs those that are missing.
+from_debian() {
+  dpkg-query --show --showformat '${db:Status-Status}\n' "$@" 2>&1 | grep --quiet --invert-match '^installed$' || return 0
+  local root=()
+  ((EUID == 0)) || root=(sudo)
+  "${root[@]}" apt-get update --quiet=2
+  "${root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install --yes --quiet=2 "$@"
+}
+
+# once NAME COMMAND... runs the command, unless the same one has already filled the folder of that name.
+once() {
+  local stamp=$tools/$1.done folder=$tools/$1
   shift
-  [[ -d $prefix/bin ]] || micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "$@"
-  PATH=$prefix/bin:$PATH
+  [[ -f $stamp && $(<"$stamp") == "$*" ]] && return
+  rm -rf "$folder" "$stamp"
+  "$@"
+  echo "$*" >"$stamp"
 }
 
 command -v micromamba >/dev/null || { echo "CI installs its tools with micromamba: put it on PATH"; exit 1; }
-from_conda lint-1 golangci-lint=2.12.2 shellcheck
+from_debian chromium tmux postgresql shellcheck systemd
+once conda micromamba create --yes --quiet --prefix "$tools/conda" --channel conda-forge \
+  golangci-lint=2.12.2 actionlint nodejs=24
+PATH=$tools/conda/bin:$PATH
 
-npm install --prefix "$tools/npm" --no-audit --no-fund --loglevel=error semver@7
+once npm npm install --prefix "$tools/npm" --no-audit --no-fund --loglevel=error \
+  semver@7 typescript@5 @biomejs/biome@2 @modelcontextprotocol/inspector@2.19.0 \
+  @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.4 @google/gemini-cli@0.72.0 @github/copilot@1.0.102
 export BLASTRADIUS_TEST_NODE_MODULES=$tools/npm/node_modules
 export PATH
