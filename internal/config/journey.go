@@ -1,6 +1,10 @@
 package config
 
-import "github.com/blastradius/blastradius/internal/journey"
+import (
+	"errors"
+
+	"github.com/blastradius/blastradius/internal/journey"
+)
 
 // Journey is the user's own choices for browser tests, which win over a repository's.
 type Journey struct {
@@ -9,6 +13,9 @@ type Journey struct {
 	LLM     journey.LLM `json:"llm"`
 }
 
-func defaultJourney() Journey { return Journey{} }
-
-func (j Journey) validate() error { return j.LLM.Validate() }
+func (j Journey) validate() error {
+	if j.LLM.APIKeyEnv != "" && j.LLM.Provider == "" {
+		return errors.New("journey.llm.api_key_env needs journey.llm.provider, or each repository would choose where that key goes")
+	}
+	return j.LLM.Validate()
+}

@@ -43,7 +43,7 @@ type OSV struct {
 func Defaults() User {
 	return User{
 		OSV: OSV{MaxAgeMinutes: 60}, Inject: defaultInject(), Capture: Capture{Enabled: true},
-		Guard: defaultGuard(), Watch: defaultWatch(), Journey: defaultJourney(),
+		Guard: defaultGuard(), Watch: defaultWatch(),
 	}
 }
 

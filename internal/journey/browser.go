@@ -1,6 +1,9 @@
 package journey
 
-import "context"
+import (
+	"context"
+	"time"
+)
 
 // Browser opens windows that share no cookies or storage.
 type Browser interface {
@@ -73,3 +76,13 @@ type Event struct {
 
 // Failed reports whether the request went wrong.
 func (e Event) Failed() bool { return e.Status == 0 || e.Status >= 400 }
+
+// Pause waits, unless the context ends first.
+func Pause(ctx context.Context, length time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(length):
+		return nil
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/blastradius/blastradius/internal/glob"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/tree"
 )
@@ -15,7 +16,7 @@ type Config struct {
 	Browser BrowserSettings
 	Routes  []Mapping
 	// Ignore wins over Routes.
-	Ignore []Glob
+	Ignore []glob.Picomatch
 	// AllowedOrigins are where the browser may go besides BaseURL.
 	AllowedOrigins       []string
 	Retries, Concurrency int
@@ -49,7 +50,7 @@ type Budget struct {
 
 // Mapping says that the files which match a glob reach these routes.
 type Mapping struct {
-	Files  Glob
+	Files  glob.Picomatch
 	Routes []string
 }
 
@@ -91,14 +92,11 @@ func ParseConfig(file, content string) (Config, error) {
 	return config, d.err()
 }
 
-// Seconds turns a setting into a duration.
-func Seconds(seconds float64) time.Duration { return time.Duration(seconds * float64(time.Second)) }
-
 func (d *document) mappings(node *tree.Node) (mappings []Mapping) {
 	if given(node) && !node.Is(tree.Map) {
 		d.fail(node, `routes must map a file glob to its routes, as in "src/cart/**": ["/cart"]`)
 	}
-	for _, field := range node.Entries() {
+	for _, field := range d.entries(node) {
 		routes := d.texts(node, field.Key)
 		if len(routes) > 0 && strings.HasPrefix(field.Key, "/") && looksLikeFile(routes[0]) {
 			d.fail(field.Value, "routes is reversed: the file glob is the key, as in %q: [%q]", routes[0], field.Key)
@@ -112,9 +110,9 @@ func looksLikeFile(text string) bool {
 	return !strings.HasPrefix(text, "/") || strings.Contains(text, "**")
 }
 
-func (d *document) glob(at *tree.Node, pattern string) Glob {
-	if !Glob(pattern).valid() {
+func (d *document) glob(at *tree.Node, pattern string) glob.Picomatch {
+	if !glob.Picomatch(pattern).Valid() {
 		d.fail(at, "%q is not a valid glob", pattern)
 	}
-	return Glob(pattern)
+	return glob.Picomatch(pattern)
 }

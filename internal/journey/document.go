@@ -3,7 +3,6 @@ package journey
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,6 +30,8 @@ func (d *document) open(content string) *tree.Node {
 		err = conflict
 	}
 	switch {
+	case err != nil && (strings.Contains(content, ": {{") || strings.Contains(content, "- {{")):
+		d.fail(nil, "%v: put a value that starts with {{ in quotes", err)
 	case err != nil:
 		d.problems = append(d.problems, fmt.Errorf("%s: %w", d.file, err))
 	case len(nodes) > 1:
@@ -62,12 +63,29 @@ func (d *document) section(node *tree.Node, name string, known ...string) *tree.
 	if given(node) && !node.Is(tree.Map) {
 		d.fail(node, "%s must be a map with the keys %s", name, strings.Join(known, ", "))
 	}
-	for _, field := range node.Entries() {
+	for _, field := range d.entries(node) {
 		if !slices.Contains(known, field.Key) {
 			d.warn(field.Line, "unknown key %q has no effect: %s", strings.TrimPrefix(name+"."+field.Key, "."), suggest(field.Key, known))
 		}
 	}
 	return node
+}
+
+// entries refuses a key that a map gives twice, of which the parser keeps only the last.
+func (d *document) entries(node *tree.Node) []tree.Field {
+	for _, field := range node.Entries() {
+		head, _, _ := strings.Cut(d.lines[field.Line-1], ":")
+		key := strings.TrimSpace(head)
+		indent := head[:strings.Index(head, key)]
+		for _, line := range slices.Backward(d.lines[:field.Line-1]) {
+			if text := strings.TrimSpace(line); text != "" && text[0] != '#' && !strings.HasPrefix(line, indent) {
+				break
+			} else if strings.HasPrefix(line, head+":") && strings.Trim(key, `"'`) == field.Key {
+				d.fail(&tree.Node{Line: field.Line}, "%s is given twice, and the first would be lost", field.Key)
+			}
+		}
+	}
+	return node.Entries()
 }
 
 func suggest(key string, known []string) string {
@@ -77,67 +95,4 @@ func suggest(key string, known []string) string {
 		}
 	}
 	return "the keys are " + strings.Join(known, ", ")
-}
-
-func given(node *tree.Node) bool { return node != nil && node.Kind != tree.Null }
-
-func (d *document) text(parent *tree.Node, key string) string {
-	node := parent.Get(key)
-	if given(node) && !node.Is(tree.Scalar) {
-		d.fail(node, "%s must be text: put it in quotes", key)
-	}
-	return strings.TrimSpace(node.Text())
-}
-
-// texts lets one value stand for a list of one.
-func (d *document) texts(parent *tree.Node, key string) (texts []string) {
-	for _, item := range parent.Get(key).OneOrMany() {
-		if text := strings.TrimSpace(item.Text()); text != "" {
-			texts = append(texts, text)
-		} else {
-			d.fail(item, "%s must be a list of text", key)
-		}
-	}
-	return texts
-}
-
-func (d *document) boolean(parent *tree.Node, key string, fallback bool) bool {
-	switch value := d.text(parent, key); strings.ToLower(value) {
-	case "":
-	case "true", "yes", "on":
-		return true
-	case "false", "no", "off":
-		return false
-	default:
-		d.fail(parent.Get(key), "%s is %q: use true or false", key, value)
-	}
-	return fallback
-}
-
-func (d *document) number(parent *tree.Node, key string, fallback float64, whole bool) float64 {
-	value := d.text(parent, key)
-	if value == "" {
-		return fallback
-	}
-	number, err := ParsePositive(value, whole)
-	if err != nil {
-		d.fail(parent.Get(key), "%s: %v", key, err)
-	}
-	return number
-}
-
-func (d *document) count(parent *tree.Node, key string, fallback int) int {
-	return int(d.number(parent, key, float64(fallback), true))
-}
-
-// ParsePositive reads a limit.
-func ParsePositive(text string, whole bool) (float64, error) {
-	number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	switch {
-	case err != nil || math.IsNaN(number) || number <= 0:
-		return 0, fmt.Errorf("%q is not a number above 0", text)
-	case whole && number != math.Trunc(number):
-		return 0, fmt.Errorf("%q is not a whole number", text)
-	}
-	return min(number, math.MaxInt32), nil
 }

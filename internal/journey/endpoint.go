@@ -85,9 +85,9 @@ func ChooseEndpoint(own, repository LLM, getenv func(string) string) (Endpoint, 
 		return e, errors.New(refusal)
 	case e.Key == "" && e.Provider != Ollama:
 		return e, Unavailable("no model is configured: set " + e.APIKeyEnv + ", or choose another provider")
-	case !trusted && own.APIKeyEnv == "" && e.APIKeyEnv != defaults.APIKeyEnv && slices.Contains(KeyVariables(), e.APIKeyEnv):
-		return e, fmt.Errorf("the repository's config sends %s to %s, whose key it is not: to allow it, set BLASTRADIUS_LLM_API_KEY_ENV=%[1]s",
-			e.APIKeyEnv, OriginOf(e.BaseURL))
+	case !trusted && (own.APIKeyEnv == "" || own.Provider == "") && e.APIKeyEnv != defaults.APIKeyEnv && slices.Contains(KeyVariables(), e.APIKeyEnv):
+		return e, fmt.Errorf("the repository's config sends %s to %s, whose key it is not: "+
+			"to allow it, set BLASTRADIUS_LLM_API_KEY_ENV=%[1]s and BLASTRADIUS_LLM_PROVIDER=%[3]s", e.APIKeyEnv, OriginOf(e.BaseURL), e.Provider)
 	}
 	return e, nil
 }

@@ -13,7 +13,7 @@ type Model interface {
 	Ask(ctx context.Context, prompt Prompt) (Reply, error)
 }
 
-// Prompt is one question. Name names the schema.
+// Prompt is one question, built from text that is already masked: a secret such as "2" would garble a whole one. Name names the schema.
 type Prompt struct {
 	Name, System, User string
 	Schema             Schema

@@ -13,6 +13,10 @@ func PagePath(route string) string {
 	if !IsPattern(route) {
 		route, _, _ = strings.Cut(route, "?")
 	}
+	// A fragment names a page only in an app that routes by it.
+	if page, fragment, _ := strings.Cut(route, "#"); !strings.Contains(fragment, "/") {
+		route = page
+	}
 	if decoded, err := url.PathUnescape(route); err == nil {
 		route = decoded
 	}

@@ -121,7 +121,7 @@ func spellings(value string) string {
 func runeSpellings(r rune) string {
 	switch {
 	case r == ' ':
-		return `(?:\s|\+|%20|%0A|\\n)+`
+		return `(?:\s|\+|%2B|%(?:25)?20|%0A|\\n)+`
 	case r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)):
 		return string(r)
 	}

@@ -107,16 +107,21 @@ func (d *document) steps(parent *tree.Node, key string) (steps []Step) {
 func (d *document) sentence(node *tree.Node) string {
 	if given(node) && !node.Is(tree.Scalar) {
 		d.fail(node, `a step must be one sentence: put one that holds ": " in quotes`)
-	} else if given(node) && node.Comment != "" && !d.quoted(node) {
+	} else if given(node) && d.endsAtComment(node) {
 		d.warn(node.Line, `YAML reads " #" as a comment, so this step ends before it: put the step in quotes, or the comment on a line of its own`)
 	}
 	return strings.TrimSpace(node.Text())
 }
 
-// quoted reports whether a scalar was written in quotes.
-func (d *document) quoted(node *tree.Node) bool {
-	start, _, _ := strings.Cut(node.Value, " ")
-	line := d.lines[min(node.Line, len(d.lines))-1]
-	before, _, _ := strings.Cut(line, start)
-	return strings.ContainsAny(before, `"'`)
+// endsAtComment reports whether a comment follows a scalar's last word, with no closing quote between them.
+func (d *document) endsAtComment(node *tree.Node) bool {
+	words, lines := strings.Fields(node.Value), d.lines[min(node.Line, len(d.lines))-1:]
+	var read []string
+	for _, line := range lines[:min(len(lines), len(words))] {
+		before, _, commented := strings.Cut(line, " #")
+		if read = append(read, strings.Fields(before)...); len(read) >= len(words) && slices.Equal(read[len(read)-len(words):], words) {
+			return commented
+		}
+	}
+	return false
 }

@@ -2,20 +2,15 @@ package journeys
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/blastradius/blastradius/internal/journey"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/stages/diff/verify"
 )
-
-// startPatience lets an app that was started just before the run come up.
-const startPatience = 15 * time.Second
 
 // execution is a job with a browser.
 type execution struct {
@@ -36,7 +31,7 @@ func (j *job) execute(ctx context.Context) error {
 		ctx, cancel = context.WithTimeoutCause(ctx, limit, fmt.Errorf("the budget of %v is spent", limit))
 		defer cancel()
 	}
-	model := &meter{budget: j.config.Budget, secrets: j.secrets}
+	model := &meter{budget: j.config.Budget}
 	err := j.withBrowser(ctx, model)
 	if j.result.Spend = model.spend; model.model != nil && model.refusal != nil {
 		j.result.Incomplete = j.secrets.Mask(model.refusal.Error())
@@ -72,31 +67,6 @@ func (j *job) withBrowser(ctx context.Context, model *meter) error {
 	e.plan(ctx)
 	e.saveObserved()
 	return nil
-}
-
-// preflight names all that is missing at once. A missing key is not among it: plain and replayed steps need none.
-func (j *job) preflight(ctx context.Context, model *meter) (string, error) {
-	program, browserErr := j.world.FindBrowser()
-	endpoint, modelErr := journey.ChooseEndpoint(j.own, j.config.LLM, j.world.Getenv)
-	if journey.IsUnavailable(modelErr) {
-		model.refusal, modelErr = modelErr, nil
-	} else if modelErr == nil {
-		model.model = j.world.Model(endpoint)
-	}
-	var loginErr error
-	if j.needsLogin() {
-		_, stateErr := j.storageState()
-		loginErr = errors.Join(j.checkVariables(j.loginTexts()), stateErr)
-	}
-	patience, problems := startPatience, errors.Join(browserErr, modelErr, loginErr)
-	if problems != nil {
-		patience = 2 * time.Second
-	}
-	return program, errors.Join(problems, j.world.Reach(ctx, j.config.BaseURL, patience))
-}
-
-func (j *job) needsLogin() bool {
-	return j.config.Auth != nil && (len(j.result.Drafts) > 0 || slices.ContainsFunc(j.selected, func(test journey.Test) bool { return test.SignedIn }))
 }
 
 // abandon accounts for work that never started.

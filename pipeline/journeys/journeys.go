@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/blastradius/blastradius/internal/journey"
@@ -94,61 +93,6 @@ func (j *job) load() (err error) {
 		j.warn(test.Warnings...)
 	}
 	return nil
-}
-
-// defineSecrets reads the variables of every test, selected or not: a page may show what another test typed.
-func (j *job) defineSecrets() {
-	keys := j.keyVariables()
-	for _, name := range keys {
-		// What stands in for a key with a local server, such as "test", is no secret and would mask a common word.
-		if key := j.world.Getenv(name); len(key) >= shortestToken {
-			j.secrets.Hide(key)
-		}
-	}
-	texts := j.loginTexts()
-	for _, test := range j.tests {
-		texts = append(texts, stepTexts(test.AllSteps())...)
-	}
-	for _, text := range texts {
-		for _, name := range journey.Variables(text) {
-			if value := j.world.Getenv(name); value != "" && !slices.Contains(keys, name) {
-				j.secrets.Define(name, value)
-			}
-		}
-	}
-	if password, ok := j.site.Base.User.Password(); ok {
-		j.secrets.Hide(password)
-	}
-}
-
-func (j *job) keyVariables() []string {
-	return journey.KeyVariables(j.LLM, j.world.llm(), j.env.Config.Journey.LLM, j.config.LLM)
-}
-
-// checkVariables names each one that is not set, or that holds a model's key, which a repository's files may not send anywhere.
-func (j *job) checkVariables(texts []string) error {
-	var problems []error
-	var seen []string
-	for _, text := range texts {
-		for _, name := range journey.Variables(text) {
-			switch {
-			case slices.Contains(seen, name):
-			case slices.Contains(j.keyVariables(), name):
-				problems = append(problems, fmt.Errorf("%s holds a model's key, which is never given to a page", name))
-			case j.world.Getenv(name) == "":
-				problems = append(problems, fmt.Errorf("the environment variable %s is not set", name))
-			}
-			seen = append(seen, name)
-		}
-	}
-	return errors.Join(problems...)
-}
-
-func stepTexts(steps []journey.Step) (texts []string) {
-	for _, step := range steps {
-		texts = append(texts, step.Text)
-	}
-	return texts
 }
 
 func (j *job) warn(warnings ...report.Gap) {

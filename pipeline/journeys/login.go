@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,28 +18,12 @@ import (
 	"github.com/blastradius/blastradius/stages/diff/verify"
 )
 
-// A stored value shorter than shortestToken is a setting, such as "dark", and masking it would garble pages.
-const shortestToken = 12
-
 // savedLogin is a storage state, with what is needed to trust it again.
 type savedLogin struct {
 	journey.Session
 	// Recipe is the digest of the address and the steps that made it, and Landing the page on which they ended.
 	Recipe  string `json:"recipe"`
 	Landing string `json:"landing"`
-}
-
-// loginTexts are all of the login that may hold placeholders.
-func (j *job) loginTexts() []string {
-	auth := j.config.Auth
-	if auth == nil {
-		return nil
-	}
-	texts := slices.Concat(stepTexts(auth.Steps), []string{auth.Verify}, slices.Sorted(maps.Values(auth.Headers)))
-	for _, cookie := range auth.Cookies {
-		texts = append(texts, cookie.Value)
-	}
-	return texts
 }
 
 // verification is the login's last step, if it has a verify.
@@ -145,25 +128,6 @@ func hasExpired(session journey.Session) bool {
 	})
 }
 
-// hideTokens masks what would sign a stranger in. An address or a name that a session holds is for pages to show.
-func (e *execution) hideTokens(session journey.Session) {
-	for _, value := range session.Headers {
-		if words := strings.Fields(value); len(words) > 0 && len(words[len(words)-1]) >= shortestToken/2 {
-			e.secrets.Hide(words[len(words)-1])
-		}
-	}
-	var values []string
-	for _, cookie := range session.Cookies {
-		values = append(values, cookie.Value)
-	}
-	for _, stored := range session.Origins {
-		for _, item := range stored.Items {
-			values = append(values, strings.Split(item.Value, `"`)...)
-		}
-	}
-	for _, value := range values {
-		if len(value) >= shortestToken && !strings.ContainsAny(value, " @,") && !strings.Contains(value, "://") && strings.ContainsAny(value, "0123456789-_") {
-			e.secrets.Hide(value)
-		}
-	}
+func (j *job) needsLogin() bool {
+	return j.config.Auth != nil && (len(j.result.Drafts) > 0 || slices.ContainsFunc(j.selected, func(test journey.Test) bool { return test.SignedIn }))
 }

@@ -7,16 +7,17 @@ import (
 
 	"github.com/blastradius/blastradius/internal/journey"
 	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/stages/diff/draft"
+	"github.com/blastradius/blastradius/stages/diff/verify"
 )
 
 const bytesPerToken = 3
 
-// meter is the one way to the model, for login, steps, verdicts and drafts: it masks, counts and keeps to the budget.
+// meter is the one way to the model, for login, steps, verdicts and drafts: it counts, and keeps to the budget.
 type meter struct {
 	// model is nil when there is none.
-	model   journey.Model
-	budget  journey.Budget
-	secrets *journey.Secrets
+	model  journey.Model
+	budget journey.Budget
 
 	mu    sync.Mutex
 	spend report.Spend
@@ -33,7 +34,6 @@ func (m *meter) Ask(ctx context.Context, prompt journey.Prompt) (journey.Reply, 
 	if err := m.reserve(); err != nil {
 		return journey.Reply{}, err
 	}
-	prompt.User = m.secrets.Mask(prompt.User)
 	reply, err := m.model.Ask(ctx, prompt)
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -63,4 +63,21 @@ func (m *meter) reserve() error {
 	}
 	m.exhausted = m.refusal != nil
 	return m.refusal
+}
+
+// ceiling counts every step, as a plain one too may need a model on a page that has changed.
+func (j *job) ceiling() int {
+	steps := 0
+	for _, test := range j.selected {
+		steps += len(test.AllSteps())
+	}
+	if j.needsLogin() {
+		// A saved login is verified, and then made anew and verified again.
+		steps += len(j.config.Auth.Steps) + 2*len(j.verification())
+	}
+	calls := steps*verify.MostCalls(j.config.Retries) + len(j.result.Drafts)*draft.MostCalls
+	if j.config.Budget.Calls > 0 {
+		return min(calls, j.config.Budget.Calls)
+	}
+	return calls
 }

@@ -61,15 +61,17 @@ func mapDiff(ctx context.Context, env pipeline.Env, request RoutesRequest) (impa
 		return impact{}, err
 	}
 	env.Log.Debug("routes", "from", from, "changed", len(found.changed))
-	err = withFiles(ctx, checkout, to, func(files fs.FS, paths []string) (err error) {
-		found.Result, err = found.mapFiles(ctx, dir, from, files, paths)
-		return err
-	})
+	head, err := checkout.Files(ctx, to)
+	if err != nil {
+		return impact{}, err
+	}
+	defer head.Close()
+	found.Result, err = found.mapFiles(ctx, dir, from, head)
 	return found, err
 }
 
-func (i impact) mapFiles(ctx context.Context, dir, from string, files fs.FS, paths []string) (result routes.Result, err error) {
-	project := routes.NewProject(files, slices.Concat(paths, i.changed))
+func (i impact) mapFiles(ctx context.Context, dir, from string, head git.Files) (result routes.Result, err error) {
+	project := routes.NewProject(head.FS, slices.Concat(head.Paths, i.changed))
 	folder, configured := journey.FindFolder(dir)
 	if !configured && !project.HasApps() {
 		return routes.Result{Routes: report.Routes{Unmapped: i.changed}}, nil
@@ -85,7 +87,7 @@ func (i impact) mapFiles(ctx context.Context, dir, from string, files fs.FS, pat
 			gaps = []report.Gap{{At: report.Location{File: path.Join(diff.Folder, journey.ObservedFile)}, Reason: err.Error()}}
 		}
 	}
-	if diff.Bumped, err = i.bumped(ctx, from, files); err != nil {
+	if diff.Bumped, err = i.bumped(ctx, from, head.FS); err != nil {
 		return result, err
 	}
 	result = project.Map(diff)
@@ -107,27 +109,18 @@ func (i impact) bumped(ctx context.Context, from string, head fs.FS) (map[string
 	if len(manifests) == 0 {
 		return bumps, nil
 	}
-	return bumps, withFiles(ctx, i.checkout, from, func(base fs.FS, _ []string) error {
-		for _, file := range manifests {
-			bumps[file] = routes.Bumps(loader.File(base, file).Facts, loader.File(head, file).Facts)
-		}
-		return nil
-	})
+	base, err := i.checkout.Files(ctx, from)
+	if err != nil {
+		return nil, err
+	}
+	defer base.Close()
+	for _, file := range manifests {
+		bumps[file] = routes.Bumps(loader.File(base.FS, file).Facts, loader.File(head, file).Facts)
+	}
+	return bumps, nil
 }
 
-// withFiles lends the files of a commit, or of the work tree when commit is empty.
-func withFiles(ctx context.Context, checkout git.Checkout, commit string, use func(fs.FS, []string) error) error {
-	if commit == "" {
-		paths, err := checkout.WorkPaths(ctx)
-		if err != nil {
-			return err
-		}
-		return use(os.DirFS(checkout.Dir), paths)
-	}
-	snapshot, err := checkout.Snapshot(ctx, commit)
-	if err != nil {
-		return err
-	}
-	defer snapshot.Close()
-	return use(snapshot, snapshot.Paths())
+func (i impact) exists(file string) bool {
+	_, err := os.Lstat(filepath.Join(i.checkout.Dir, file))
+	return err == nil
 }

@@ -2,19 +2,13 @@ package journeys
 
 import (
 	"context"
-	"fmt"
-	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/blastradius/blastradius/internal/git"
 	"github.com/blastradius/blastradius/internal/journey"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/stages/diff/draft"
-	"github.com/blastradius/blastradius/stages/diff/routes"
-	"github.com/blastradius/blastradius/stages/diff/verify"
 )
 
 // selectWork gives each test and each draft its place in the result.
@@ -37,17 +31,6 @@ func (j *job) selectWork(ctx context.Context) (err error) {
 		j.selectDrafts()
 	}
 	return nil
-}
-
-// knownPages lists the routes that a diff could yield. Outside a repository only the config gives any.
-func (j *job) knownPages(ctx context.Context) map[string][]string {
-	checkout, ok := git.Enclosing(j.folder.Project)
-	var paths []string
-	if ok {
-		paths, _ = checkout.WorkPaths(ctx)
-	}
-	observed, _ := j.folder.Observed()
-	return routes.NewProject(os.DirFS(checkout.Dir), paths).Map(routes.Diff{Config: j.config, Observed: observed}).Pages
 }
 
 func (j *job) selectTest(test journey.Test) {
@@ -73,38 +56,6 @@ func (f Filter) admits(test journey.Test) bool {
 		(f.Priority == "" || f.Priority == test.Priority) && strings.Contains(strings.ToLower(test.Summary), strings.ToLower(f.Query))
 }
 
-// covers lets /product/42 cover /product/[handle], but not when another page spells that address out.
-func (j *job) covers(test journey.Test, route string) bool {
-	pages := []string{route}
-	for page, files := range j.impact.Pages {
-		if len(files) > 0 {
-			pages = append(pages, page)
-		}
-	}
-	return slices.ContainsFunc(test.Routes, func(own string) bool {
-		defined := len(j.impact.Pages[route]) > 0 && !journey.IsPattern(own)
-		return journey.Overlap(own, route) && (!defined || slices.Contains(journey.Serving(pages, own), route))
-	})
-}
-
-func (j *job) uncovered() (uncovered []string) {
-	for _, route := range j.impact.Routes.Routes {
-		if !slices.ContainsFunc(j.tests, func(test journey.Test) bool { return j.covers(test, route.Route) }) {
-			uncovered = append(uncovered, route.Route)
-		}
-	}
-	return uncovered
-}
-
-func (j *job) warnOfDrift(test journey.Test) {
-	known := slices.Collect(maps.Keys(j.impact.Pages))
-	for _, own := range test.Routes {
-		if len(known) > 0 && !slices.ContainsFunc(known, func(route string) bool { return journey.Overlap(own, route) }) {
-			j.warn(report.Gap{At: report.Location{File: test.File}, Reason: fmt.Sprintf("no page or routes: glob yields the route %s, so no diff selects the test by it", own)})
-		}
-	}
-}
-
 func (j *job) selectDrafts() {
 	wanted := slices.Clone(j.result.Uncovered)
 	for _, route := range j.Routes {
@@ -118,26 +69,4 @@ func (j *job) selectDrafts() {
 		}
 		j.result.Drafts = append(j.result.Drafts, report.Draft{Route: route, File: j.folder.File(journey.TestsFolder, draft.FileName(route))})
 	}
-}
-
-func (i impact) exists(file string) bool {
-	_, err := os.Lstat(filepath.Join(i.checkout.Dir, file))
-	return err == nil
-}
-
-// ceiling counts every step, as a plain one too may need a model on a page that has changed.
-func (j *job) ceiling() int {
-	steps := 0
-	for _, test := range j.selected {
-		steps += len(test.AllSteps())
-	}
-	if j.needsLogin() {
-		// A saved login is verified, and then made anew and verified again.
-		steps += len(j.config.Auth.Steps) + 2*len(j.verification())
-	}
-	calls := steps*verify.MostCalls(j.config.Retries) + len(j.result.Drafts)*draft.MostCalls
-	if j.config.Budget.Calls > 0 {
-		return min(calls, j.config.Budget.Calls)
-	}
-	return calls
 }

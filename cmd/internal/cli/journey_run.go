@@ -37,9 +37,7 @@ func journeyCommand(p Process, request journeys.Request, cmd *cobra.Command) *co
 		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 		defer stop()
 		flags.Dir, flags.Name = ".", env.Now.UTC().Format("20060102-150405-")+rand.Text()[:4]
-		width := terminalWidth(p.Stdout)
-		colour := width > 0 && p.Getenv("NO_COLOR") == "" && p.Getenv("TERM") != "dumb"
-		console := reporters.NewJourneyConsole(p.Stdout, p.Stderr, reporters.Options{Width: width, Colour: colour, Verbose: flags.verbose})
+		console := reporters.NewJourneyConsole(p.Stdout, p.Stderr, p.stdoutOptions(flags.verbose))
 		result, err := journeys.Run(ctx, env, p.journeyWorld(env, console), flags.Request)
 		if err != nil {
 			return err

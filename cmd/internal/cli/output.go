@@ -78,9 +78,7 @@ func (o output) write(p Process, doc report.Document) error {
 		fmt.Fprintf(p.Stderr, "blastradius: an upload to GitHub belongs to one repository: --output %s=DIR/ writes a file for each\n", o.Name)
 	}
 	if o.path == "" {
-		width := terminalWidth(p.Stdout)
-		colour := width > 0 && p.Getenv("NO_COLOR") == "" && p.Getenv("TERM") != "dumb"
-		return o.Render(p.Stdout, doc, reporters.Options{Width: width, Colour: colour, Verbose: o.verbose, Version: Version})
+		return o.Render(p.Stdout, doc, p.stdoutOptions(o.verbose))
 	}
 	return o.writeFile(o.path, doc)
 }
@@ -108,6 +106,12 @@ func (o output) writeFile(path string, doc report.Document) error {
 func isFolder(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir() || path != "" && os.IsPathSeparator(path[len(path)-1])
+}
+
+func (p Process) stdoutOptions(verbose bool) reporters.Options {
+	width := terminalWidth(p.Stdout)
+	colour := width > 0 && p.Getenv("NO_COLOR") == "" && p.Getenv("TERM") != "dumb"
+	return reporters.Options{Width: width, Colour: colour, Verbose: verbose, Version: Version}
 }
 
 // terminalWidth is 0 for anything but a terminal.

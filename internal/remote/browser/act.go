@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
@@ -72,7 +71,7 @@ func (w *window) onElement(ctx context.Context, action journey.Action) error {
 	case journey.Fill:
 		return h.fill(ctx, action.Target.Input, action.Value)
 	case journey.Select:
-		_, err := h.call(ctx, chooseOption)
+		_, err := h.call(ctx, "chooseOption")
 		return err
 	case journey.Press:
 		if err := h.focus(ctx); err != nil {
@@ -131,25 +130,4 @@ func (w *window) expectLoad(s *session) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.begin("frame "+string(s.id), &request{owner: s, loader: anyLoader}, briefPatience)
-}
-
-// switchTab takes a number from 1, "last" or "previous".
-func (w *window) switchTab(ctx context.Context, which string) error {
-	w.mu.Lock()
-	number, _ := strconv.Atoi(which)
-	var id target.ID
-	switch {
-	case which == "last" && len(w.tabs) > 1:
-		id = w.tabs[len(w.tabs)-1]
-	case which == "previous" && len(w.recent) > 1:
-		id = w.recent[len(w.recent)-2]
-	case number >= 1 && number <= len(w.tabs):
-		id = w.tabs[number-1]
-	default:
-		w.mu.Unlock()
-		return journey.Unready("no such tab is open")
-	}
-	w.recent = append(slices.DeleteFunc(w.recent, func(tab target.ID) bool { return tab == id }), id)
-	w.mu.Unlock()
-	return send(ctx, w.browser.conn, target.ActivateTarget, target.ActivateTargetParams{TargetID: id})
 }

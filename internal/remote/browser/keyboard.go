@@ -6,11 +6,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp/kb"
@@ -31,7 +29,7 @@ func (h handle) fill(ctx context.Context, kind, value string) (err error) {
 		return err
 	}
 	if slices.Contains([]string{"date", "time", "datetime-local", "month", "week", "color", "range"}, kind) {
-		_, err = h.call(ctx, setValue, value)
+		_, err = h.call(ctx, "setValue", value)
 	} else {
 		err = h.replaceText(ctx, value)
 	}
@@ -39,7 +37,7 @@ func (h handle) fill(ctx context.Context, kind, value string) (err error) {
 		return err
 	}
 	// A field may add spaces or dashes of its own. One that is gone has taken the text and moved on.
-	if held, err := h.call(ctx, readValue); err == nil && (!strings.Contains(letters(held), letters(value)) || value == "" && letters(held) != "") {
+	if held, err := h.call(ctx, "readValue"); err == nil && (!strings.Contains(letters(held), letters(value)) || value == "" && letters(held) != "") {
 		return errors.New("the field did not take the value")
 	}
 	return nil
@@ -118,28 +116,4 @@ func keyNamed(name string) *kb.Key {
 		}
 	}
 	return nil
-}
-
-// upload gives a file to a file input, or to the one that a click on the element opens.
-func (h handle) upload(ctx context.Context, kind, file string) error {
-	w, chooser := h.window, h.id
-	if kind != "file" {
-		w.takeChooser()
-		if err := h.click(ctx, journey.Click); err != nil {
-			return err
-		}
-		for chooser = w.takeChooser(); chooser == 0; chooser = w.takeChooser() {
-			if err := pause(ctx, 10*time.Millisecond); err != nil {
-				return err
-			}
-		}
-	}
-	return send(ctx, h.session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: []string{file}, BackendNodeID: chooser})
-}
-
-func (w *window) takeChooser() (chooser cdp.BackendNodeID) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	chooser, w.chooser = w.chooser, 0
-	return chooser
 }

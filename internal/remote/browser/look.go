@@ -21,7 +21,7 @@ func (w *window) Look(ctx context.Context) (snapshot *journey.Snapshot, err erro
 			if snapshot, err = w.lookIfQuiet(ctx, time.Now().After(giveUp)); snapshot != nil || err != nil {
 				return err
 			}
-			if err := pause(ctx, 5*time.Millisecond); err != nil {
+			if err := journey.Pause(ctx, 5*time.Millisecond); err != nil {
 				return err
 			}
 		}
@@ -65,12 +65,11 @@ func (w *window) changedSince(changes int) bool {
 
 // isReady lets the page run the tasks that it has queued, so that the requests they make are heard of first.
 func isReady(ctx context.Context, s *session) bool {
-	const afterTasks = `new Promise(done => setTimeout(() => done(document.readyState + " " + location.href), 10))`
 	// A navigation may leave the promise unanswered.
 	ctx, cancel := context.WithTimeout(ctx, briefPatience)
 	defer cancel()
-	answer, err := cdp.Call(ctx, s, runtime.Evaluate, runtime.EvaluateParams{Expression: afterTasks, AwaitPromise: new(true)})
-	return err == nil && !strings.HasPrefix(string(answer.Result.Value), `"loading`) && !strings.HasSuffix(string(answer.Result.Value), ` about:blank"`)
+	answer, err := cdp.Call(ctx, s, runtime.Evaluate, runtime.EvaluateParams{Expression: "(" + calling("isReady") + ")()", AwaitPromise: new(true)})
+	return err == nil && string(answer.Result.Value) == "true"
 }
 
 func (w *window) read(ctx context.Context, s *session) (*journey.Snapshot, error) {
@@ -94,13 +93,4 @@ func (w *window) read(ctx context.Context, s *session) (*journey.Snapshot, error
 // readable includes the about: pages that a page writes itself.
 func (w *window) readable(address string) bool {
 	return w.browser.site.Allows(address) || address == "about:blank" || address == "about:srcdoc"
-}
-
-func pause(ctx context.Context, length time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(length):
-		return nil
-	}
 }

@@ -33,7 +33,7 @@ func Reach(ctx context.Context, address string, patience time.Duration) error {
 			return fmt.Errorf("the app at %s timed out, with no answer in %v: it may be stuck, or still starting", origin, patience)
 		case ctx.Err() == nil && (unknown || !dialling):
 			return fmt.Errorf("the app at %s cannot be reached: %w", origin, err)
-		case pause(ctx, 100*time.Millisecond) != nil:
+		case journey.Pause(ctx, 100*time.Millisecond) != nil:
 			return fmt.Errorf("the app at %s refused the connection for %v: start it, or correct base_url or --url", origin, patience)
 		}
 	}

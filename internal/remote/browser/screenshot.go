@@ -56,7 +56,7 @@ func (w *window) blankSecrets(ctx context.Context, s *session, secret func(strin
 	}
 	for block, text := range texts {
 		if secret(text.String()) || block.isPassword() && text.Len() > 0 {
-			if _, err := (handle{r, block}).call(ctx, blank); err != nil {
+			if _, err := (handle{r, block}).call(ctx, "blank"); err != nil {
 				return err
 			}
 		}

@@ -2,32 +2,31 @@ package browser
 
 import (
 	"context"
+	_ "embed"
 	"encoding/json"
 	"errors"
+	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/runtime"
 )
 
-// The few things that the protocol has no command for. Each runs on an element, and a value is always an argument.
-const (
-	announce     = `for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, {bubbles: true}))`
-	chooseOption = `function () { const field = this.closest("select"); this.selected = true; ` + announce + ` }`
-	// The prototype's setter gets past the one that React puts on the element.
-	setValue     = `function (value) { const field = this; Reflect.set(HTMLInputElement.prototype, "value", value, field); ` + announce + ` }`
-	readValue    = `function () { if (!this.isConnected) throw new Error(); return String(this.value ?? this.innerText) }`
-	measureFrame = `() => JSON.stringify({pageX: scrollX | 0, pageY: scrollY | 0, clientWidth: innerWidth, clientHeight: innerHeight})`
-	blank        = `function () { this.style.cssText += ";transition: none !important; opacity: 0 !important" }`
-)
+//go:embed page.js
+var pageScript string
 
-// call gives the function's result if it is text.
+// calling gives the source of a function that passes its element and arguments to one that page.js exports.
+func calling(function string) string {
+	return "function (...values) {\n" + strings.ReplaceAll(pageScript, "\nexport ", "\n") + "return " + function + "(this, ...values) }"
+}
+
+// call runs a function of page.js on the element, and gives its result if that is text. A value is always an argument, never source.
 func (h handle) call(ctx context.Context, function string, arguments ...string) (result string, err error) {
 	node, err := cdp.Call(ctx, h.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: h.id})
 	if err != nil {
 		return "", err
 	}
-	params := runtime.CallFunctionOnParams{FunctionDeclaration: function, ObjectID: node.Object.ObjectID}
+	params := runtime.CallFunctionOnParams{FunctionDeclaration: calling(function), ObjectID: node.Object.ObjectID}
 	for _, argument := range arguments {
 		encoded, _ := json.Marshal(argument)
 		params.Arguments = append(params.Arguments, &runtime.CallArgument{Value: encoded})

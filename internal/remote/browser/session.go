@@ -66,7 +66,7 @@ func (w *window) storageOf(ctx context.Context, origin string) (*session, *domst
 		err = w.navigate(ctx, s, origin+blankPath)
 	}
 	for err == nil && !w.isAtBlank(s, origin) {
-		err = pause(ctx, time.Millisecond)
+		err = journey.Pause(ctx, time.Millisecond)
 	}
 	return s, &domstorage.StorageID{SecurityOrigin: origin, IsLocalStorage: true}, err
 }

@@ -4,15 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/css"
-	"github.com/chromedp/cdproto/dom"
-	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 
@@ -100,74 +96,6 @@ func (w *window) Close() {
 	w.browser.mu.Lock()
 	defer w.browser.mu.Unlock()
 	delete(w.browser.windows, w.id)
-}
-
-func (w *window) opened(info *target.Info) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.frames[cdp.FrameID(info.TargetID)] = true; info.Type == "page" && info.Subtype == "" {
-		w.tabs, w.recent = append(w.tabs, info.TargetID), append(w.recent, info.TargetID)
-		w.finish(popupKey)
-	}
-}
-
-func (w *window) closed(id target.ID) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	isIt := func(tab target.ID) bool { return tab == id }
-	isTab := slices.Contains(w.tabs, id)
-	w.tabs, w.recent = slices.DeleteFunc(w.tabs, isIt), slices.DeleteFunc(w.recent, isIt)
-	delete(w.frames, cdp.FrameID(id))
-	if w.forget(id); isTab {
-		w.interrupt(errGone)
-	}
-}
-
-func (w *window) hasFrame(frame cdp.FrameID) bool {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.frames[frame]
-}
-
-// refuse reports whether a frame is a whole tab, and then notes where it tried to go.
-// A frame inside a page may load from elsewhere, but is never read.
-func (w *window) refuse(frame cdp.FrameID, address string) bool {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	isTab := slices.Contains(w.tabs, target.ID(frame))
-	if isTab {
-		w.left = address
-	}
-	return isTab
-}
-
-// front is the session of the tab in use.
-func (w *window) front(ctx context.Context) (*session, error) {
-	w.mu.Lock()
-	recent := slices.Clone(w.recent)
-	w.mu.Unlock()
-	if len(recent) == 0 {
-		return nil, errors.New("the last tab has closed")
-	}
-	return w.attach(ctx, recent[len(recent)-1])
-}
-
-func (w *window) attach(ctx context.Context, id target.ID) (*session, error) {
-	if s := w.sessions[id]; s != nil {
-		return s, nil
-	}
-	s := &session{id: id}
-	own, detach := chromedp.NewContext(w.life, chromedp.WithTargetID(id), chromedp.WithDetachOnCancel(), chromedp.WithRuntimeDisabled(),
-		chromedp.WithListener(func(event any) { w.hear(s, event) }))
-	// The first call must have the session's own context: its end would take the session with it.
-	defer context.AfterFunc(ctx, detach)()
-	if err := chromedp.Do(own); err != nil {
-		return nil, fmt.Errorf("the page does not answer: %w", err)
-	}
-	s.Target, w.sessions[id] = chromedp.FromContext(own).Target, s
-	// chromedp would otherwise mirror every document.
-	return s, errors.Join(send(ctx, s, css.Disable, cdp.Empty{}), send(ctx, s, dom.Disable, cdp.Empty{}),
-		send(ctx, s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true}))
 }
 
 // bounded runs work under the timeout. A dialog that opens cuts it short with errDialog, and a tab that closes with errGone.

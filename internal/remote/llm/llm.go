@@ -52,49 +52,6 @@ func (c *Client) Ask(ctx context.Context, prompt journey.Prompt) (journey.Reply,
 	return c.askOpenAI(ctx, prompt)
 }
 
-// askAnthropic forces a call of one tool, whose input is the answer: https://docs.anthropic.com/en/api/messages.
-func (c *Client) askAnthropic(ctx context.Context, prompt journey.Prompt) (journey.Reply, error) {
-	path := "/messages"
-	if journey.OriginOf(c.endpoint.BaseURL) == strings.TrimSuffix(c.endpoint.BaseURL, "/") {
-		path = "/v1/messages"
-	}
-	answer, err := c.post(ctx, path, map[string]string{"x-api-key": c.endpoint.Key, "anthropic-version": "2023-06-01"}, map[string]any{
-		"model": c.endpoint.Model, "max_tokens": replyTokens, "system": prompt.System,
-		"messages":    []message{{"user", prompt.User}},
-		"tools":       []map[string]any{{"name": prompt.Name, "description": "Give your answer.", "input_schema": prompt.Schema}},
-		"tool_choice": map[string]string{"type": "tool", "name": prompt.Name},
-	})
-	tokens := 0
-	for _, kind := range []string{"input_tokens", "output_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"} {
-		tokens += int(answer.Get("usage." + kind).Int())
-	}
-	return journey.Reply{JSON: []byte(answer.Get(`content.#(type=="tool_use").input`).Raw), Tokens: tokens}, err
-}
-
-// askOpenAI asks for structured output: https://platform.openai.com/docs/api-reference/chat/create.
-func (c *Client) askOpenAI(ctx context.Context, prompt journey.Prompt) (journey.Reply, error) {
-	// OpenAI's reasoning models refuse max_tokens, which is the only limit that Ollama and many gateways know.
-	limit := "max_tokens"
-	if c.endpoint.Provider == journey.OpenAI && c.endpoint.IsProviders() {
-		limit = "max_completion_tokens"
-	}
-	headers := map[string]string{}
-	if c.endpoint.Key != "" {
-		headers["Authorization"] = "Bearer " + c.endpoint.Key
-	}
-	answer, err := c.post(ctx, "/chat/completions", headers, map[string]any{
-		"model": c.endpoint.Model, limit: replyTokens, "messages": []message{{"system", prompt.System}, {"user", prompt.User}},
-		"response_format": map[string]any{"type": "json_schema", "json_schema": map[string]any{"name": prompt.Name, "strict": true, "schema": prompt.Schema}},
-	})
-	// A gateway that ignores the schema lets its model wrap the answer in prose or a code fence.
-	content := answer.Get("choices.0.message.content").String()
-	if start, end := strings.Index(content, "{"), strings.LastIndex(content, "}"); start >= 0 && end > start {
-		content = content[start : end+1]
-	}
-	tokens := max(answer.Get("usage.total_tokens").Int(), answer.Get("usage.prompt_tokens").Int()+answer.Get("usage.completion_tokens").Int())
-	return journey.Reply{JSON: []byte(content), Tokens: int(tokens)}, err
-}
-
 type message struct {
 	Role    string `json:"role"`
 	Content string `json:"content"`

@@ -80,7 +80,7 @@ const MostCalls = 2
 func Ask(ctx context.Context, model journey.Model, page Page, lines int) (d Draft, err error) {
 	const mostFiles = 30
 	text, texts := journey.Schema{"type": "string"}, journey.Schema{"type": "array", "items": journey.Schema{"type": "string"}}
-	changed := strings.Join(page.Changed[:min(len(page.Changed), mostFiles)], ", ")
+	changed := page.Clean(strings.Join(page.Changed[:min(len(page.Changed), mostFiles)], ", "))
 	prompt := journey.Prompt{
 		Name: "test", System: rules,
 		User: fmt.Sprintf("Route: %s\nChanged files: %s\nPage:\n%s", page.Address, changed, journey.NewOutline(page.Snapshot, page.Clean).Excerpt(lines, changed)),

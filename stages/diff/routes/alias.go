@@ -2,11 +2,10 @@ package routes
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/blastradius/blastradius/internal/lists"
 	"github.com/blastradius/blastradius/internal/tree"
 )
 
@@ -30,7 +29,7 @@ func (a alias) apply(specifier string) []string {
 	if !wild || !starts || !ends {
 		return nil
 	}
-	return mapped(a.targets, func(target string) string { return path.Clean(strings.Replace(target, "*", rest, 1)) })
+	return lists.Map(a.targets, func(target string) string { return path.Clean(strings.Replace(target, "*", rest, 1)) })
 }
 
 // aliasesAt gathers the aliases that one folder declares for itself and those below it.
@@ -97,9 +96,7 @@ func (p *Project) extended(file string, chain []string) []string {
 	return chain
 }
 
-var writtenAlias = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`["']?([$@~#\w][\w$@~#/*-]*)["']?\s*(?::|,\s*replacement\s*:)\s*(?:[\w. ]+\()*(?:[\w.]+\s*,\s*)?["']([^"'\n]+)["']`)
-})
+var writtenAlias = lazyRegexp(`["']?([$@~#\w][\w$@~#/*-]*)["']?\s*(?::|,\s*replacement\s*:)\s*(?:[\w. ]+\()*(?:[\w.]+\s*,\s*)?["']([^"'\n]+)["']`)
 
 // writtenAliases reads the alias blocks of a Vite or framework config, which is never run.
 func writtenAliases(dir, config string) (aliases []alias) {
@@ -131,5 +128,5 @@ func leaves(node *tree.Node) (texts []string) {
 }
 
 func joinAll(dir string, files []string) []string {
-	return mapped(files, func(file string) string { return path.Join(dir, file) })
+	return lists.Map(files, func(file string) string { return path.Join(dir, file) })
 }

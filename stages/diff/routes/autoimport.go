@@ -2,18 +2,16 @@ package routes
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/blastradius/blastradius/internal/lists"
 )
 
 var (
-	exportedName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`export\s+(?:async\s+)?(?:(?:const|let|var)?\s*[{\[]([^}\]]*)|(?:function\*?|const|let|var|class|enum)\s+([\w$]+))`)
-	})
-	nameOrTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[<'"]?[A-Za-z_$][\w$-]*`) })
+	exportedName = lazyRegexp(`export\s+(?:async\s+)?(?:(?:const|let|var)?\s*[{\[]([^}\]]*)|(?:function\*?|const|let|var|class|enum)\s+([\w$]+))`)
+	nameOrTag    = lazyRegexp(`[<'"]?[A-Za-z_$][\w$-]*`)
 )
 
 // autoImports is what Nuxt lets a file use by name alone.
@@ -55,7 +53,7 @@ func exportedNames(file, content string) (names []string) {
 	if strings.Contains(content, "export default") {
 		names = append(names, stem(file))
 	}
-	return mapped(names, fold)
+	return lists.Map(names, fold)
 }
 
 // tagNames gives a component's name with every choice of its folders before it, as Nuxt drops those that it repeats.
@@ -64,7 +62,7 @@ func tagNames(file string) []string {
 	for _, folder := range upward(path.Dir(file), ".") {
 		if folder != "." {
 			prefix := fold(path.Base(folder))
-			names = append(names, mapped(names, func(name string) string { return prefix + name })...)
+			names = append(names, lists.Map(names, func(name string) string { return prefix + name })...)
 		}
 	}
 	return names
@@ -97,11 +95,3 @@ func (auto autoImports) all() map[string]bool {
 }
 
 func fold(name string) string { return strings.ToLower(strings.ReplaceAll(name, "-", "")) }
-
-func mapped[In, Out any](items []In, convert func(In) Out) []Out {
-	out := make([]Out, len(items))
-	for i, item := range items {
-		out[i] = convert(item)
-	}
-	return out
-}

@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
-	"github.com/blastradius/blastradius/internal/journey"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/text"
 )
@@ -126,33 +124,6 @@ func (g *graph) addMentions(file, content string, parsed bool) {
 			g.linkFiles(by, "names", auto.usedBy(content))
 		}
 	}
-}
-
-func (g *graph) handlersOf(address string) (files []string) {
-	first, _, _ := strings.Cut(strings.TrimPrefix(address, "/"), "/")
-	if strings.Contains(first, "[") {
-		return nil
-	}
-	routes := slices.DeleteFunc(slices.Clone(g.handled), func(route string) bool {
-		return !strings.HasPrefix(route, "/"+first) && !journey.IsPattern(route[:min(len(route), 2)])
-	})
-	for _, route := range journey.Serving(routes, address) {
-		files = append(files, g.handlers[route]...)
-	}
-	return files
-}
-
-// assets lists the public files that an address could be.
-func (g *graph) assets(file, address string) (files []string) {
-	if path.Ext(address) == "" || strings.HasPrefix(address, "/[]") {
-		return nil
-	}
-	for _, dir := range upward(path.Dir(file), ".") {
-		for _, public := range []string{"public", "static"} {
-			files = append(files, g.glob(path.Join(dir, public, strings.ReplaceAll(address, "[]", "*")))...)
-		}
-	}
-	return files
 }
 
 func (g *graph) gap(file, reason string) {

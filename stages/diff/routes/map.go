@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/blastradius/blastradius/internal/glob"
 	"github.com/blastradius/blastradius/internal/journey"
 	"github.com/blastradius/blastradius/internal/report"
 )
@@ -81,7 +82,7 @@ func (m mapper) spellings(file string) []string {
 // ignores includes the journeys' own files, which change no page.
 func (m mapper) ignores(file string) bool {
 	return m.Folder != "" && within(m.Folder, file) ||
-		slices.ContainsFunc(m.spellings(file), func(name string) bool { return journey.MatchAny(m.Config.Ignore, name) })
+		slices.ContainsFunc(m.Config.Ignore, func(pattern glob.Picomatch) bool { return slices.ContainsFunc(m.spellings(file), pattern.Match) })
 }
 
 func (m mapper) mapFile(file string) bool {

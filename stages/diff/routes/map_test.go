@@ -11,7 +11,9 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/blastradius/blastradius/internal/glob"
 	"github.com/blastradius/blastradius/internal/journey"
+	"github.com/blastradius/blastradius/internal/lists"
 )
 
 // TestProjects reads lines of "changed file: routes" from the head of each archive.
@@ -25,7 +27,7 @@ func TestProjects(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			paths := mapped(archive.Files, func(file txtar.File) string { return file.Name })
+			paths := lists.Map(archive.Files, func(file txtar.File) string { return file.Name })
 			for line := range strings.Lines(string(archive.Comment)) {
 				changed, want, _ := strings.Cut(strings.TrimSpace(line), ": ")
 				if got := outcome(mapOne(files, paths, Diff{Changed: []string{changed}})); got != want {
@@ -41,7 +43,7 @@ func mapOne(files fs.FS, paths []string, diff Diff) Result {
 }
 
 func outcome(result Result) string {
-	words := slices.Concat(mapped(result.Unmapped, func(string) string { return "unmapped" }), mapped(result.Ignored, func(string) string { return "ignored" }))
+	words := slices.Concat(lists.Map(result.Unmapped, func(string) string { return "unmapped" }), lists.Map(result.Ignored, func(string) string { return "ignored" }))
 	for _, route := range result.Routes.Routes {
 		words = append(words, route.Route)
 	}
@@ -64,7 +66,7 @@ func TestSettingsAndObservations(t *testing.T) {
 	})
 	diff := Diff{
 		Folder:   ".blastradius",
-		Config:   journey.Config{Ignore: []journey.Glob{"**/*.md"}, Routes: []journey.Mapping{{Files: "cms/**", Routes: []string{"/blog"}}}},
+		Config:   journey.Config{Ignore: []glob.Picomatch{"**/*.md"}, Routes: []journey.Mapping{{Files: "cms/**", Routes: []string{"/blog"}}}},
 		Observed: journey.Observed{"/product/42": {"/api/stock/42"}, "/help.html": {"/widget.js"}},
 	}
 	for changed, want := range map[string]string{

@@ -1,9 +1,7 @@
 package routes
 
 import (
-	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -43,29 +41,23 @@ func fileRoute(root, file string) string {
 	return routeOf(dir, name)
 }
 
-// setting reads `key: "text"` from a config file, which is never run.
-func setting(config, key, fallback string) string {
-	if !strings.Contains(config, key) {
-		return fallback
+// stem is a file's name without its folder and its last extension.
+func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
+
+// relative is the path of a file from a folder that holds it.
+func relative(dir, file string) string {
+	if dir == "." {
+		return file
 	}
-	match := regexp.MustCompile(`(?m)^[^/\n]*\b` + key + `["']?\s*:\s*["']([^"'\n]*)["']`).FindStringSubmatch(config)
-	if match == nil {
-		return fallback
-	}
-	return cmp.Or(match[1], fallback)
+	return strings.TrimPrefix(strings.TrimPrefix(file, dir), "/")
 }
 
-// sharedFiles are those that every page of the app passes through, or is built with.
-func (a app) sharedFiles() (files []string) {
-	patterns := slices.Concat(a.shared, []string{
-		".env", ".env.production", ".env.development", ".env.local", "tsconfig.json", "jsconfig.json", ".babelrc", ".postcssrc*",
-		"vite.config.*", "postcss.config.*", "tailwind.config.*", "uno.config.*", "unocss.config.*", "babel.config.*",
-	})
-	for _, name := range a.configs {
-		patterns = append(patterns, name+".*")
+func within(dir, file string) bool { return dir == "." || strings.HasPrefix(file, dir+"/") }
+
+// upward lists a folder and those above it, as far as top.
+func upward(dir, top string) (dirs []string) {
+	for ; dir != top && dir != "."; dir = path.Dir(dir) {
+		dirs = append(dirs, dir)
 	}
-	for _, pattern := range patterns {
-		files = append(files, a.glob(a.join(pattern))...)
-	}
-	return slices.DeleteFunc(files, func(file string) bool { return (isScript(file) || isComponent(file)) && !isModule(file) })
+	return append(dirs, dir)
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/blastradius/blastradius/internal/lists"
 )
 
 const (
@@ -103,7 +105,7 @@ func importsOf(files []string, metafile string) map[string][]string {
 	imports := map[string][]string{}
 	for name, input := range meta.Inputs {
 		if i, ok := indexOf(name); ok {
-			imports[files[i]] = mapped(input.Imports, func(entry struct{ Path string }) string { return entry.Path })
+			imports[files[i]] = lists.Map(input.Imports, func(entry struct{ Path string }) string { return entry.Path })
 		}
 	}
 	return imports

@@ -24,36 +24,6 @@ type Project struct {
 	apps       []app
 }
 
-// app is a folder that one framework builds.
-type app struct {
-	*Project
-	dir string
-	framework
-}
-
-// framework finds the pages of an app from its file names.
-type framework struct {
-	name string
-	// markers are the packages, and configs the stems of the files, that tell of it.
-	markers, configs []string
-	// runtime is what every page runs on without importing it. A name that ends in "/" is a scope.
-	runtime []string
-	// shared are globs, from the app's folder, for the files that every page passes through.
-	shared    []string
-	endpoints func(app) []endpoint
-	// builtins are the aliases that it gives without being asked.
-	builtins func(app) []alias
-}
-
-// endpoint is something that answers a route.
-type endpoint struct {
-	route, file string
-	// wrappers are its layouts, loaders and error pages, none of which it imports.
-	wrappers []string
-	// handler is true for what answers with data and not with a page.
-	handler bool
-}
-
 // NewProject finds the applications. It reads nothing but package.json files.
 func NewProject(files fs.FS, paths []string) *Project {
 	paths = slices.DeleteFunc(slices.Clone(paths), func(file string) bool { return strings.Contains("/"+file, "/node_modules/") })
@@ -130,35 +100,4 @@ func (p *Project) json(file string) *tree.Node {
 		p.documents[file] = node
 	}
 	return node
-}
-
-// config is the text of the app's config files with these stems.
-func (a app) config(stems ...string) (content string) {
-	for _, file := range a.named(a.dir, stems...) {
-		content += a.read(file) + "\n"
-	}
-	return content
-}
-
-func (a app) join(parts ...string) string { return path.Join(a.dir, path.Join(parts...)) }
-
-// stem is a file's name without its folder and its last extension.
-func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
-
-// relative is the path of a file from a folder that holds it.
-func relative(dir, file string) string {
-	if dir == "." {
-		return file
-	}
-	return strings.TrimPrefix(strings.TrimPrefix(file, dir), "/")
-}
-
-func within(dir, file string) bool { return dir == "." || strings.HasPrefix(file, dir+"/") }
-
-// upward lists a folder and those above it, as far as top.
-func upward(dir, top string) (dirs []string) {
-	for ; dir != top && dir != "."; dir = path.Dir(dir) {
-		dirs = append(dirs, dir)
-	}
-	return append(dirs, dir)
 }

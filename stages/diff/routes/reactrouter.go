@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/blastradius/blastradius/internal/lists"
 )
 
 // reactRouter follows https://reactrouter.com/how-to/file-route-conventions, which Remix shares, and nested folders too.
@@ -55,7 +57,7 @@ func flatRoutes(a app, root string) (endpoints []endpoint) {
 		if !ok || len(name) > 0 && isPathless(name[len(name)-1]) {
 			continue
 		}
-		e := endpoint{route: routeOf(mapped(name, flatSegment)...), file: file}
+		e := endpoint{route: routeOf(lists.Map(name, flatSegment)...), file: file}
 		for _, other := range a.under(root) {
 			if parent, ok := names[other]; ok && len(parent) < len(name) && slices.Equal(parent, name[:len(parent)]) {
 				e.wrappers = append(e.wrappers, other)

@@ -2,14 +2,10 @@ package routes
 
 import (
 	"path"
-	"regexp"
 	"slices"
-	"sync"
 )
 
-var routeToken = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`//.*|(?s:/\*.*?\*/)|"([^"\n]*)"|'([^'\n]*)'|` + "`([^`]*)`" + `|(\w*)\s*\(|\)`)
-})
+var routeToken = lazyRegexp(`//.*|(?s:/\*.*?\*/)|"([^"\n]*)"|'([^'\n]*)'|` + "`([^`]*)`" + `|(\w*)\s*\(|\)`)
 
 // routeCall is a call in routes.ts, with the strings that it was given so far.
 type routeCall struct {

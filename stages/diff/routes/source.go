@@ -90,25 +90,6 @@ func namedInConfig(content string) (names []string) {
 	return names
 }
 
-// addresses lists the paths that a text spells out, such as "/api/cart" and `${base}/api/items/${id}`.
-func addresses(content string) (paths []string) {
-	for i := 1; i < len(content); i++ {
-		if content[i] != '/' || !strings.ContainsRune("\"'`}", rune(content[i-1])) {
-			continue
-		}
-		end := strings.IndexAny(content[i:], "\"'`?#\n <>")
-		if end > 1 && content[i+1] != '/' && content[i+1] != '*' {
-			address := placeholder().ReplaceAllString(content[i:i+end], "[]")
-			if strings.HasSuffix(address, "/") {
-				address += "[]"
-			}
-			paths = append(paths, address)
-		}
-		i += max(end, 0)
-	}
-	return paths
-}
-
 func captures(pattern *regexp.Regexp, content string) (texts []string) {
 	for _, match := range pattern.FindAllStringSubmatch(content, -1) {
 		texts = append(texts, strings.Join(match[1:], ""))

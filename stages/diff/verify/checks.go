@@ -1,9 +1,7 @@
 package verify
 
 import (
-	"cmp"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -96,108 +94,43 @@ func (loadedCheck) on(v view) error {
 	return verdict(len(v.Root.Children) > 0, false, true, "any content")
 }
 
-type urlCheck struct {
-	// how is "contain", "include", "start" or "end", and empty for the whole address.
-	wanted, how string
-	negated     bool
-}
-
-func (c urlCheck) denies() bool { return c.negated }
-
-func (c urlCheck) on(v view) error {
-	actual, wanted := v.URL, c.wanted
-	if !strings.Contains(wanted, "://") {
-		actual = v.site.Relative(actual)
+func thingClaim(s sentence, found map[string]string, negated bool) check {
+	scope := s.target(found["scope"])
+	if found["scope"] != "" && scope == nil {
+		return nil
 	}
-	actual, wanted = unescaped(actual), unescaped(wanted)
-	// The query and the fragment count only when the step gives them.
-	bare := actual
-	for _, mark := range []string{"#", "?"} {
-		if !strings.Contains(wanted, mark) && (mark == "#" || !strings.Contains(wanted, "#")) {
-			bare, _, _ = strings.Cut(bare, mark)
+	thing := found["thing"]
+	if literal := parts(literalText(), thing); literal != nil && !s.mixes(literal["spelt"]) {
+		wanted := s.phrase(literal["text"] + literal["spelt"])
+		if wanted.quoted || looksLiteral().MatchString(wanted.text) || !negated {
+			wanted.quoted = wanted.quoted || looksLiteral().MatchString(wanted.text)
+			return newTextCheck(wanted, scope, negated)
 		}
 	}
-	bare, trimmed := strings.TrimSuffix(bare, "/"), strings.TrimSuffix(wanted, "/")
-	holds := map[string]bool{
-		"": bare == trimmed, "contain": strings.Contains(actual, wanted), "include": strings.Contains(actual, wanted),
-		"start": strings.HasPrefix(actual, wanted), "end": strings.HasSuffix(actual, wanted) || trimmed != "" && strings.HasSuffix(bare, trimmed),
-	}[c.how]
-	if holds == c.negated {
-		return wrong("the URL is " + v.site.Relative(v.URL))
+	if element := s.target(thing).withKind(); len(element) > 0 && (!negated || element.quoted() || element[0].name.text == "") {
+		for i := range element {
+			if scope != nil {
+				element[i].scope = scope
+			}
+		}
+		return elementCheck{element, negated}
 	}
-	return nil
-}
-
-func unescaped(address string) string {
-	if plain, err := url.QueryUnescape(address); err == nil {
-		return plain
-	}
-	return address
-}
-
-// comparison is what a text should be, or should hold.
-type comparison struct {
-	wanted           phrase
-	partial, negated bool
-}
-
-func (c comparison) denies() bool { return c.negated }
-
-func (c comparison) fits(actual string) bool {
-	return same(actual, c.wanted.text) || c.partial && says(actual, c.wanted.text)
-}
-
-// judge names the thing that has the actual text.
-func (c comparison) judge(thing, actual string) error {
-	reason := fmt.Sprintf(`%s is "%s"`, thing, actual)
-	switch {
-	case c.fits(actual) != c.negated:
+	if negated || s.mixes(thing) || !looksLiteral().MatchString(thing) {
 		return nil
-	case c.wanted.quoted:
-		return wrong(reason)
-	default:
-		return miss{reason: reason, fault: looksLiteral().MatchString(c.wanted.text)}
 	}
+	return newTextCheck(phrase{s.phrase(thing).text, s.phrase(thing).quoted || looksNumeric().MatchString(thing)}, scope, false)
 }
 
-type titleCheck struct{ comparison }
-
-func (c titleCheck) on(v view) error { return c.judge("the title", v.Title) }
-
-type headingCheck struct{ comparison }
-
-func (c headingCheck) on(v view) error {
-	found := v.Root.Find(func(n *journey.Node) bool { return n.Role == "heading" && !n.Unseen && c.fits(n.Name) })
-	return verdict(len(found) > 0, c.negated, true, `the heading "`+c.wanted.text+`"`)
+func newTextCheck(wanted phrase, scope target, negated bool) check {
+	if fold(wanted.text) == "" {
+		return nil
+	}
+	return textCheck{wanted, scope, negated}
 }
 
-type stateCheck struct {
-	target  target
-	state   string
-	negated bool
-}
-
-func (stateCheck) denies() bool { return false }
-
-func (c stateCheck) on(v view) error {
-	roles := map[string]string{
-		"checked": choiceRoles, "unchecked": choiceRoles, "ticked": choiceRoles, "selected": choiceRoles + " option tab", "empty": fieldRoles, "blank": fieldRoles,
-	}[c.state]
-	n, err := c.target.one(v.Root, [][]string{strings.Fields(cmp.Or(roles, controlRoles))})
-	if err != nil {
-		return err
-	} else if !n.HasRole(strings.Fields(cmp.Or(roles, controlRoles))...) {
-		return miss{reason: c.target.String() + " is not a control", several: true}
+func loadedClaim(_ sentence, _ map[string]string, negated bool) check {
+	if negated {
+		return nil
 	}
-	holds, known := map[string]bool{
-		"unchecked": !n.Is(journey.Checked), "ticked": n.Is(journey.Checked), "selected": n.Is(journey.Selected) || n.Is(journey.Checked),
-		"enabled": !n.Is(journey.Disabled), "collapsed": !n.Is(journey.Expanded), "empty": n.Value == "", "blank": n.Value == "",
-	}[c.state]
-	if !known {
-		holds = n.Is(journey.State(strings.ReplaceAll(c.state, "-", "")))
-	}
-	if holds == c.negated {
-		return wrong(fmt.Sprintf(`the %s "%s" is %s`, n.Role, n.Name, map[bool]string{true: "", false: "not "}[holds]+c.state))
-	}
-	return nil
+	return loadedCheck{}
 }

@@ -48,9 +48,9 @@ var claimRules = sync.OnceValue(func() []claimRule {
 var rewordings = sync.OnceValue(func() []rewording {
 	var list []rewording
 	for _, r := range [][3]string{
-		{`\b(?:should|must) (?:not|no longer) be\b|\bshouldn't be\b|\b(?:is|are|am) (?:not|no longer)\b|\b(?:isn't|aren't)\b`, "is", "not"},
+		{`\b(?:should|must) (?:not|no longer) be\b|\bshouldn['’]t be\b|\b(?:is|are|am) (?:not|no longer)\b|\b(?:is|are)n['’]t\b`, "is", "not"},
 		{`\b(?:is|are|should be) (?:gone|absent|hidden|closed)\b|\b(?:has )?disappear(?:s|ed)\b|\bto disappear\b`, "is shown", "not"},
-		{`\b(?:(?:does|do|should|must) not|doesn't|don't|shouldn't|cannot|can't|(?:should )?no longer) `, "", "not"},
+		{`\b(?:(?:does|do|should|must) not|(?:doesn|don|shouldn|can)['’]t|cannot|(?:should )?no longer) `, "", "not"},
 		{`\b(there is|there are|shows|has|contains|displays) no\b`, "$1", "not"},
 		{`^no `, "", "not"},
 		{`\b(?:should|must|to) be\b|\bare\b`, "is", ""},
@@ -108,89 +108,3 @@ var (
 	looksLiteral = whole(`(?-i:[^a-z]).*`)
 	looksNumeric = whole(`[-+−#$€£¥]* ?\d[\d.,: ]*(?:%|[$€£¥]|(?-i:[A-Z]{3}))?`)
 )
-
-func thingClaim(s sentence, found map[string]string, negated bool) check {
-	scope := s.target(found["scope"])
-	if found["scope"] != "" && scope == nil {
-		return nil
-	}
-	thing := found["thing"]
-	if literal := parts(literalText(), thing); literal != nil && !s.mixes(literal["spelt"]) {
-		wanted := s.phrase(literal["text"] + literal["spelt"])
-		if wanted.quoted || looksLiteral().MatchString(wanted.text) || !negated {
-			wanted.quoted = wanted.quoted || looksLiteral().MatchString(wanted.text)
-			return newTextCheck(wanted, scope, negated)
-		}
-	}
-	if element := s.target(thing).withKind(); len(element) > 0 && (!negated || element.quoted() || element[0].name.text == "") {
-		for i := range element {
-			if scope != nil {
-				element[i].scope = scope
-			}
-		}
-		return elementCheck{element, negated}
-	}
-	if negated || s.mixes(thing) || !looksLiteral().MatchString(thing) {
-		return nil
-	}
-	return newTextCheck(phrase{s.phrase(thing).text, s.phrase(thing).quoted || looksNumeric().MatchString(thing)}, scope, false)
-}
-
-func newTextCheck(wanted phrase, scope target, negated bool) check {
-	if fold(wanted.text) == "" {
-		return nil
-	}
-	return textCheck{wanted, scope, negated}
-}
-
-func loadedClaim(_ sentence, _ map[string]string, negated bool) check {
-	if negated {
-		return nil
-	}
-	return loadedCheck{}
-}
-
-func urlClaim(s sentence, found map[string]string, negated bool) check {
-	how, _, _ := strings.Cut(strings.ToLower(found["how"]), " ")
-	wanted := s.phrase(found["value"])
-	if wanted.text == "" || how == "" && !wanted.quoted && !strings.Contains(wanted.text, "/") {
-		return nil
-	}
-	return urlCheck{wanted.text, strings.TrimSuffix(how, "s"), negated}
-}
-
-func titleClaim(s sentence, found map[string]string, negated bool) check {
-	if wanted := s.phrase(found["value"]); wanted.quoted || !s.mixes(found["value"]) && looksLiteral().MatchString(wanted.text) {
-		return titleCheck{comparison{wanted, found["how"] != "", negated}}
-	}
-	return nil
-}
-
-func headingClaim(s sentence, found map[string]string, negated bool) check {
-	return headingCheck{comparison{s.phrase(found["value"]), found["how"] != "", negated}}
-}
-
-func stateClaim(s sentence, found map[string]string, negated bool) check {
-	if element := s.target(found["target"]); element != nil {
-		return stateCheck{element, strings.ToLower(found["state"]), negated}
-	}
-	return nil
-}
-
-func fieldClaim(s sentence, found map[string]string, negated bool) check {
-	if c, ok := valueClaim(s, found, negated).(valueCheck); ok {
-		c.ofField = true
-		return c
-	}
-	return nil
-}
-
-func valueClaim(s sentence, found map[string]string, negated bool) check {
-	element, wanted := s.target(found["target"]), s.phrase(found["value"])
-	wanted.quoted = wanted.quoted || looksNumeric().MatchString(wanted.text)
-	if element == nil || s.mixes(found["value"]) || !wanted.quoted && (negated || describesValue().MatchString(wanted.text)) {
-		return nil
-	}
-	partial := slices.Contains([]string{"contain", "include", "list", "ha", "have"}, strings.TrimSuffix(strings.ToLower(found["how"]), "s"))
-	return valueCheck{target: element, comparison: comparison{wanted, partial, negated}, shows: found["how"] != ""}
-}

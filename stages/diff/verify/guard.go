@@ -99,3 +99,9 @@ func (s *step) checkRepeat(action journey.Action) error {
 	}
 	return nil
 }
+
+// commits reports whether doing an action twice could make two records.
+func commits(verb journey.Verb, key string) bool {
+	return slices.Contains([]journey.Verb{journey.Click, journey.DoubleClick, journey.Drag, journey.Upload}, verb) ||
+		verb == journey.Press && slices.ContainsFunc([]string{"enter", "return", "space", "delete"}, func(name string) bool { return says(key, name) })
+}

@@ -81,13 +81,6 @@ func (s *step) replayMoves(ctx context.Context) (bool, error) {
 	return s.entry.known(), nil
 }
 
-// isMistake reports whether an action was not taken, so that another may be tried.
-func isMistake(err error) bool {
-	_, isMiss := errors.AsType[miss](err)
-	_, isRefusal := errors.AsType[refusal](err)
-	return isMiss || isRefusal || mayChange(err)
-}
-
 func (s *step) awaitPassedPage(ctx context.Context) error {
 	return s.await(ctx, s.fallbackPatience(), func() error {
 		if s.digest() != s.entry.Passed {

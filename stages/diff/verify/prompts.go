@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/journey"
+	"github.com/blastradius/blastradius/internal/lists"
 )
 
 const actingRules = `You carry out one step of a web test, one action per reply.
@@ -21,7 +22,7 @@ Where lines are cut, do not take anything to be absent.
 
 func (a *asker) actionPrompt(outline journey.Outline) journey.Prompt {
 	text := journey.Schema{"type": "string"}
-	verbs := append(mapped(modelVerbs(), func(verb journey.Verb) string { return string(verb) }), "done", "fail")
+	verbs := append(lists.Map(modelVerbs(), func(verb journey.Verb) string { return string(verb) }), "done", "fail")
 	return journey.Prompt{
 		Name: "action", System: actingRules, User: a.brief(outline, list("Problems so far", a.notes)),
 		Schema: journey.Object(map[string]journey.Schema{
@@ -47,5 +48,5 @@ func list(title string, items []string) string {
 		return ""
 	}
 	oneLine := func(item string) string { return strings.Join(strings.Fields(item), " ") }
-	return title + ":\n- " + strings.Join(mapped(items, oneLine), "\n- ") + "\n"
+	return title + ":\n- " + strings.Join(lists.Map(items, oneLine), "\n- ") + "\n"
 }

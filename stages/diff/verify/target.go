@@ -32,8 +32,9 @@ var kinds = sync.OnceValue(func() map[string][]string {
 	table := map[string][]string{}
 	for nouns, roles := range map[string]string{
 		"button,icon": "button", "link": "link", "tab": "tab", "heading,header,title": "heading", "image,logo": "image",
-		"field,input,input field,text field,textbox,text box,textarea,text area,search box,searchbox,search field,slider": fieldRoles,
-		"box": fieldRoles + " checkbox", "checkbox,check box,switch,toggle": "checkbox switch menuitemcheckbox", "radio,radio button": "radio menuitemradio",
+		"field,input,input field,text field,textbox,text box,textarea,text area,slider": fieldRoles,
+		"search box,searchbox,search field":                                             "searchbox",
+		"box":                                                                           fieldRoles + " checkbox", "checkbox,check box,switch,toggle": "checkbox switch menuitemcheckbox", "radio,radio button": "radio menuitemradio",
 		"dropdown,drop-down,select,combobox,selector,picker,listbox": "combobox listbox", "option": "option radio menuitem menuitemradio",
 		"menu item,menuitem": "menuitem menuitemcheckbox menuitemradio", "menu": "menu menubar combobox listbox navigation",
 		"dialog,modal,popup": "dialog alertdialog", "form": "form search", "frame,iframe": "iframe", "table": "table grid", "list": "list listbox",

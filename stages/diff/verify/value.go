@@ -62,66 +62,20 @@ func (c valueCheck) ofLabel(actual string) error {
 	return c.judge(c.target.String(), actual)
 }
 
-// labelled lists the values that have the target as their label, by the first reading that finds any.
-func (t target) labelled(root *journey.Node) (values []string) {
-	for _, r := range t {
-		part := root
-		if r.scope != nil {
-			containers := r.scope.containers(root)
-			if len(containers) != 1 {
-				continue
-			}
-			part = containers[0]
-		}
-		if r.kind == "" && r.position == 0 {
-			if values = valuesOf(part, r.name.text); len(values) > 0 {
-				return values
-			}
-		}
+func fieldClaim(s sentence, found map[string]string, negated bool) check {
+	if c, ok := valueClaim(s, found, negated).(valueCheck); ok {
+		c.ofField = true
+		return c
 	}
 	return nil
 }
 
-func valuesOf(part *journey.Node, label string) (values []string) {
-	leaves := part.Find(func(n *journey.Node) bool {
-		return !n.Unseen && (n.Role == journey.TextRole || n.HasRole(rolesFor(journey.Fill)[0]...))
-	})
-	for i, leaf := range leaves {
-		head, value := splitLabel(leaf.Name)
-		if leaf.Role != journey.TextRole || foldName(head) != foldName(label) {
-			continue
-		}
-		if value != "" {
-			values = append(values, value)
-		} else if column := leaf.Closest("columnheader"); column != nil {
-			values = append(values, cellsUnder(column)...)
-		} else if i+1 < len(leaves) && leaves[i+1].Role == journey.TextRole && leaf.Closest("link", "button", "tab") == nil {
-			values = append(values, leaves[i+1].Name)
-		}
-	}
-	return values
-}
-
-// splitLabel reads "Total: $9", "Total $9" and "Discount (SAVE20)".
-func splitLabel(text string) (label, value string) {
-	label, value, ok := strings.Cut(text, ":")
-	if at := strings.IndexFunc(text, func(r rune) bool { return unicode.IsDigit(r) || unicode.Is(unicode.Sc, r) }); !ok && at > 0 && !strings.Contains(text[:at], "(") {
-		at = len(strings.TrimRight(text[:at], "-−#+"))
-		label, value = text[:at], text[at:]
-	}
-	label, _, _ = strings.Cut(label, " (")
-	return label, strings.TrimSpace(value)
-}
-
-// cellsUnder gives a column's value when its table has one row of them.
-func cellsUnder(header *journey.Node) []string {
-	table := header.Closest("table", "grid")
-	if table == nil {
+func valueClaim(s sentence, found map[string]string, negated bool) check {
+	element, wanted := s.target(found["target"]), s.phrase(found["value"])
+	wanted.quoted = wanted.quoted || looksNumeric().MatchString(wanted.text)
+	if element == nil || s.mixes(found["value"]) || !wanted.quoted && (negated || describesValue().MatchString(wanted.text)) {
 		return nil
 	}
-	rows := table.Find(func(n *journey.Node) bool { return n.Role == "row" })
-	if len(rows) != 2 || header.Parent != rows[0] || len(rows[0].Children) != len(rows[1].Children) {
-		return nil
-	}
-	return []string{rows[1].Children[slices.Index(rows[0].Children, header)].Text()}
+	partial := slices.Contains([]string{"contain", "include", "list", "ha", "have"}, strings.TrimSuffix(strings.ToLower(found["how"]), "s"))
+	return valueCheck{target: element, comparison: comparison{wanted, partial, negated}, shows: found["how"] != ""}
 }

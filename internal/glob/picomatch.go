@@ -1,29 +1,27 @@
-package journey
+package glob
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// Glob is a pattern in picomatch's syntax, dotfiles included. Brackets and parentheses also match
+// Picomatch is a pattern in that library's syntax, dotfiles included. Brackets and parentheses also match
 // themselves, as the folders of file-based routes hold them.
-type Glob string
+type Picomatch string
 
-var globGroup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[@?+*!]?\([^()]*\)`) })
+var extendedGroup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[@?+*!]?\([^()]*\)`) })
 
 // Match reports whether the whole path fits.
-func (g Glob) Match(path string) bool {
-	pattern := strings.TrimPrefix(string(g), "./")
+func (p Picomatch) Match(path string) bool {
+	pattern := strings.TrimPrefix(string(p), "./")
 	if rest, negated := strings.CutPrefix(pattern, "!"); negated && !strings.HasPrefix(rest, "(") {
-		return !Glob(rest).Match(path)
+		return !Picomatch(rest).Match(path)
 	}
 	matches := func(pattern string) bool {
-		literal := strings.NewReplacer("[", `\[`, "]", `\]`).Replace(pattern)
-		return doublestar.MatchUnvalidated(pattern, path) || doublestar.MatchUnvalidated(literal, path)
+		return doublestar.MatchUnvalidated(pattern, path) || MatchBracketed(pattern, path)
 	}
 	if strings.Contains(pattern, "!(") {
 		return matches(expandGroups(pattern)) && !matches(expandGroups(strings.ReplaceAll(pattern, "!(", "@(")))
@@ -31,11 +29,17 @@ func (g Glob) Match(path string) bool {
 	return matches(expandGroups(pattern))
 }
 
-func (g Glob) valid() bool { return doublestar.ValidatePattern(expandGroups(string(g))) }
+// Valid is false for a malformed pattern, which matches nothing.
+func (p Picomatch) Valid() bool { return doublestar.ValidatePattern(expandGroups(string(p))) }
+
+// MatchBracketed matches a whole path to a pattern whose square brackets stand for themselves.
+func MatchBracketed(pattern, path string) bool {
+	return doublestar.MatchUnvalidated(strings.ReplaceAll(strings.ReplaceAll(pattern, "[", `\[`), "]", `\]`), path)
+}
 
 // expandGroups rewrites extended globs as braces. A repeated group matches up to three times.
 func expandGroups(pattern string) string {
-	return globGroup().ReplaceAllStringFunc(pattern, func(group string) string {
+	return extendedGroup().ReplaceAllStringFunc(pattern, func(group string) string {
 		kind, inner, _ := strings.Cut(strings.TrimSuffix(group, ")"), "(")
 		choices := strings.ReplaceAll(inner, "|", ",")
 		one, optional := "{"+choices+"}", "{"+choices+",}"
@@ -44,9 +48,4 @@ func expandGroups(pattern string) string {
 			"+": one + optional + optional, "*": optional + optional + optional,
 		}[kind]
 	})
-}
-
-// MatchAny reports whether one of the globs fits the path.
-func MatchAny(globs []Glob, path string) bool {
-	return slices.ContainsFunc(globs, func(g Glob) bool { return g.Match(path) })
 }

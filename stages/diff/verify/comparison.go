@@ -1,0 +1,54 @@
+package verify
+
+import (
+	"fmt"
+
+	"github.com/blastradius/blastradius/internal/journey"
+)
+
+// comparison is what a text should be, or should hold.
+type comparison struct {
+	wanted           phrase
+	partial, negated bool
+}
+
+func (c comparison) denies() bool { return c.negated }
+
+func (c comparison) fits(actual string) bool {
+	return same(actual, c.wanted.text) || c.partial && says(actual, c.wanted.text)
+}
+
+// judge names the thing that has the actual text.
+func (c comparison) judge(thing, actual string) error {
+	reason := fmt.Sprintf(`%s is "%s"`, thing, actual)
+	switch {
+	case c.fits(actual) != c.negated:
+		return nil
+	case c.wanted.quoted:
+		return wrong(reason)
+	default:
+		return miss{reason: reason, fault: looksLiteral().MatchString(c.wanted.text)}
+	}
+}
+
+type titleCheck struct{ comparison }
+
+func (c titleCheck) on(v view) error { return c.judge("the title", v.Title) }
+
+type headingCheck struct{ comparison }
+
+func (c headingCheck) on(v view) error {
+	found := v.Root.Find(func(n *journey.Node) bool { return n.Role == "heading" && !n.Unseen && c.fits(n.Name) })
+	return verdict(len(found) > 0, c.negated, true, `the heading "`+c.wanted.text+`"`)
+}
+
+func titleClaim(s sentence, found map[string]string, negated bool) check {
+	if wanted := s.phrase(found["value"]); wanted.quoted || !s.mixes(found["value"]) && looksLiteral().MatchString(wanted.text) {
+		return titleCheck{comparison{wanted, found["how"] != "", negated}}
+	}
+	return nil
+}
+
+func headingClaim(s sentence, found map[string]string, negated bool) check {
+	return headingCheck{comparison{s.phrase(found["value"]), found["how"] != "", negated}}
+}

@@ -1,0 +1,87 @@
+package verify
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/blastradius/blastradius/internal/journey"
+	"github.com/blastradius/blastradius/internal/remote/browser"
+)
+
+// samplePage is testdata/page.html as Chromium reads it.
+func samplePage(t *testing.T) *Tester {
+	program, err := browser.Find("", os.Getenv)
+	if err != nil {
+		t.Skip(err)
+	}
+	app := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, "testdata/page.html") }))
+	defer app.Close()
+	settings := Settings{Secrets: &journey.Secrets{}, Browser: journey.BrowserSettings{Headless: true, Timeout: time.Minute}}
+	settings.Site, _ = journey.NewSite(app.URL, nil)
+	launched, err := browser.Launch(t.Context(), program, settings.Site, settings.Browser)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer launched.Close()
+	window, err := launched.Open(t.Context(), journey.Session{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	tester, err := New(t.Context(), settings, window, &Replay{}, app.URL+"/orders?page=2")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return tester
+}
+
+// plainReading says what the plain way would do with each clause of a step, and does none of it.
+func plainReading(tester *Tester, text string) string {
+	var words []string
+	for _, c := range parse(text, strings.NewReplacer("{{ env.TRICK }}", "x and click Save").Replace) {
+		action, err := c.bind(tester.page)
+		word := (&step{Tester: tester}).moveOf(action).String()
+		if c.check != nil {
+			word, err = "holds", c.check.on(view{Snapshot: tester.page, site: tester.Site})
+		}
+		if _, isMiss := errors.AsType[miss](err); isMiss {
+			return "model"
+		} else if err != nil {
+			word = "fails"
+		}
+		words = append(words, word)
+	}
+	return cmp.Or(strings.Join(words, "; "), "model")
+}
+
+func TestPlainSteps(t *testing.T) {
+	tester := samplePage(t)
+	table, err := os.ReadFile("testdata/steps.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(table)) {
+		if text, want, ok := strings.Cut(strings.TrimSpace(line), " => "); ok && plainReading(tester, text) != want {
+			t.Errorf("%s\n got: %s\nwant: %s", text, plainReading(tester, text), want)
+		}
+	}
+}
+
+func FuzzStep(f *testing.F) {
+	f.Add(`click "Add" for the first row and verify the total is not $5.`, "Total: $5")
+	f.Add("wait for 'İ' then fill a with \U000F0000", "a\u200b ,5")
+	f.Fuzz(func(t *testing.T, text, shown string) {
+		row := (&journey.Node{Role: "row"}).Adopt(&journey.Node{Role: journey.TextRole, Name: shown}, &journey.Node{Role: "button", Name: shown})
+		tester := &Tester{Settings: Settings{Secrets: &journey.Secrets{}}, page: &journey.Snapshot{Root: new(journey.Node).Adopt(row)}}
+		tester.Site, _ = journey.NewSite("http://localhost", nil)
+		if got := plainReading(tester, AsCheck(`"absent from the page" is shown and `+text)); got == "holds" {
+			t.Errorf("a false claim holds beside %q", text)
+		}
+		plainReading(tester, text)
+	})
+}
