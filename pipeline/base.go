@@ -23,14 +23,19 @@ func (e Env) loadBases(ctx context.Context, subjects []subject, ref string) ([]s
 			return subject{}, err
 		}
 		e.Log.Debug("base", "repository", head.Repository, "commit", commit)
-		snapshot, err := checkout.Snapshot(ctx, commit)
-		if err != nil {
-			return subject{}, err
-		}
-		loader := e.loader()
-		files := loader.Files(snapshot, loader.Select(snapshot.Paths()), nil, nil).Read
-		return newSubject(dep.Repository{Name: head.Repository, Files: files}, head.tree), snapshot.Close()
+		files, err := e.filesAt(ctx, checkout, commit)
+		return newSubject(dep.Repository{Name: head.Repository, Files: files}, head.tree), err
 	})
+}
+
+func (e Env) filesAt(ctx context.Context, checkout git.Checkout, commit string) ([]dep.File, error) {
+	snapshot, err := checkout.Snapshot(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	loader := e.loader()
+	files := loader.Files(snapshot, loader.Select(snapshot.Paths()), nil, nil).Read
+	return files, snapshot.Close()
 }
 
 // subtract keeps the findings that a change adds. One that moved to another file or

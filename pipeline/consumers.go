@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -42,11 +41,11 @@ func (r ConsumerRequest) artifacts() []dep.Artifact {
 
 // Consumers says who uses an artifact, keeping apart the types that share its name.
 func Consumers(ctx context.Context, env Env, request ConsumerRequest) (report.References, error) {
-	gaps, err := env.indexGaps(ctx)
+	index, err := env.indexState(ctx)
 	if err != nil {
 		return report.References{}, err
 	}
-	result := report.References{Gaps: gaps}
+	result := report.References{Gaps: index.gaps(), IndexedAt: index.asOf}
 	carried, err := env.Store.Carried(ctx, request.artifacts())
 	if err != nil {
 		return result, err
@@ -128,14 +127,6 @@ func (r ConsumerRequest) notes(carriers int, uses []dep.Use) []string {
 	default:
 		return []string{report.Count(carriers-len(direct), "other repository has", "other repositories have") + " it only in a lockfile: --all lists the locked versions."}
 	}
-}
-
-// indexGaps refuses an empty index, where every answer would be a false "nobody".
-func (e Env) indexGaps(ctx context.Context) ([]report.Gap, error) {
-	if empty, err := e.Store.IsEmpty(ctx); err != nil || empty {
-		return nil, cmp.Or(err, ErrEmptyIndex)
-	}
-	return e.Store.Unreadable(ctx)
 }
 
 func (e Env) nearMatches(ctx context.Context, name string) ([]string, error) {

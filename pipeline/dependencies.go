@@ -26,6 +26,8 @@ type DependencyRequest struct {
 	Paths []string
 	// Base is a git revision whose own findings are left out; empty for none.
 	Base string
+	// BesideIndex also holds the trees against the indexed repositories, for drift and for rank.
+	BesideIndex bool
 	// Refresh asks OSV again, however recent its last answer.
 	Refresh bool
 	// AdvisoriesOnly leaves the rules about pinning out of a check of the index.
@@ -58,16 +60,26 @@ func (e Env) assess(ctx context.Context, subjects, bases []subject, request Depe
 	if err != nil {
 		return report.Report{}, err
 	}
-	result := report.Report{Findings: findingsOf(evaluator, subjects), Scope: scopeOf(subjects, known)}
+	var others neighbours
+	if request.BesideIndex {
+		if others, err = e.neighboursOf(ctx, subjects); err != nil {
+			return report.Report{}, err
+		}
+	}
+	result := report.Report{Findings: findingsOf(evaluator, subjects, others.uses), Scope: scopeOf(subjects, known)}
 	if request.Base != "" {
-		added := subtract(result.Findings, findingsOf(evaluator, bases))
+		added := subtract(result.Findings, findingsOf(evaluator, bases, others.uses))
 		result.Scope.Base, result.Scope.Existing, result.Findings = request.Base, len(result.Findings)-len(added), added
 	}
-	rank.Findings(result.Findings, usageOf(subjects))
-	result.Gaps = slices.Concat(known.Gaps, gapsOf(subjects))
+	usage := usageOf(subjects)
+	if request.BesideIndex {
+		usage, err = e.indexUsage(ctx, result.Findings)
+	}
+	rank.Findings(result.Findings, usage)
+	result.Gaps, result.Scope.IndexedAt = slices.Concat(known.Gaps, gapsOf(subjects), others.stale), others.asOf
 	e.applyIgnores(&result, subjects)
 	e.narrate(result.Findings)
-	return result, nil
+	return result, err
 }
 
 // evaluator fetches the advisories of the pins, keeping back the names that are private to the subjects.
@@ -96,22 +108,13 @@ func (e Env) narrate(findings []report.Finding) {
 	}
 }
 
-func findingsOf(evaluator *evaluate.Evaluator, subjects []subject) []report.Finding {
+func findingsOf(evaluator *evaluate.Evaluator, subjects []subject, others []dep.Use) []report.Finding {
 	var findings []report.Finding
 	for _, s := range subjects {
 		findings = append(findings, evaluator.Advisories(s.Inventory)...)
 		findings = append(findings, evaluate.Unpinned(s.Inventory)...)
 	}
-	if len(subjects) < 2 {
-		return findings
-	}
-	var uses []dep.Use
-	for _, s := range consumers(subjects) {
-		for _, ref := range s.References {
-			uses = append(uses, dep.Use{Repository: s.Repository, Reference: ref})
-		}
-	}
-	return append(findings, rank.Drift(uses)...)
+	return append(findings, driftOf(subjects, others)...)
 }
 
 func usageOf(subjects []subject) rank.Usage {

@@ -33,6 +33,8 @@ type Env struct {
 	ReadOnly bool
 	// Progress hears of each repository that is done; nil for none.
 	Progress func(done, total int, name string)
+	// atOnce is how many repositories are worked on together; at least one on each core.
+	atOnce int
 }
 
 func (e Env) loader() load.Loader {

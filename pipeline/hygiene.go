@@ -11,7 +11,7 @@ import (
 
 // Hygiene lists the artifacts that at least so many repositories share. An empty kind means every type.
 func Hygiene(ctx context.Context, env Env, kind dep.Type, repositories int) (report.Hygiene, error) {
-	gaps, err := env.indexGaps(ctx)
+	index, err := env.indexState(ctx)
 	if err != nil {
 		return report.Hygiene{}, err
 	}
@@ -22,7 +22,7 @@ func Hygiene(ctx context.Context, env Env, kind dep.Type, repositories int) (rep
 		return nil
 	})
 	rank.Hygiene(artifacts)
-	return report.Hygiene{Artifacts: artifacts, Gaps: gaps}, err
+	return report.Hygiene{Artifacts: artifacts, Gaps: index.gaps(), IndexedAt: index.asOf}, err
 }
 
 // eachShared holds the uses of a few artifacts at a time, since all of them together outgrow memory.

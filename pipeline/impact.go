@@ -58,7 +58,7 @@ func Impact(ctx context.Context, env Env, request ImpactRequest) (result report.
 		return result, err
 	}
 	rank.Findings(d.findings, nil)
-	gaps, err := d.indexAge(ctx)
+	gaps, err := d.indexGaps(ctx, &result.Scope)
 	result.Findings, result.Gaps = d.findings, append(d.gaps, gaps...)
 	env.applyIgnores(&result.Report, []subject{{Inventory: dep.Inventory{Repository: d.identity.Name}, settings: d.after.repository().Settings()}})
 	env.narrate(result.Findings)
@@ -103,16 +103,16 @@ func (d *diff) read(before, after git.Files) {
 	d.before = revision{Files: before, facts: dep.Merge(d.after.facts, loader.Files(before, loader.Select(existed), nil, nil).Read, d.changed)}
 }
 
-// indexAge says what keeps the index from being the whole truth about the consumers.
-func (d *diff) indexAge(ctx context.Context) ([]report.Gap, error) {
-	gaps, err := d.indexGaps(ctx)
+// indexGaps says what keeps the index from being the whole truth about the consumers, and dates the scope.
+func (d *diff) indexGaps(ctx context.Context, scope *report.Scope) ([]report.Gap, error) {
+	index, err := d.indexState(ctx)
 	if errors.Is(err, ErrEmptyIndex) {
 		// Without an index, a changed interface could pass for a harmless one.
 		return []report.Gap{{Reason: "consumers are not known: " + err.Error(), Decisive: len(d.findings) > 0}}, nil
 	}
-	if len(gaps) > 0 {
-		gaps = []report.Gap{{Reason: report.Count(len(gaps), "indexed file", "indexed files") + " could not be read, and may hold a consumer: `blastradius repos` lists them"}}
+	if scope.IndexedAt = index.asOf; len(index.unreadable) > 0 {
+		reason := report.Count(len(index.unreadable), "indexed file", "indexed files") + " could not be read, and may hold a consumer: `blastradius repos` lists them"
+		index.unreadable = []report.Gap{{Reason: reason}}
 	}
-	consumers, consumersErr := d.Store.RepositoriesByID(ctx, d.sites.repositories())
-	return append(gaps, d.staleGaps(consumers)...), errors.Join(err, consumersErr)
+	return index.gaps(), err
 }

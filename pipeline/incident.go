@@ -14,7 +14,7 @@ import (
 
 // surveyIncident finds where one advisory reaches. It reads only the repositories that carry an affected pin.
 func (e Env) surveyIncident(ctx context.Context, id string) (survey, error) {
-	gaps, err := e.indexGaps(ctx)
+	index, err := e.indexState(ctx)
 	if err != nil {
 		return survey{}, err
 	}
@@ -45,10 +45,9 @@ func (e Env) surveyIncident(ctx context.Context, id string) (survey, error) {
 		outcomes[i].findings = slices.DeleteFunc(outcomes[i].findings, func(f report.Finding) bool { return !isSought(f.Detail.(report.Vulnerability)) })
 	}
 	s, gatherErr := e.gather(ctx, outcomes, nil)
-	stale, staleErr := e.Store.RepositoriesBefore(ctx, e.Now.Add(-staleAfter))
 	s.Scope.Among, err = e.Store.Count(ctx)
-	s.Scope.Advisories, s.Gaps = known.Records, slices.Concat(missing, gaps, e.staleGaps(stale))
-	return s, errors.Join(gatherErr, staleErr, err)
+	s.Scope.Advisories, s.Scope.IndexedAt, s.Gaps = known.Records, index.asOf, append(missing, index.gaps()...)
+	return s, errors.Join(gatherErr, err)
 }
 
 // spelledAsOSV forgives the case of an id, which OSV does not.

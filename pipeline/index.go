@@ -20,28 +20,37 @@ const touchAfter = time.Hour
 // IndexRequest says what to index.
 type IndexRequest struct {
 	Dirs []string
-	// Limit is the most repositories to take; 0 for all.
+	Remotes
+	// Limit is the most checkouts to take, and the most remotes; 0 for all.
 	Limit uint
 	// Force reads every file again, and DryRun writes nothing.
 	Force, DryRun bool
 }
 
-// Index finds the repositories at or under the folders, and brings their rows up to date.
+// Index finds the repositories at or under the folders and on the remotes, and brings their rows up to date.
 func Index(ctx context.Context, env Env, request IndexRequest) (report.Repositories, error) {
 	trees, err := env.discover(ctx, request.Dirs)
 	if err != nil {
 		return report.Repositories{}, err
 	}
-	return env.indexTrees(ctx, trees, request)
+	local, err := env.indexTrees(ctx, trees, request)
+	if err != nil || len(request.Groups)+len(request.URLs) == 0 {
+		return local, err
+	}
+	remote, err := env.indexRemotes(ctx, request)
+	return report.Repositories{Repositories: append(local.Repositories, remote.Repositories...), Gaps: append(local.Gaps, remote.Gaps...)}, err
+}
+
+func limited[T any](repos []T, limit uint) ([]T, []report.Gap) {
+	if left := len(repos) - int(limit); limit > 0 && left > 0 {
+		return repos[:limit], []report.Gap{{Reason: report.Count(left, "more repository was", "more repositories were") + " left out by --limit"}}
+	}
+	return repos, nil
 }
 
 func (e Env) indexTrees(ctx context.Context, trees []load.Tree, request IndexRequest) (report.Repositories, error) {
 	trees, copies := splitCopies(trees)
-	var left []report.Gap
-	if limit := int(request.Limit); limit > 0 && len(trees) > limit {
-		left = append(left, report.Gap{Reason: report.Count(len(trees)-limit, "more repository was", "more repositories were") + " left out by --limit"})
-		trees = trees[:limit]
-	}
+	trees, left := limited(trees, request.Limit)
 	outcomes, err := eachRepository(ctx, e, trees, treeName, func(tree load.Tree) (report.Repositories, error) {
 		return e.indexTree(ctx, tree, request)
 	})
@@ -101,11 +110,13 @@ func (e Env) save(ctx context.Context, repo store.Repository, change load.Change
 
 // update replaces some of a repository's files in the index.
 func (e Env) update(ctx context.Context, repo store.Repository, read []dep.File, gone []string) error {
-	return e.Store.Update(ctx, repo, read, gone, func(files []dep.File) dep.Inventory {
-		inventory := resolve.Link(dep.Repository{Files: files})
-		inventory.Publishes = e.publications(repo.Identity, repo.Name, files)
-		return inventory
-	})
+	return e.Store.Update(ctx, repo, read, gone, func(files []dep.File) dep.Inventory { return e.link(repo, files) })
+}
+
+func (e Env) link(repo store.Repository, files []dep.File) dep.Inventory {
+	inventory := resolve.Link(dep.Repository{Files: files})
+	inventory.Publishes = e.publications(repo.Identity, repo.Name, files)
+	return inventory
 }
 
 func (e Env) publications(identity, name string, files []dep.File) []dep.Publication {
@@ -118,7 +129,7 @@ func statusOf(repo store.Repository, change load.Change, dryRun bool) string {
 	case repo.ID == 0:
 		status = "added"
 	case len(change.Read)+len(change.Gone) == 0:
-		return "unchanged"
+		return unchanged
 	}
 	if dryRun {
 		return "would be " + status

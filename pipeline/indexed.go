@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,12 +28,6 @@ func (e Env) indexed(ctx context.Context) ([]store.Repository, error) {
 	return repos, err
 }
 
-func (e Env) loadIndexed(ctx context.Context, repos []store.Repository) ([]subject, error) {
-	return eachRepository(ctx, e, repos, repositoryLabel, func(repo store.Repository) (subject, error) {
-		return e.loadOne(ctx, repo)
-	})
-}
-
 func (e Env) loadOne(ctx context.Context, repo store.Repository) (subject, error) {
 	files, err := e.Store.Files(ctx, repo.ID)
 	return newSubject(dep.Repository{Name: repo.Label, Files: files}, load.Tree{}), err
@@ -40,12 +35,37 @@ func (e Env) loadOne(ctx context.Context, repo store.Repository) (subject, error
 
 func repositoryLabel(repo store.Repository) string { return repo.Label }
 
-func (e Env) staleGaps(repos []store.Repository) []report.Gap {
-	stale := slices.DeleteFunc(slices.Clone(repos), func(r store.Repository) bool { return e.Now.Sub(r.IndexedAt) < staleAfter })
-	if len(stale) == 0 {
-		return nil
+// indexState is what keeps the index from being the whole truth.
+type indexState struct {
+	// unreadable are the files that may hold any reference. Stale is a gap for rows that are over a week old, or empty.
+	unreadable, stale []report.Gap
+	asOf              time.Time
+}
+
+func (s indexState) gaps() []report.Gap { return slices.Concat(s.unreadable, s.stale) }
+
+// indexState refuses an empty index, where every answer would be a false "nobody".
+func (e Env) indexState(ctx context.Context) (indexState, error) {
+	age, err := e.Store.Age(ctx, e.Now.Add(-staleAfter))
+	if err != nil || age.Oldest.ID == 0 {
+		return indexState{}, cmp.Or(err, ErrEmptyIndex)
 	}
-	oldest := slices.MinFunc(stale, func(a, b store.Repository) int { return a.IndexedAt.Compare(b.IndexedAt) })
-	return []report.Gap{{Reason: fmt.Sprintf("%s last read over a week ago (%s on %s): run `blastradius resolve`",
-		report.Count(len(stale), "repository was", "repositories were"), oldest.Label, oldest.IndexedAt.Format(time.DateOnly))}}
+	state := indexState{asOf: age.Oldest.IndexedAt}
+	if age.Stale > 0 {
+		state.stale = []report.Gap{{Reason: fmt.Sprintf("%s last read over a week ago (%s on %s): %s",
+			report.Count(age.Stale, "repository was", "repositories were"), age.Oldest.Label, state.asOf.UTC().Format(time.DateOnly), refreshHint(age.Oldest))}}
+	}
+	state.unreadable, err = e.Store.Unreadable(ctx)
+	return state, err
+}
+
+func refreshHint(repo store.Repository) string {
+	switch {
+	case repo.Team != "":
+		return "run `blastradius team pull`, and see that someone still pushes it"
+	case repo.Folder == "":
+		return "run `blastradius index` on its organisation or URL"
+	default:
+		return "run `blastradius resolve`"
+	}
 }

@@ -1,10 +1,12 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/internal/store"
 	"github.com/blastradius/blastradius/internal/version"
 )
 
@@ -16,12 +18,20 @@ func List(ctx context.Context, env Env, paths []string, all bool) (report.Refere
 
 // ListIndex is List over every indexed repository.
 func ListIndex(ctx context.Context, env Env, all bool) (report.References, error) {
-	repos, err := env.indexed(ctx)
-	if err != nil {
+	index, indexErr := env.indexState(ctx)
+	repos, err := env.Store.Repositories(ctx)
+	if err := cmp.Or(indexErr, err); err != nil {
 		return report.References{}, err
 	}
-	subjects, err := env.loadIndexed(ctx, repos)
-	return listing(subjects, all), err
+	parts, err := eachRepository(ctx, env, repos, repositoryLabel, func(repo store.Repository) (report.References, error) {
+		s, err := env.loadOne(ctx, repo)
+		return listing([]subject{s}, all), err
+	})
+	result := report.References{Gaps: index.stale, IndexedAt: index.asOf}
+	for _, part := range parts {
+		result.References, result.Gaps = append(result.References, part.References...), append(result.Gaps, part.Gaps...)
+	}
+	return result, err
 }
 
 func listing(subjects []subject, all bool) report.References {

@@ -12,7 +12,7 @@ import (
 func eachRepository[In, Out any](ctx context.Context, env Env, items []In, name func(In) string, work func(In) (Out, error)) ([]Out, error) {
 	results := make([]Out, len(items))
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	group.SetLimit(max(env.atOnce, runtime.GOMAXPROCS(0)))
 	var mu sync.Mutex
 	done := 0
 	for i, item := range items {

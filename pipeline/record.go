@@ -27,7 +27,7 @@ func Record(ctx context.Context, env Env, repository string, refs []dep.Referenc
 	}
 	root, err := os.OpenRoot(repos[0].Folder)
 	if err != nil {
-		return report.References{}, err
+		return report.References{}, fmt.Errorf("%s has no checkout to hold the references against: %w", repos[0].Label, err)
 	}
 	defer root.Close()
 	r := recorder{Env: env, repo: repos[0], disk: root.FS(), files: map[string]*dep.File{}}

@@ -16,15 +16,11 @@ type siteReader struct {
 	Env
 	sites     map[dep.Artifact][]contract.Site
 	published map[int64][]dep.Publication
-	seen      map[int64]bool
 }
 
 func newSiteReader(env Env) *siteReader {
-	return &siteReader{env, map[dep.Artifact][]contract.Site{}, map[int64][]dep.Publication{}, map[int64]bool{}}
+	return &siteReader{env, map[dep.Artifact][]contract.Site{}, map[int64][]dep.Publication{}}
 }
-
-// repositories lists the consumers that have been read.
-func (r *siteReader) repositories() []int64 { return slices.Collect(maps.Keys(r.seen)) }
 
 func (r *siteReader) of(ctx context.Context, artifact dep.Artifact) ([]contract.Site, error) {
 	if sites, ok := r.sites[artifact.Canonical()]; ok {
@@ -41,7 +37,7 @@ func (r *siteReader) of(ctx context.Context, artifact dep.Artifact) ([]contract.
 		for _, use := range own {
 			sites = append(sites, contract.Sites(use, files)...)
 		}
-		r.seen[own[0].Indexed], uses = true, uses[len(own):]
+		uses = uses[len(own):]
 	}
 	r.sites[artifact.Canonical()] = sites
 	return sites, err

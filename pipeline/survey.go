@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -30,12 +31,10 @@ type outcome struct {
 
 // surveyIndex fetches for all the names in the index, and then takes the repositories one by one.
 func (e Env) surveyIndex(ctx context.Context, request DependencyRequest) (survey, error) {
-	repos, err := e.indexed(ctx)
-	if err != nil {
-		return survey{}, err
-	}
+	index, indexErr := e.indexState(ctx)
+	repos, reposErr := e.Store.Repositories(ctx)
 	names, err := e.Store.CarriedNames(ctx)
-	if err != nil {
+	if err := cmp.Or(indexErr, reposErr, err); err != nil {
 		return survey{}, err
 	}
 	evaluator, known, err := e.evaluator(ctx, nil, slices.Values(names), request.Refresh)
@@ -56,8 +55,8 @@ func (e Env) surveyIndex(ctx context.Context, request DependencyRequest) (survey
 		}
 	}
 	s, err := e.gather(ctx, outcomes, drift)
-	s.Scope.Advisories, s.Scope.AsOf = known.Records, known.AsOf
-	s.Gaps = slices.Concat(known.Gaps, s.Gaps, e.staleGaps(repos))
+	s.Scope.Advisories, s.Scope.AsOf, s.Scope.IndexedAt = known.Records, known.AsOf, index.asOf
+	s.Gaps = slices.Concat(known.Gaps, s.Gaps, index.stale)
 	return s, err
 }
 

@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/blastradius/blastradius/internal/dep"
-	"github.com/blastradius/blastradius/internal/ledger"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/store"
 	"github.com/blastradius/blastradius/stages/deps/load"
@@ -25,7 +23,12 @@ func Resolve(ctx context.Context, env Env, names []string) (report.Repositories,
 	}
 	var trees []load.Tree
 	var gaps []report.Gap
+	var shared []store.Repository
 	for _, repo := range repos {
+		if repo.Folder == "" {
+			shared = append(shared, repo)
+			continue
+		}
 		if _, err := os.Stat(repo.Folder); err != nil {
 			gaps = append(gaps, report.Gap{
 				At:     report.Location{Repository: repo.Label},
@@ -35,6 +38,9 @@ func Resolve(ctx context.Context, env Env, names []string) (report.Repositories,
 		}
 		tree, _ := env.loader().Walk(ctx, repo.Folder)
 		trees = append(trees, tree)
+	}
+	if len(shared) > 0 {
+		gaps = append(gaps, report.Gap{Reason: report.Count(len(shared), "repository has", "repositories have") + " no checkout to read: " + refreshHint(shared[0])})
 	}
 	result, err := env.indexTrees(ctx, trees, IndexRequest{})
 	result.Gaps = append(gaps, result.Gaps...)
@@ -76,49 +82,5 @@ func (e Env) named(ctx context.Context, names []string) ([]store.Repository, err
 func isCalled(repo store.Repository, name string) bool {
 	folder, _ := filepath.Abs(name)
 	target, _ := filepath.EvalSymlinks(folder)
-	return strings.EqualFold(name, repo.Name) || strings.EqualFold(name, repo.Identity) || repo.Folder == folder || repo.Folder == target
-}
-
-// ApplyExclusions clears the index of what the user has excluded since it was last opened.
-func ApplyExclusions(ctx context.Context, env Env) error {
-	mark := env.Config.Exclude.Mark()
-	if applied, err := env.Store.ExclusionMark(ctx); err != nil || applied == mark {
-		return err
-	}
-	repos, err := env.Store.Repositories(ctx)
-	for _, repo := range repos {
-		err = errors.Join(err, env.clearExcluded(ctx, repo))
-	}
-	if err = errors.Join(err, env.Store.ForgetLookups(ctx, env.Config.Exclude.Artifact), env.Ledger.Forget(env.isExcluded)); err != nil {
-		return fmt.Errorf("applying the exclusions: %w", err)
-	}
-	return env.Store.SetExclusionMark(ctx, mark)
-}
-
-func (e Env) isExcluded(expense ledger.Expense) bool {
-	return e.Config.Exclude.Repository(expense.Identity, expense.Repository, expense.Folder) || e.Config.Exclude.Paths.MatchPath(expense.File)
-}
-
-// clearExcluded marks the files as stale, so the next index also brings back what is no longer excluded.
-func (e Env) clearExcluded(ctx context.Context, repo store.Repository) error {
-	if e.Config.Exclude.Repository(repo.Identity, repo.Name, repo.Folder) {
-		return e.Store.Forget(ctx, repo.ID)
-	}
-	inputs, inputsErr := e.Store.Inputs(ctx, repo.ID)
-	files, err := e.Store.Files(ctx, repo.ID)
-	if err := errors.Join(inputsErr, err); err != nil {
-		return err
-	}
-	var kept []dep.File
-	var gone []string
-	for _, file := range files {
-		if e.Config.Exclude.Paths.MatchPath(file.Path) {
-			gone = append(gone, file.Path)
-			continue
-		}
-		file.Remove(e.Config.Exclude.Artifact)
-		file.Inputs = inputs[file.Path].Stale()
-		kept = append(kept, file)
-	}
-	return e.update(ctx, repo, kept, gone)
+	return strings.EqualFold(name, repo.Name) || strings.EqualFold(name, repo.Identity) || repo.Folder != "" && (repo.Folder == folder || repo.Folder == target)
 }

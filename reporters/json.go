@@ -13,8 +13,9 @@ import (
 const schemaVersion = 1
 
 type jsonHeader struct {
-	Schema int       `json:"schema"`
-	Gaps   []jsonGap `json:"gaps"`
+	Schema    int       `json:"schema"`
+	Gaps      []jsonGap `json:"gaps"`
+	IndexAsOf string    `json:"index_as_of,omitempty"`
 }
 
 type jsonGap struct {
@@ -32,7 +33,7 @@ type jsonLocation struct {
 func renderJSON(w *bufio.Writer, doc report.Document, _ Options) error {
 	header := jsonHeader{schemaVersion, mapped(doc.Unexamined(), func(gap report.Gap) jsonGap {
 		return jsonGap{locationJSON(gap.At), gap.Reason, gap.Decisive}
-	})}
+	}), timeJSON(report.IndexedAt(doc))}
 	switch doc := doc.(type) {
 	case report.Report:
 		return writeJSON(w, reportJSON(header, doc))

@@ -77,6 +77,8 @@ type jsonRepositories struct {
 type jsonRepository struct {
 	Name       string `json:"name"`
 	Folder     string `json:"folder"`
+	Source     string `json:"source,omitempty"`
+	Commit     string `json:"commit,omitempty"`
 	Status     string `json:"status,omitempty"`
 	References int    `json:"references"`
 	Packages   int    `json:"locked_packages"`
@@ -85,7 +87,7 @@ type jsonRepository struct {
 
 func repositoriesJSON(header jsonHeader, list report.Repositories) jsonRepositories {
 	return jsonRepositories{header, mapped(list.Repositories, func(r report.Repository) jsonRepository {
-		return jsonRepository{r.Name, r.Folder, r.Status, r.References, r.Packages, timeJSON(r.IndexedAt)}
+		return jsonRepository{r.Name, r.Folder, r.Source, r.Commit, r.Status, r.References, r.Packages, timeJSON(r.IndexedAt)}
 	})}
 }
 

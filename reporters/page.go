@@ -77,7 +77,7 @@ func referencesPage(list report.References) page {
 	total := fmt.Sprintf("%s in %s.", report.Count(len(rows), "reference", "references"), report.Count(len(repositories), "repository", "repositories"))
 	return page{
 		[]table{{columns: []string{"Type", "Name", "Spec", "Resolved", "Pinning", "Repository", "File", "At that version"}, rows: rows}},
-		append([]string{when(len(rows) > 0 || len(list.Notes) == 0, total)}, list.Notes...),
+		slices.Concat([]string{when(len(rows) > 0 || len(list.Notes) == 0, total)}, list.Notes, []string{indexAge(list)}),
 	}
 }
 
@@ -103,7 +103,7 @@ func hygienePage(hygiene report.Hygiene) page {
 		}
 	}
 	total := fmt.Sprintf("%s, %d with drift.", report.Count(len(hygiene.Artifacts), "shared artifact", "shared artifacts"), drifting)
-	return page{[]table{shared}, []string{total}}
+	return page{[]table{shared}, []string{total, indexAge(hygiene)}}
 }
 
 func repositoriesPage(list report.Repositories) page {
@@ -111,11 +111,11 @@ func repositoriesPage(list report.Repositories) page {
 		held := !r.IndexedAt.IsZero()
 		return []string{
 			r.Name, when(held, strconv.Itoa(r.References)), when(held, strconv.Itoa(r.Packages)),
-			when(r.Status == "", day(r.IndexedAt)), r.Status, r.Folder,
+			when(r.Status == "", day(r.IndexedAt)), r.Status, r.Folder, shortHash(r.Commit), r.Source,
 		}
 	})
 	return page{
-		[]table{{columns: []string{"Repository", "References", "Locked", "Indexed", "Status", "Folder"}, rows: rows}},
+		[]table{{columns: []string{"Repository", "References", "Locked", "Indexed", "Status", "Folder", "Commit", "From"}, rows: rows}},
 		[]string{when(len(rows) == 0, "No repositories. `blastradius index DIR` adds those at or under DIR.")},
 	}
 }

@@ -118,9 +118,14 @@ func examined(result report.Report) string {
 		when(!scope.AsOf.IsZero(), " (data of "+day(scope.AsOf)+")"))
 }
 
-// setAside says what a report leaves out on purpose.
+func indexAge(doc report.Document) string {
+	return when(!report.IndexedAt(doc).IsZero(), "Index as of "+day(report.IndexedAt(doc))+".")
+}
+
+// setAside says what a report leaves out: on purpose, or for being newer than the index.
 func setAside(result report.Report) string {
 	return words(
+		indexAge(result),
 		when(result.Scope.Base != "", fmt.Sprintf("Left out, as already in %s: %s.", result.Scope.Base, report.Count(result.Scope.Existing, "finding", "findings"))),
 		when(len(result.Ignored) > 0, fmt.Sprintf("Ignored in .blastradius.yaml: %s.", report.Count(len(result.Ignored), "finding", "findings"))),
 	)

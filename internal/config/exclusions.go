@@ -40,3 +40,8 @@ func (e Exclusions) Mark() string {
 	}
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", e)))
 }
+
+// ContentMark is a short Mark of the exclusions that change what is read from a repository.
+func (e Exclusions) ContentMark() string {
+	return fmt.Sprintf("%.8s", Exclusions{Paths: e.Paths, Artifacts: e.Artifacts}.Mark())
+}

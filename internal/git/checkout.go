@@ -17,6 +17,9 @@ type Checkout struct {
 
 // At returns the checkout whose top is dir. It reads a few small files and starts no process.
 func At(dir string) (Checkout, bool) {
+	if dir == "" {
+		return Checkout{}, false
+	}
 	gitDir := filepath.Join(dir, ".git")
 	if target, ok := strings.CutPrefix(readSmall(dir, ".git"), "gitdir: "); ok {
 		gitDir = resolve(dir, target)

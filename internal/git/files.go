@@ -8,7 +8,7 @@ import (
 	"slices"
 )
 
-// Files is the regular files of a commit or of the work tree. No link in it leads outside.
+// Files is the files of a commit or of the work tree. No link in it leads outside.
 type Files struct {
 	fs.FS
 	// Paths are sorted.

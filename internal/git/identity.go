@@ -23,11 +23,27 @@ func FolderIdentity(dir string) Identity {
 	return Identity{Key: dir, Name: strings.TrimSuffix(filepath.Base(dir), ".git")}
 }
 
-// Identity follows a remote that is a local folder, so that a clone of a clone is still the same repository.
-func (c Checkout) Identity() Identity {
-	const maxHops = 8
-	return c.identity(maxHops)
+// HostedIdentity identifies the repository at a path on a host.
+func HostedIdentity(host, path string) Identity {
+	return Identity{Key: strings.ToLower(host + "/" + path), Name: path}
 }
+
+// RemoteIdentity identifies the repository at a git URL.
+func RemoteIdentity(remote string) Identity {
+	if host, path, ok := SplitRemote(remote); ok {
+		return HostedIdentity(host, path)
+	}
+	return localIdentity(filepath.Clean(strings.TrimPrefix(remote, "file://")), maxHops)
+}
+
+// IsHosted reports whether a key names a host, and so means the same on every machine.
+func IsHosted(key string) bool { return !filepath.IsAbs(key) }
+
+// maxHops bounds a chain of clones of clones.
+const maxHops = 8
+
+// Identity follows a remote that is a local folder, so that a clone of a clone is still the same repository.
+func (c Checkout) Identity() Identity { return c.identity(maxHops) }
 
 func (c Checkout) identity(hops int) Identity {
 	home := c.Dir
@@ -38,7 +54,7 @@ func (c Checkout) identity(hops int) Identity {
 	id := FolderIdentity(home)
 	remote := c.remoteURL()
 	if host, path, ok := SplitRemote(remote); ok {
-		id = Identity{Key: strings.ToLower(host + "/" + path), Name: path}
+		id = HostedIdentity(host, path)
 	} else if remote != "" && hops > 0 {
 		id = localIdentity(resolve(home, strings.TrimPrefix(remote, "file://")), hops-1)
 	}

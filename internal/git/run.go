@@ -18,9 +18,13 @@ func (c Checkout) command(ctx context.Context, args ...string) *exec.Cmd {
 		"-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull, "-c", "protocol.allow=never",
 	}
 	cmd := exec.CommandContext(ctx, "git", append(safe, args...)...)
-	cmd.Env = append(slices.DeleteFunc(os.Environ(), redirectsGit),
-		"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
+	cmd.Env = append(Environment(), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=")
 	return cmd
+}
+
+// Environment is the process's own, made fit for a git that asks nothing and answers in English.
+func Environment() []string {
+	return append(slices.DeleteFunc(os.Environ(), redirectsGit), "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
 }
 
 // redirectsGit picks out what a git hook inherits, which would point git at the hook's repository instead.

@@ -15,16 +15,25 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/blastradius/blastradius/internal/text"
 )
 
 // Snapshot is the files of one commit, as an fs.FS with no folders. No filter runs on them.
 type Snapshot struct {
-	objects map[string]string
+	// Provide is called before an object is read, so that a clone without content can download it; nil for none.
+	Provide func(objects ...string) error
+	entries map[string]treeEntry
 
 	mu      sync.Mutex
 	reader  *exec.Cmd
 	request io.WriteCloser
 	reply   *bufio.Reader
+}
+
+type treeEntry struct {
+	object string
+	isLink bool
 }
 
 // Snapshot opens a commit. The caller closes it.
@@ -33,11 +42,11 @@ func (c Checkout) Snapshot(ctx context.Context, commit string) (*Snapshot, error
 	if err != nil {
 		return nil, err
 	}
-	s := &Snapshot{objects: map[string]string{}, reader: c.command(ctx, "cat-file", "--batch")}
+	s := &Snapshot{entries: map[string]treeEntry{}, reader: c.command(ctx, "cat-file", "--batch")}
 	for _, entry := range entries {
 		head, name, _ := strings.Cut(entry, "\t")
-		if fields := strings.Fields(head); strings.HasPrefix(head, "100") {
-			s.objects[name] = fields[2]
+		if fields := strings.Fields(head); fields[1] == "blob" {
+			s.entries[name] = treeEntry{object: fields[2], isLink: fields[0] == "120000"}
 		}
 	}
 	request, requestErr := s.reader.StdinPipe()
@@ -49,28 +58,66 @@ func (c Checkout) Snapshot(ctx context.Context, commit string) (*Snapshot, error
 	return s, s.reader.Start()
 }
 
-// Paths lists the regular files, sorted.
-func (s *Snapshot) Paths() []string { return slices.Sorted(maps.Keys(s.objects)) }
+// Paths lists the files and links, sorted.
+func (s *Snapshot) Paths() []string { return slices.Sorted(maps.Keys(s.entries)) }
+
+// Object is the id of a path's content.
+func (s *Snapshot) Object(path string) string { return s.entries[path].object }
 
 // Close ends the git process.
 func (s *Snapshot) Close() error { return errors.Join(s.request.Close(), s.reader.Wait()) }
 
+// Stat implements fs.StatFS. It reads no file, so every size is 0.
+func (s *Snapshot) Stat(name string) (fs.FileInfo, error) {
+	if _, err := s.follow(name); err != nil {
+		return nil, &fs.PathError{Op: "stat", Path: name, Err: err}
+	}
+	return blob{bytes.NewReader(nil), path.Base(name)}, nil
+}
+
 // Open implements fs.FS.
 func (s *Snapshot) Open(name string) (fs.File, error) {
-	object, ok := s.objects[name]
-	if !ok {
-		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
+	var content []byte
+	object, err := s.follow(name)
+	if err == nil {
+		content, err = s.read(object)
 	}
-	content, err := s.read(object)
 	if err != nil {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
 	}
 	return blob{bytes.NewReader(content), path.Base(name)}, nil
 }
 
+// follow gives the object at a path, through any links to other files of the commit.
+func (s *Snapshot) follow(name string) (string, error) {
+	const mostLinks = 8
+	for range mostLinks {
+		entry, ok := s.entries[name]
+		if !ok {
+			return "", fs.ErrNotExist
+		}
+		if !entry.isLink {
+			return entry.object, nil
+		}
+		target, err := s.read(entry.object)
+		if err != nil {
+			return "", err
+		}
+		if name = path.Join(path.Dir(name), string(target)); path.IsAbs(string(target)) || !fs.ValidPath(name) {
+			return "", errors.New("it is a link out of the repository")
+		}
+	}
+	return "", errors.New("too many levels of symbolic links")
+}
+
 func (s *Snapshot) read(object string) ([]byte, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.Provide != nil {
+		if err := s.Provide(object); err != nil {
+			return nil, err
+		}
+	}
 	if _, err := fmt.Fprintln(s.request, object); err != nil {
 		return nil, err
 	}
@@ -78,6 +125,10 @@ func (s *Snapshot) read(object string) ([]byte, error) {
 	var size int
 	if _, err := fmt.Sscanf(header, object+" blob %d", &size); err != nil {
 		return nil, errors.New("this clone lacks its content: fetch without --filter")
+	}
+	if size > text.MaxSize {
+		_, err := s.reply.Discard(size + len("\n"))
+		return nil, errors.Join(text.ErrTooLarge, err)
 	}
 	content := make([]byte, size+len("\n"))
 	_, err := io.ReadFull(s.reply, content)

@@ -8,12 +8,27 @@ type Document interface {
 	Unexamined() []Gap
 }
 
+// IndexedAt is the age of the oldest indexed facts behind a document; zero when it used no index.
+func IndexedAt(doc Document) time.Time {
+	switch doc := doc.(type) {
+	case References:
+		return doc.IndexedAt
+	case Hygiene:
+		return doc.IndexedAt
+	default:
+		result, _ := Of(doc)
+		return result.Scope.IndexedAt
+	}
+}
+
 // References lists where artifacts are named.
 type References struct {
 	References []Reference
 	// Notes tell a person what else to try: near matches, or carriers that were left out.
 	Notes []string
 	Gaps  []Gap
+	// IndexedAt is as in Scope.
+	IndexedAt time.Time
 }
 
 // Reference is one place that names an artifact. Its Version is the one that a lockfile resolves.
@@ -36,6 +51,8 @@ type Reference struct {
 type Hygiene struct {
 	Artifacts []SharedArtifact
 	Gaps      []Gap
+	// IndexedAt is as in Scope.
+	IndexedAt time.Time
 }
 
 // SharedArtifact is how one artifact is pinned across repositories.
@@ -64,7 +81,9 @@ type Repositories struct {
 
 // Repository is one row of Repositories.
 type Repository struct {
-	Name, Folder string
+	Identity, Name, Folder string
+	// Commit and Source, the remote or the team's index that it came from, are set where there is no Folder.
+	Commit, Source string
 	// Status says what a run did with it; empty in a plain listing.
 	Status               string
 	References, Packages int

@@ -30,6 +30,8 @@ type Scope struct {
 	Advisories int
 	// AsOf is the age of the oldest advisory data used; zero when none was.
 	AsOf time.Time
+	// IndexedAt is when the index's oldest repository was read; zero when no index was used.
+	IndexedAt time.Time
 	// Base is the revision compared against, and Existing the findings left out because it has them too.
 	Base     string
 	Existing int

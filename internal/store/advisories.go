@@ -19,7 +19,7 @@ func (s *Store) Advisories(ctx context.Context, t dep.Type, names []string) ([]a
 	return collect(ctx, s.db, func(rows *sql.Rows, a *advisory.Advisory) error {
 		var body sql.RawBytes
 		a.Artifact.Type = t
-		if err := errors.Join(rows.Scan(&a.Artifact.Name, &body), factsDecoder().Unmarshal(body, a)); err != nil {
+		if err := errors.Join(rows.Scan(&a.Artifact.Name, &body), dep.Decode(body, a)); err != nil {
 			return fmt.Errorf("the stored advisories of %s: %w", a.Artifact.Name, err)
 		}
 		return nil

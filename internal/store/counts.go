@@ -17,10 +17,11 @@ func (s *Store) Describe(ctx context.Context, identity string) (report.Repositor
 	}
 	repos, err := collect(ctx, s.db, func(rows *sql.Rows, r *report.Repository) error {
 		var indexedAt int64
-		err := rows.Scan(&r.Name, &r.Folder, &indexedAt, &r.Packages, &r.References)
-		r.IndexedAt = time.Unix(indexedAt, 0)
+		err := rows.Scan(&r.Identity, &r.Name, &r.Folder, &r.Commit, &r.Source, &indexedAt, &r.Packages, &r.References)
+		r.IndexedAt = time.UnixMicro(indexedAt)
 		return err
-	}, `SELECT `+label+` AS label, r.folder, r.indexed_at, r.packages, (SELECT count(*) FROM refs WHERE repository = r.id)
+	}, `SELECT r.identity, `+label+` AS label, r.folder, r.commit_id, iif(r.folder = '', coalesce(nullif(r.team, ''), r.identity), ''),
+			r.indexed_at, r.packages, (SELECT count(*) FROM refs WHERE repository = r.id)
 		FROM repositories r WHERE `+where+` ORDER BY label`, identity)
 	gaps, gapsErr := s.gaps(ctx, where, identity)
 	return report.Repositories{Repositories: repos, Gaps: gaps}, errors.Join(err, gapsErr)
@@ -38,10 +39,23 @@ func (s *Store) gaps(ctx context.Context, where string, args ...any) ([]report.G
 		WHERE `+where+` ORDER BY label, g.rowid`, args...)
 }
 
-// IsEmpty reports whether no repository is indexed.
-func (s *Store) IsEmpty(ctx context.Context) (empty bool, err error) {
-	err = s.db.QueryRowContext(ctx, "SELECT NOT EXISTS (SELECT 1 FROM repositories)").Scan(&empty)
-	return empty, err
+// Age says how old the index is.
+type Age struct {
+	// Oldest is the repository that was read longest ago; the zero value in an empty index.
+	Oldest Repository
+	// Stale counts those that were last read before the moment asked about.
+	Stale int
+}
+
+// Age takes no longer as the fresh repositories grow in number.
+func (s *Store) Age(ctx context.Context, moment time.Time) (age Age, err error) {
+	oldest, err := s.repositories(ctx, "r.id = (SELECT id FROM repositories ORDER BY indexed_at LIMIT 1)")
+	if err != nil || len(oldest) == 0 {
+		return age, err
+	}
+	age.Oldest = oldest[0]
+	err = s.db.QueryRowContext(ctx, "SELECT count(*) FROM repositories WHERE indexed_at <= ?", moment.UnixMicro()).Scan(&age.Stale)
+	return age, err
 }
 
 // Count is the number of repositories.

@@ -5,20 +5,10 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
-	"sync"
-
-	"github.com/fxamacker/cbor/v2"
 
 	"github.com/blastradius/blastradius/internal/dep"
 )
-
-// factsDecoder accepts all that the encoder writes: a file's own bytes need not be UTF-8, and a lockfile may be huge.
-var factsDecoder = sync.OnceValue(func() cbor.DecMode {
-	mode, _ := cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid, MaxArrayElements: math.MaxInt32, MaxMapPairs: math.MaxInt32}.DecMode()
-	return mode
-})
 
 // Inputs gives what each of a repository's files was made from.
 func (s *Store) Inputs(ctx context.Context, repository int64) (map[string]dep.Inputs, error) {
@@ -27,7 +17,7 @@ func (s *Store) Inputs(ctx context.Context, repository int64) (map[string]dep.In
 		var path string
 		var blob sql.RawBytes
 		var inputs dep.Inputs
-		err := errors.Join(rows.Scan(&path, &blob), factsDecoder().Unmarshal(blob, &inputs))
+		err := errors.Join(rows.Scan(&path, &blob), dep.Decode(blob, &inputs))
 		known[path] = inputs
 		return err
 	}, "SELECT path, inputs FROM files WHERE repository = ?", repository)
@@ -56,12 +46,10 @@ func readFiles(ctx context.Context, db querier, repository int64) ([]dep.File, e
 func filesWhere(ctx context.Context, db querier, where string, args ...any) ([]dep.File, error) {
 	return collect(ctx, db, func(rows *sql.Rows, file *dep.File) error {
 		var blob sql.RawBytes
-		if err := errors.Join(rows.Scan(&file.Path, &blob), factsDecoder().Unmarshal(blob, &file.Facts)); err != nil {
+		if err := errors.Join(rows.Scan(&file.Path, &blob), dep.Decode(blob, &file.Facts)); err != nil {
 			return fmt.Errorf("the index's copy of %s: %w", file.Path, err)
 		}
-		for i := range file.References {
-			file.References[i].File = file.Path
-		}
+		file.PlaceReferences()
 		return nil
 	}, "SELECT path, facts FROM files WHERE "+where+" ORDER BY path", args...)
 }

@@ -21,7 +21,7 @@ func replacePublications(ctx context.Context, tx *sql.Tx, repository int64, publ
 func (s *Store) Publications(ctx context.Context, repository int64) ([]dep.Publication, error) {
 	return collect(ctx, s.db, func(rows *sql.Rows, p *dep.Publication) error {
 		var blob sql.RawBytes
-		return errors.Join(rows.Scan(&blob), factsDecoder().Unmarshal(blob, p))
+		return errors.Join(rows.Scan(&blob), dep.Decode(blob, p))
 	}, "SELECT publication FROM publications WHERE repository = ? ORDER BY position", repository)
 }
 

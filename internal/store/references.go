@@ -36,7 +36,7 @@ const selectUses = `SELECT ` + label + ` AS label, r.id, refs.file, refs.referen
 
 func scanUse(rows *sql.Rows, use *dep.Use) error {
 	var blob sql.RawBytes
-	return errors.Join(rows.Scan(&use.Repository, &use.Indexed, &use.File, &blob), factsDecoder().Unmarshal(blob, &use.Reference))
+	return errors.Join(rows.Scan(&use.Repository, &use.Indexed, &use.File, &blob), dep.Decode(blob, &use.Reference))
 }
 
 func (s *Store) uses(ctx context.Context, where string, args ...any) ([]dep.Use, error) {

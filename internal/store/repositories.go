@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/share"
 )
 
 // Repository is one indexed repository.
@@ -16,11 +17,14 @@ type Repository struct {
 	Identity, Name string
 	// Label is Name, or Identity where two repositories share a Name.
 	Label string
-	// Folder is the primary checkout.
+	// Folder is the primary checkout; empty for a repository that came from a forge or a team.
 	Folder    string
 	IndexedAt time.Time
 	// Revision changes whenever its files do.
 	Revision int64
+	// Head and Team are set only where there is no Folder.
+	Head share.Head
+	Team string
 }
 
 const label = `CASE WHEN EXISTS (SELECT 1 FROM repositories twin WHERE twin.name = r.name AND twin.id <> r.id)
@@ -28,11 +32,16 @@ const label = `CASE WHEN EXISTS (SELECT 1 FROM repositories twin WHERE twin.name
 
 func (s *Store) repositories(ctx context.Context, where string, args ...any) ([]Repository, error) {
 	return collect(ctx, s.db, func(rows *sql.Rows, r *Repository) error {
-		var indexedAt int64
-		err := rows.Scan(&r.ID, &r.Identity, &r.Name, &r.Label, &r.Folder, &indexedAt, &r.Revision)
-		r.IndexedAt = time.Unix(indexedAt, 0)
+		var indexedAt, committedAt int64
+		h := &r.Head
+		err := rows.Scan(&r.ID, &r.Identity, &r.Name, &r.Label, &r.Folder, &indexedAt, &r.Revision,
+			&h.Commit, &committedAt, &h.Live, &h.Listing, &h.Readers, &h.Filter, &r.Team)
+		if r.IndexedAt = time.UnixMicro(indexedAt); r.Folder == "" {
+			h.Identity, h.Name, h.CommittedAt, h.ReadAt = r.Identity, r.Name, time.Unix(committedAt, 0), r.IndexedAt
+		}
 		return err
-	}, `SELECT r.id, r.identity, r.name, `+label+` AS label, r.folder, r.indexed_at, r.revision
+	}, `SELECT r.id, r.identity, r.name, `+label+` AS label, r.folder, r.indexed_at, r.revision,
+			commit_id, committed_at, live, listing, readers, exclusions, team
 		FROM repositories r WHERE `+where+` ORDER BY label`, args...)
 }
 
@@ -43,7 +52,7 @@ func (s *Store) Repositories(ctx context.Context) ([]Repository, error) {
 
 // RepositoriesAt lists those with this identity, or last indexed from this folder.
 func (s *Store) RepositoriesAt(ctx context.Context, identity, folder string) ([]Repository, error) {
-	return s.repositories(ctx, "r.identity = ? OR r.folder = ?", identity, folder)
+	return s.repositories(ctx, "r.identity = ? OR r.folder = nullif(?, '')", identity, folder)
 }
 
 // RepositoriesByID lists those with any of the ids.
@@ -56,11 +65,6 @@ func (s *Store) RepositoriesIn(ctx context.Context, folders []string) ([]Reposit
 	return s.repositories(ctx, "r.folder IN (SELECT value FROM json_each(?))", jsonList(folders))
 }
 
-// RepositoriesBefore lists those that were last read before a time.
-func (s *Store) RepositoriesBefore(ctx context.Context, moment time.Time) ([]Repository, error) {
-	return s.repositories(ctx, "r.indexed_at < ?", moment.Unix())
-}
-
 // Put records a repository whose files have not changed.
 func (s *Store) Put(ctx context.Context, repo Repository) error {
 	_, err := upsertRepository(ctx, s.db, repo)
@@ -69,13 +73,15 @@ func (s *Store) Put(ctx context.Context, repo Repository) error {
 
 // Forget removes a repository and all its rows.
 func (s *Store) Forget(ctx context.Context, id int64) error {
-	return s.write(ctx, func(tx *sql.Tx) error {
-		if err := replacePins(ctx, tx, id, false, dep.Inventory{}); err != nil {
-			return err
-		}
-		_, err := tx.ExecContext(ctx, "DELETE FROM repositories WHERE id = ?", id)
+	return s.write(ctx, func(tx *sql.Tx) error { return forget(ctx, tx, id) })
+}
+
+func forget(ctx context.Context, tx *sql.Tx, id int64) error {
+	if err := replacePins(ctx, tx, id, false, dep.Inventory{}); err != nil {
 		return err
-	})
+	}
+	_, err := tx.ExecContext(ctx, "DELETE FROM repositories WHERE id = ?", id)
+	return err
 }
 
 // PrivateNames lists the packages and scopes that any indexed repository keeps private.

@@ -34,7 +34,7 @@ func OpenWaiting(ctx context.Context, path string, lockWait time.Duration) (*Sto
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, fmt.Errorf("%w: set BLASTRADIUS_HOME to a folder that you can write", err)
 	}
-	db, err := sql.Open("sqlite", dataSource(path, lockWait))
+	db, err := sql.Open("sqlite", DataSource(path, lockWait, "synchronous(NORMAL)", "foreign_keys(ON)"))
 	if err != nil {
 		return nil, err
 	}
@@ -48,11 +48,12 @@ func OpenWaiting(ctx context.Context, path string, lockWait time.Duration) (*Sto
 // Close releases the file.
 func (s *Store) Close() error { return s.db.Close() }
 
-// dataSource asks for immediate transactions: a deferred one that reads and then writes fails, timeout or not.
-func dataSource(path string, lockWait time.Duration) string {
+// DataSource names a file for the "sqlite" driver.
+// It asks for immediate transactions: a deferred one that reads and then writes fails, timeout or not.
+func DataSource(path string, lockWait time.Duration, pragmas ...string) string {
 	options := url.Values{
 		"_txlock": {"immediate"},
-		"_pragma": {fmt.Sprintf("busy_timeout(%d)", lockWait.Milliseconds()), "synchronous(NORMAL)", "foreign_keys(ON)"},
+		"_pragma": append([]string{fmt.Sprintf("busy_timeout(%d)", lockWait.Milliseconds())}, pragmas...),
 	}
 	escaped := strings.NewReplacer("%", "%25", "?", "%3F", "#", "%23").Replace(filepath.ToSlash(path))
 	return "file:" + escaped + "?" + options.Encode()

@@ -30,10 +30,30 @@ func (s *Store) Update(ctx context.Context, repo Repository, read []dep.File, go
 	})
 }
 
+// Replace is Update for all of a repository's files at once.
+func (s *Store) Replace(ctx context.Context, repo Repository, files []dep.File, inventory dep.Inventory) error {
+	return s.write(ctx, func(tx *sql.Tx) error {
+		id, err := upsertRepository(ctx, tx, repo)
+		if err != nil {
+			return err
+		}
+		gone, err := collect(ctx, tx, column[string], "DELETE FROM files WHERE repository = ? RETURNING path", id)
+		if err != nil {
+			return err
+		}
+		return errors.Join(
+			writeFiles(ctx, tx, id, files, nil), replacePins(ctx, tx, id, len(gone) == 0, inventory), replaceDerived(ctx, tx, id, files, inventory),
+		)
+	})
+}
+
 func upsertRepository(ctx context.Context, db querier, repo Repository) (id int64, err error) {
-	err = db.QueryRowContext(ctx, `INSERT INTO repositories (identity, name, folder, indexed_at) VALUES (?, ?, ?, ?)
-		ON CONFLICT (identity) DO UPDATE SET name = excluded.name, folder = excluded.folder, indexed_at = excluded.indexed_at
-		RETURNING id`, repo.Identity, repo.Name, repo.Folder, repo.IndexedAt.Unix()).Scan(&id)
+	const columns, values = "name, folder, indexed_at, commit_id, committed_at, live, listing, readers, exclusions, team", "?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11"
+	h := repo.Head
+	err = db.QueryRowContext(ctx, `INSERT INTO repositories (identity, `+columns+`) VALUES (?1, `+values+`)
+		ON CONFLICT (identity) DO UPDATE SET (`+columns+`) = (`+values+`) RETURNING id`,
+		repo.Identity, repo.Name, repo.Folder, repo.IndexedAt.UnixMicro(), h.Commit, max(h.CommittedAt.Unix(), 0), h.Live, h.Listing, h.Readers, h.Filter, repo.Team,
+	).Scan(&id)
 	return id, err
 }
 

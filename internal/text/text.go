@@ -2,6 +2,7 @@
 package text
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"strings"
@@ -13,6 +14,9 @@ import (
 // MaxSize is the largest file that is read: some five times the largest lockfile that we know of.
 const MaxSize = 64 << 20
 
+// ErrTooLarge refuses a file of more than MaxSize.
+var ErrTooLarge = errors.New("it is over the limit of 64 MiB")
+
 // Read returns a regular file as UTF-8, with LF line ends and no byte order mark.
 func Read(files fs.FS, path string) (string, error) {
 	info, err := fs.Stat(files, path)
@@ -22,7 +26,7 @@ func Read(files fs.FS, path string) (string, error) {
 	case !info.Mode().IsRegular():
 		return "", fmt.Errorf("%s is not a regular file", path)
 	case info.Size() > MaxSize:
-		return "", fmt.Errorf("%s is over the limit of %d MiB", path, MaxSize>>20)
+		return "", fmt.Errorf("%s: %w", path, ErrTooLarge)
 	}
 	raw, err := fs.ReadFile(files, path)
 	if err != nil {

@@ -13,15 +13,11 @@ import (
 )
 
 func advisoriesCommand(p Process) *cobra.Command {
-	cmd := &cobra.Command{
+	return group(&cobra.Command{
 		Use:     "advisories",
 		Short:   "Fill the local advisory store, so that --offline works",
 		Example: "  blastradius advisories sync",
-		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
-	cmd.AddCommand(syncCommand(p), importCommand(p))
-	return cmd
+	}, syncCommand(p), importCommand(p))
 }
 
 func syncCommand(p Process) *cobra.Command {

@@ -13,6 +13,7 @@ import (
 func checkCommand(p Process) *cobra.Command {
 	var request pipeline.DependencyRequest
 	var offline bool
+	var index indexFlag
 	policy := pipeline.Policy{FailOn: report.High}
 	cmd := &cobra.Command{
 		Use:   "check [PATH...]",
@@ -26,6 +27,7 @@ func checkCommand(p Process) *cobra.Command {
 	cmd.Flags().BoolVar(&policy.FailOnUnknown, "fail-on-unknown", false, "also fail on findings that are only possible or unknown")
 	cmd.Flags().BoolVar(&offline, "offline", false, "use only the local advisory store, and send nothing")
 	cmd.Flags().BoolVar(&request.Refresh, "refresh", false, "ask OSV again, however recent its last answer")
+	index.register(cmd)
 	cmd.MarkFlagsMutuallyExclusive("offline", "refresh")
 	return reporting(p, cmd, func(ctx context.Context, env pipeline.Env, paths []string) (report.Report, error) {
 		if request.Paths = paths; request.Base != "" && len(paths) == 0 {
@@ -34,7 +36,13 @@ func checkCommand(p Process) *cobra.Command {
 		if offline {
 			env.OSV = nil
 		}
+		gaps := index.pull(ctx, env)
+		request.BesideIndex = index.target != ""
 		result, err := pipeline.Dependencies(ctx, env, request)
+		if errors.Is(err, pipeline.ErrEmptyIndex) && len(gaps) > 0 {
+			err = errors.New(gaps[0].Reason)
+		}
+		result.Gaps = append(gaps, result.Gaps...)
 		pipeline.Gate(&result, policy)
 		return result, err
 	})

@@ -56,3 +56,10 @@ func printing[D report.Document](p Process, cmd *cobra.Command, run job[D]) *cob
 	}
 	return cmd
 }
+
+// group makes a command that only holds others. A word that names none of them is an error.
+func group(cmd *cobra.Command, members ...*cobra.Command) *cobra.Command {
+	cmd.Args, cmd.RunE = cobra.NoArgs, func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+	cmd.AddCommand(members...)
+	return cmd
+}

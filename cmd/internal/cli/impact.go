@@ -13,6 +13,7 @@ import (
 func impactCommand(p Process) *cobra.Command {
 	var request pipeline.ImpactRequest
 	var failOnUnmapped bool
+	var index indexFlag
 	policy := pipeline.Policy{FailOn: report.High}
 	cmd := &cobra.Command{
 		Use:   "impact [PATH]",
@@ -27,9 +28,12 @@ func impactCommand(p Process) *cobra.Command {
 	cmd.Flags().StringVar(&request.As, "as", "", "the `VERSION` that it will be released as (default: the head's own, else the next major)")
 	cmd.Flags().Var(failOnFlag{&policy}, "fail-on", "lowest severity that fails: low, medium, high, critical or none")
 	cmd.Flags().BoolVar(&failOnUnmapped, "fail-on-unmapped", false, "also fail when a changed file maps to no route and is not ignored")
+	index.register(cmd)
 	return reporting(p, cmd, func(ctx context.Context, env pipeline.Env, paths []string) (report.Diff, error) {
 		request.Dir = orHere(paths)[0]
+		gaps := index.pull(ctx, env)
 		result, err := journeys.Impact(ctx, env, request)
+		result.Gaps = append(gaps, result.Gaps...)
 		pipeline.GateDiff(&result, policy, failOnUnmapped)
 		return result, err
 	})

@@ -68,7 +68,7 @@ func rootCommand(p Process) *cobra.Command {
 	root.AddCommand(
 		demoCommand(p), listCommand(p), checkCommand(p), indexCommand(p), resolveCommand(p), forgetCommand(p),
 		reposCommand(p), statsCommand(p), consumersCommand(p), hygieneCommand(p), alertsCommand(p), advisoriesCommand(p),
-		impactCommand(p), hookCommand(), mcpCommand(p), costCommand(p),
+		impactCommand(p), teamCommand(p), hookCommand(), mcpCommand(p), costCommand(p),
 	)
 	root.AddCommand(slices.Concat(guardCommands(p), setupCommands(p), journeyCommands(p))...)
 	return root

@@ -3,14 +3,29 @@ CREATE TABLE repositories (
     -- host/owner/name of the remote, or the folder when there is none.
     identity   TEXT NOT NULL UNIQUE,
     name       TEXT NOT NULL,
-    folder     TEXT NOT NULL,
-    indexed_at INTEGER NOT NULL,
+    folder     TEXT NOT NULL,    -- empty for one with no checkout here
+    indexed_at INTEGER NOT NULL, -- microseconds
     packages   INTEGER NOT NULL DEFAULT 0, -- locked versions
-    revision   INTEGER NOT NULL DEFAULT 0  -- counts the changes to its files
+    revision   INTEGER NOT NULL DEFAULT 0, -- counts the changes to its files
+    -- The rest is of one with no checkout: the fields of share.Head, and the team that it was pulled from.
+    commit_id    TEXT NOT NULL,
+    committed_at INTEGER NOT NULL,
+    live         INTEGER NOT NULL,
+    listing      TEXT NOT NULL,
+    readers      INTEGER NOT NULL,
+    exclusions   TEXT NOT NULL,
+    team         TEXT NOT NULL
 );
 CREATE INDEX repositories_by_name ON repositories (name);
 CREATE INDEX repositories_by_age ON repositories (indexed_at);
 CREATE INDEX repositories_by_folder ON repositories (folder);
+
+-- Repositories that have left their forge, for the team to hear of.
+CREATE TABLE departures (
+    identity TEXT PRIMARY KEY,
+    name     TEXT NOT NULL,
+    left_at  INTEGER NOT NULL
+) WITHOUT ROWID;
 
 -- What each file says by itself, as CBOR. All other rows of a repository derive from these.
 CREATE TABLE files (
