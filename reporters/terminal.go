@@ -84,6 +84,10 @@ func (t *terminal) row(indent int, row []cell, widths []int) {
 				t.w.WriteByte('\n')
 				written, start = 0, indent+2*gutter
 			}
+			// GitHub's runner obeys a line of a log that starts so, however far it is indented.
+			if written == 0 && strings.HasPrefix(strings.TrimSpace(c.text), "::") {
+				c.text = `\` + c.text
+			}
 			t.w.WriteString(strings.Repeat(" ", start-written))
 			written = t.wrapped(c, start)
 		}

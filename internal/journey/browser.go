@@ -19,6 +19,8 @@ type Window interface {
 	Do(ctx context.Context, action Action) error
 	// Events gives what has happened since it was last called.
 	Events() []Event
+	// Peek gives the cookies, and the storage of the page in front. Session adds that of the other origins, and leaves the page to read it.
+	Peek(ctx context.Context) (Session, error)
 	Session(ctx context.Context) (Session, error)
 	// Screenshot gives a PNG in which the text that is secret is blanked. It leaves the page changed.
 	Screenshot(ctx context.Context, secret func(text string) bool) ([]byte, error)

@@ -81,14 +81,26 @@ func (j *job) abandon(reason string) {
 	}
 }
 
-// visit lends a window of its own, opened at an address, and keeps what its pages asked for.
-func (e *execution) visit(ctx context.Context, session journey.Session, address string, replay *verify.Replay, use func(journey.Window, *verify.Tester) error) error {
-	window, err := e.browser.Open(ctx, session)
+// outset is how a window starts.
+type outset struct {
+	session journey.Session
+	address string
+	replay  *verify.Replay
+	// signsIn is true for the login, whose tokens are hidden as they appear.
+	signsIn bool
+}
+
+// visit lends a window of its own, and keeps what its pages asked for.
+func (e *execution) visit(ctx context.Context, from outset, use func(journey.Window, *verify.Tester) error) error {
+	window, err := e.browser.Open(ctx, from.session)
 	if err != nil {
 		return err
 	}
 	defer window.Close()
-	tester, err := verify.New(ctx, e.Settings, window, replay, address)
+	if from.signsIn {
+		window = tokenWatch{window, e.job}
+	}
+	tester, err := verify.New(ctx, e.Settings, window, from.replay, from.address)
 	if err != nil {
 		return err
 	}

@@ -6,11 +6,9 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
-	"sync/atomic"
 	"testing"
 
 	"github.com/blastradius/blastradius/internal/journey"
@@ -41,26 +39,9 @@ func newLab(t *testing.T, app http.Handler) *lab {
 		t.Skip(err)
 	}
 	t.Parallel()
-	server := httptest.NewServer(app)
-	t.Cleanup(func() { server.CloseClientConnections(); server.Close() })
-	l := &lab{T: t, dir: t.TempDir(), url: server.URL, vars: map[string]string{}}
+	l := &lab{T: t, dir: t.TempDir(), url: serve(t, app), vars: map[string]string{}}
 	l.config("")
 	return l
-}
-
-// pages serves HTML by path, and counts the writes, which it sends back to the page that made them.
-func pages(writes *atomic.Int32, html map[string]string) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		page, ok := html[r.URL.Path]
-		if r.Method == http.MethodPost {
-			writes.Add(1)
-			http.Redirect(w, r, r.Referer(), http.StatusSeeOther)
-			return
-		} else if !ok {
-			w.WriteHeader(http.StatusNotFound)
-		}
-		fmt.Fprint(w, "<!DOCTYPE html><meta charset=utf-8>"+page)
-	})
 }
 
 func (l *lab) write(name, content string) {

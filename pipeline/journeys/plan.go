@@ -69,7 +69,7 @@ func (e *execution) open(ctx context.Context, address string, use func(*journey.
 	if err != nil {
 		return err
 	}
-	return e.visit(ctx, e.session, address, &verify.Replay{}, func(_ journey.Window, tester *verify.Tester) error { return use(tester.Page()) })
+	return e.visit(ctx, outset{session: e.session, address: address}, func(_ journey.Window, tester *verify.Tester) error { return use(tester.Page()) })
 }
 
 func (e *execution) draft(ctx context.Context, route, address string) (content string, err error) {

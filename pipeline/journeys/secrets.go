@@ -1,6 +1,7 @@
 package journeys
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -80,10 +81,10 @@ func (j *job) loginTexts() []string {
 }
 
 // hideTokens masks what would sign a stranger in. An address or a name that a session holds is for pages to show.
-func (e *execution) hideTokens(session journey.Session) {
+func (j *job) hideTokens(session journey.Session) {
 	for _, value := range session.Headers {
 		if words := strings.Fields(value); len(words) > 0 && len(words[len(words)-1]) >= shortestToken/2 {
-			e.secrets.Hide(words[len(words)-1])
+			j.secrets.Hide(words[len(words)-1])
 		}
 	}
 	var values []string
@@ -97,7 +98,23 @@ func (e *execution) hideTokens(session journey.Session) {
 	}
 	for _, value := range values {
 		if len(value) >= shortestToken && !strings.ContainsAny(value, " @,") && !strings.Contains(value, "://") && strings.ContainsAny(value, "0123456789-_") {
-			e.secrets.Hide(value)
+			j.secrets.Hide(value)
 		}
 	}
+}
+
+// tokenWatch hides a login's tokens before the page that first has them, often in its URL, can reach a prompt.
+type tokenWatch struct {
+	journey.Window
+	job *job
+}
+
+func (w tokenWatch) Look(ctx context.Context) (*journey.Snapshot, error) {
+	page, err := w.Window.Look(ctx)
+	if err == nil {
+		// A page that has just moved on has no storage to give, and is looked at again.
+		session, _ := w.Peek(ctx)
+		w.job.hideTokens(session)
+	}
+	return page, err
 }

@@ -46,7 +46,7 @@ func (e *execution) runTest(ctx context.Context, test journey.Test, result repor
 	err := cmp.Or(ctx.Err(), e.checkVariables(stepTexts(test.AllSteps())))
 	if err == nil {
 		err = e.withReplay(relativeTo(e.folder, test.File), func(replay *verify.Replay) error {
-			return e.visit(ctx, session, e.config.BaseURL, replay, func(window journey.Window, tester *verify.Tester) error {
+			return e.visit(ctx, outset{session: session, address: e.config.BaseURL, replay: replay}, func(window journey.Window, tester *verify.Tester) error {
 				result.Steps = tester.Run(ctx, test.AllSteps())
 				if stop, number := result.Stop(); number > 0 {
 					result.Outcome, result.Reason = stop.Outcome, stop.Reason

@@ -81,9 +81,9 @@ func scrollPage(ctx context.Context, s *session, where string) error {
 	if !ok {
 		return errors.New("scroll up, down, top or bottom")
 	}
-	if err := send(ctx, s, input.DispatchMouseEvent, input.DispatchMouseEventParams{
-		Type: input.DispatchMouseEventTypeMouseWheel, X: width / 2, Y: height / 3, DeltaY: distance,
-	}); err != nil {
+	// The library's own type leaves out a delta of 0, which the browser insists on.
+	wheel := map[string]any{"type": input.DispatchMouseEventTypeMouseWheel, "x": width / 2, "y": height / 3, "deltaX": 0, "deltaY": distance}
+	if err := s.Call(ctx, input.DispatchMouseEvent.Method, wheel, nil); err != nil {
 		return err
 	}
 	// The page hears of the wheel with its next frames.

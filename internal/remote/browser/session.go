@@ -3,6 +3,7 @@ package browser
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"github.com/chromedp/cdproto/storage"
 
 	"github.com/blastradius/blastradius/internal/journey"
+	"github.com/blastradius/blastradius/internal/lists"
 )
 
 // cookieParam leaves out what is not set, which the protocol tells from what is empty.
@@ -46,10 +48,11 @@ func (w *window) restore(ctx context.Context, saved journey.Session) error {
 		if len(stored.Items) == 0 || !w.browser.site.Allows(stored.Origin) {
 			continue
 		}
-		s, id, err := w.storageOf(ctx, journey.OriginOf(stored.Origin))
+		origin := journey.OriginOf(stored.Origin)
+		s, err := w.openBlank(ctx, origin)
 		for _, item := range stored.Items {
 			if err == nil {
-				err = send(ctx, s, domstorage.SetDOMStorageItem, domstorage.SetDOMStorageItemParams{StorageID: id, Key: item.Name, Value: item.Value})
+				err = send(ctx, s, domstorage.SetDOMStorageItem, domstorage.SetDOMStorageItemParams{StorageID: localStorage(origin), Key: item.Name, Value: item.Value})
 			}
 		}
 		if err != nil {
@@ -59,46 +62,62 @@ func (w *window) restore(ctx context.Context, saved journey.Session) error {
 	return nil
 }
 
-// storageOf opens an empty page of the origin, without which its storage cannot be reached.
-func (w *window) storageOf(ctx context.Context, origin string) (*session, *domstorage.StorageID, error) {
+// openBlank opens an empty page of the origin, without which its storage cannot be reached.
+func (w *window) openBlank(ctx context.Context, origin string) (*session, error) {
 	s, err := w.front(ctx)
 	if err == nil {
 		err = w.navigate(ctx, s, origin+blankPath)
 	}
-	for err == nil && !w.isAtBlank(s, origin) {
+	for err == nil && w.urlOf(s) != origin+blankPath {
 		err = journey.Pause(ctx, time.Millisecond)
 	}
-	return s, &domstorage.StorageID{SecurityOrigin: origin, IsLocalStorage: true}, err
+	return s, err
 }
 
-func (w *window) isAtBlank(s *session, origin string) bool {
+func (w *window) urlOf(s *session) string {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return s.url == origin+blankPath
+	return s.url
 }
 
-// Session implements journey.Window. It leaves the page.
-func (w *window) Session(ctx context.Context) (saved journey.Session, err error) {
+// Peek implements journey.Window.
+func (w *window) Peek(ctx context.Context) (saved journey.Session, err error) {
 	err = w.bounded(ctx, func(ctx context.Context) error {
-		if err := w.browser.conn.Call(ctx, storage.GetCookies.Method, storage.GetCookiesParams{BrowserContextID: w.id}, &saved); err != nil {
+		s, err := w.front(ctx)
+		if err != nil {
 			return err
+		} else if origin := journey.OriginOf(w.urlOf(s)); origin != "" && w.openDialog() == nil {
+			err = readStorage(ctx, s, origin, &saved)
 		}
-		for _, origin := range slices.Compact(slices.Sorted(slices.Values(w.browser.site.Origins))) {
-			s, id, err := w.storageOf(ctx, origin)
-			if err != nil {
-				return err
-			}
-			found, err := cdp.Call(ctx, s, domstorage.GetDOMStorageItems, domstorage.GetDOMStorageItemsParams{StorageID: id})
-			if err != nil {
-				return err
-			}
-			stored := journey.Storage{Origin: origin, Items: []journey.Item{}}
-			for _, entry := range found.Entries {
-				stored.Items = append(stored.Items, journey.Item{Name: entry[0], Value: entry[1]})
-			}
-			saved.Origins = append(saved.Origins, stored)
-		}
-		return nil
+		return errors.Join(err, w.browser.conn.Call(ctx, storage.GetCookies.Method, storage.GetCookiesParams{BrowserContextID: w.id}, &saved))
 	})
 	return saved, err
+}
+
+// Session implements journey.Window.
+func (w *window) Session(ctx context.Context) (saved journey.Session, err error) {
+	saved, err = w.Peek(ctx)
+	for _, origin := range w.browser.site.Origins {
+		if err == nil && !slices.ContainsFunc(saved.Origins, func(stored journey.Storage) bool { return stored.Origin == origin }) {
+			err = w.bounded(ctx, func(ctx context.Context) error {
+				s, err := w.openBlank(ctx, origin)
+				if err != nil {
+					return err
+				}
+				return readStorage(ctx, s, origin, &saved)
+			})
+		}
+	}
+	return saved, err
+}
+
+func readStorage(ctx context.Context, s *session, origin string, into *journey.Session) error {
+	found, err := cdp.Call(ctx, s, domstorage.GetDOMStorageItems, domstorage.GetDOMStorageItemsParams{StorageID: localStorage(origin)})
+	items := lists.Map(found.Entries, func(entry domstorage.Item) journey.Item { return journey.Item{Name: entry[0], Value: entry[1]} })
+	into.Origins = append(into.Origins, journey.Storage{Origin: origin, Items: items})
+	return err
+}
+
+func localStorage(origin string) *domstorage.StorageID {
+	return &domstorage.StorageID{SecurityOrigin: origin, IsLocalStorage: true}
 }

@@ -13,9 +13,6 @@ type refusal string
 
 func (r refusal) Error() string { return "refused: " + string(r) }
 
-// asksToRepeat is how an author asks for a second click.
-var asksToRepeat = whole(`.*\b(?:twice|again|times|second time|once more|until|both|each|every|all)\b.*|(?:add|buy|order) (?:[2-9]|two|three|four|five)\b.*|(?:increase|decrease|raise|lower) .* (?:to|by) \d+`)
-
 // guarded performs an action that the author did not spell out. Neither a model nor a replay file is trusted.
 func (s *step) guarded(ctx context.Context, action journey.Action) error {
 	s.seen = append(s.seen, s.Clean(s.page.Root.Text()), s.outline().String())
@@ -47,6 +44,8 @@ func (s *step) checkShape(action journey.Action) error {
 		return refusal("there is no such action")
 	case needsElement(action.Verb) && action.Target == nil || action.Verb == journey.Drag && action.To == nil:
 		return refusal("give the number of a line of the page")
+	case action.Verb == journey.Fill && !action.Target.HasRole(rolesFor(journey.Fill)[0]...):
+		return refusal("that line is not a field")
 	case action.Verb == journey.Navigate:
 		if _, err := s.Site.Resolve(s.Secrets.Expand(action.Value)); err != nil {
 			return refusal(err.Error())
@@ -78,30 +77,4 @@ func (s *step) checkValue(action journey.Action) error {
 		return refusal("the value is neither in the step nor on the page")
 	}
 	return nil
-}
-
-// checkRepeat stops a form that comes back blank from being sent again, by the same button or another way.
-func (s *step) checkRepeat(action journey.Action) error {
-	if asksToRepeat().MatchString(newSentence(s.text).text) {
-		return nil
-	}
-	next := s.moveOf(action)
-	for i, earlier := range s.moves {
-		if earlier.Verb != next.Verb || earlier.Value != next.Value || earlier.page != next.page {
-			continue
-		}
-		sameTarget := earlier.Target == next.Target || earlier.Target.Role == next.Target.Role && earlier.Target.Name == next.Target.Name &&
-			(earlier.Target.Near == "" || next.Target.Near == "")
-		sentSince := slices.ContainsFunc(s.moves[i:], func(m move) bool { return commits(m.Verb, m.Value) })
-		if sentSince && (next.Verb == journey.Press && commits(next.Verb, next.Value) || sameTarget && (commits(next.Verb, "") || next.Verb == journey.Fill)) {
-			return refusal("that was already done in this step, and doing it again could make a second record")
-		}
-	}
-	return nil
-}
-
-// commits reports whether doing an action twice could make two records.
-func commits(verb journey.Verb, key string) bool {
-	return slices.Contains([]journey.Verb{journey.Click, journey.DoubleClick, journey.Drag, journey.Upload}, verb) ||
-		verb == journey.Press && slices.ContainsFunc([]string{"enter", "return", "space", "delete"}, func(name string) bool { return says(key, name) })
 }

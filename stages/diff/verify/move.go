@@ -13,12 +13,15 @@ type move struct {
 	// page is the path that it was made on, about the text of the dialog that it answered, and secret whether it typed a password.
 	page, about string
 	secret      bool
+	// sends is the submit button that it pressed, in whatever way.
+	sends locator
 }
 
 func (s *step) moveOf(action journey.Action) move {
 	return move{
 		Verb: action.Verb, Target: locate(s.page.Root, action.Target, s.Clean), To: locate(s.page.Root, action.To, s.Clean),
 		Value: s.Clean(action.Value), page: journey.PagePath(s.page.URL), secret: action.Target != nil && action.Target.Input == "password",
+		sends: locate(s.page.Root, s.submitter(action), s.Clean),
 	}
 }
 
