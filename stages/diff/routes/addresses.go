@@ -6,21 +6,8 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/journey"
+	"github.com/blastradius/blastradius/internal/lists"
 )
-
-func (g *graph) handlersOf(address string) (files []string) {
-	first, _, _ := strings.Cut(strings.TrimPrefix(address, "/"), "/")
-	if strings.Contains(first, "[") {
-		return nil
-	}
-	routes := slices.DeleteFunc(slices.Clone(g.handled), func(route string) bool {
-		return !strings.HasPrefix(route, "/"+first) && !journey.IsPattern(route[:min(len(route), 2)])
-	})
-	for _, route := range journey.Serving(routes, address) {
-		files = append(files, g.handlers[route]...)
-	}
-	return files
-}
 
 // assets lists the public files that an address could be.
 func (g *graph) assets(file, address string) (files []string) {
@@ -52,4 +39,50 @@ func addresses(content string) (paths []string) {
 		i += max(end, 0)
 	}
 	return paths
+}
+
+// calledBy lists the handlers that an address in a source file could mean. A client may put it after
+// a base such as /api/v2, or take it for a base itself and add one segment, as tRPC's does.
+func (g *graph) calledBy(address string) []string {
+	files := g.handlersOf(address)
+	if len(files) > 0 || strings.HasPrefix(address, "/[") {
+		return files
+	}
+	for _, base := range g.bases {
+		files = append(files, g.serving(g.handledUnder(base+firstSegment(address)), base+address)...)
+	}
+	if strings.HasPrefix(address, "/api/") {
+		files = append(files, g.serving(g.handledUnder(address+"/"), address+"/any")...)
+	}
+	return files
+}
+
+var apiBase = lazyRegexp(`^/api(?:/v\d+)?\b`)
+
+func basesOf(handled []string) []string {
+	bases := lists.Map(handled, apiBase().FindString)
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(bases))), func(base string) bool { return base == "" })
+}
+
+// handlersOf lists the files that answer an address.
+func (g *graph) handlersOf(address string) []string {
+	first := firstSegment(address)
+	if strings.Contains(first, "[") {
+		return nil
+	}
+	return g.serving(slices.Concat(g.handledUnder(first), g.handledUnder("/["), g.handledUnder("/:"), g.handledUnder("/*")), address)
+}
+
+func (g *graph) handledUnder(prefix string) []string { return withPrefix(g.handled, prefix) }
+
+func (g *graph) serving(routes []string, address string) (files []string) {
+	for _, route := range journey.Serving(routes, address) {
+		files = append(files, g.handlers[route]...)
+	}
+	return files
+}
+
+func firstSegment(address string) string {
+	first, _, _ := strings.Cut(strings.TrimPrefix(address, "/"), "/")
+	return "/" + first
 }

@@ -63,11 +63,16 @@ func setting(config, key, fallback string) string {
 // sharedFiles are those that every page of the app passes through, or is built with.
 func (a app) sharedFiles() (files []string) {
 	patterns := slices.Concat(a.shared, []string{
-		".env", ".env.production", ".env.development", ".env.local", "tsconfig.json", "jsconfig.json", ".babelrc", ".postcssrc*",
+		".env", ".env.production", ".env.development", ".env.local", "tsconfig.json", "jsconfig.json", ".babelrc", "server.{js,mjs,ts}", ".postcssrc*",
 		"vite.config.*", "postcss.config.*", "tailwind.config.*", "uno.config.*", "unocss.config.*", "babel.config.*",
 	})
 	for _, name := range a.configs {
 		patterns = append(patterns, name+".*")
+	}
+	for _, script := range []string{"start", "dev"} {
+		patterns = append(patterns, slices.DeleteFunc(strings.Fields(a.json(a.join("package.json")).Get("scripts", script).Text()), func(word string) bool {
+			return !isScript(word) || strings.Contains(word, "*")
+		})...)
 	}
 	for _, pattern := range patterns {
 		files = append(files, a.glob(a.join(pattern))...)

@@ -38,11 +38,13 @@ type graph struct {
 	users map[node][]use
 	// waiting are the files that are reached and not yet read.
 	waiting []string
-	// handlers are the files that answer each route with data, and handled those routes.
-	handlers map[string][]string
-	handled  []string
-	auto     []autoImports
-	gaps     []report.Gap
+	// handlers are the files that answer each route with data, handled those routes, sorted, and bases their usual starts.
+	handlers       map[string][]string
+	handled, bases []string
+	auto           []autoImports
+	// lost are the imports that lead nowhere, each of which is one gap.
+	lost map[string]bool
+	gaps []report.Gap
 }
 
 func (g *graph) link(by node, how string, used node) {
@@ -88,17 +90,25 @@ func (g *graph) expand() {
 
 func (g *graph) addImports(file string, specifiers []string) {
 	for _, specifier := range specifiers {
-		// The frameworks generate $types, +types and Nuxt's #imports, and esbuild names its own helpers.
-		generated := strings.Contains(specifier, "$types") || strings.Contains(specifier, "+types") || specifier == "<runtime>" ||
-			strings.HasPrefix(specifier, "#") && len(g.auto) > 0
-		if !g.follow(file, specifier) && !generated && !strings.Contains(specifier, "*") {
+		if !g.follow(file, specifier) && !g.isGenerated(specifier) && !strings.Contains(specifier, "*") && !g.lost[specifier] {
+			g.lost[specifier] = true
 			g.gap(file, fmt.Sprintf("the import %q leads to no file in the repository, so what that imports is unknown", specifier))
 		}
 	}
 }
 
+// isGenerated is true of what the frameworks write from files that are in the graph already, and of esbuild's own helpers.
+func (g *graph) isGenerated(specifier string) bool {
+	return strings.HasPrefix(specifier, "#") && len(g.auto) > 0 ||
+		slices.ContainsFunc([]string{"$types", "+types", "./build/", "<runtime>"}, func(part string) bool { return strings.Contains(specifier, part) })
+}
+
 func (g *graph) follow(file, specifier string) bool {
 	to, by := g.resolve(file, specifier), node{fileNode, file}
+	// Prisma's client is generated from the schema.
+	if len(to.files) == 0 && strings.Contains(specifier, "prisma") && (to.pkg == "" || to.pkg == "@prisma/client") {
+		to.files = g.glob("**/*.prisma")
+	}
 	if g.linkFiles(by, "imports", to.files); to.pkg != "" {
 		g.link(by, "imports", node{packageNode, to.pkg})
 	}
@@ -116,7 +126,7 @@ func (g *graph) addMentions(file, content string, parsed bool) {
 	}
 	by := node{fileNode, file}
 	for _, address := range addresses(content) {
-		g.linkFiles(by, "calls", g.handlersOf(address))
+		g.linkFiles(by, "calls", g.calledBy(address))
 		g.linkFiles(by, "names", g.assets(file, address))
 	}
 	for _, auto := range g.auto {

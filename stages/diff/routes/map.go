@@ -46,9 +46,13 @@ func (p *Project) Map(diff Diff) Result {
 	m.addObserved(diff.Observed)
 	result := Result{Routes: report.Routes{Applies: true}, Files: m.causes, Pages: m.known()}
 	for _, file := range diff.Changed {
-		if m.ignores(file) {
+		ignored := m.ignores(file)
+		switch {
+		case !ignored && m.mapFile(file):
+		// Declarations that nothing imports only inform the type checker.
+		case ignored || strings.HasSuffix(file, ".d.ts"):
 			result.Ignored = append(result.Ignored, file)
-		} else if m.expand(); !m.mapFile(file) {
+		default:
 			result.Unmapped = append(result.Unmapped, file)
 		}
 	}
@@ -86,6 +90,7 @@ func (m mapper) ignores(file string) bool {
 }
 
 func (m mapper) mapFile(file string) bool {
+	m.expand()
 	found := m.reachOf(node{fileNode, file})
 	declared := false
 	for _, mapping := range m.Config.Routes {

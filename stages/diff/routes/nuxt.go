@@ -13,7 +13,7 @@ func nuxt() framework {
 		runtime: []string{"nuxt", "vue", "vue-router", "@nuxt/", "@nuxtjs/", "vite"},
 		shared: []string{
 			"{,app/,src/}{app,error,app.config,router.options}.*", "{,app/,src/}{plugins,store}/**", "{,app/,src/}middleware/*.global.*",
-			"server/{middleware,plugins}/**", "modules/**", "{,i18n/}locales/**",
+			"server/{middleware,plugins}/**", "modules/**", "{,i18n/}locales/**", "{,i18n/}i18n.config.*",
 		},
 		endpoints: func(a app) []endpoint { return slices.Concat(nuxtPages(a), nuxtHandlers(a)) },
 		builtins: func(a app) []alias {
@@ -28,7 +28,11 @@ func nuxtSource(a app) string {
 	if len(a.under(a.join("app/pages"))) > 0 || a.has(a.join("app/app.vue")) {
 		return a.join("app")
 	}
-	return a.join(setting(a.config("nuxt.config"), "srcDir", "."))
+	// Modules have a srcDir of their own.
+	if source := a.join(setting(a.config("nuxt.config"), "srcDir", ".")); len(a.under(source+"/pages")) > 0 || a.has(source+"/app.vue") {
+		return source
+	}
+	return a.dir
 }
 
 func nuxtPages(a app) (endpoints []endpoint) {

@@ -17,7 +17,7 @@ type site struct {
 }
 
 func newSite(p *Project) *site {
-	s := &site{graph: graph{Project: p, users: map[node][]use{}, handlers: map[string][]string{}}, pages: map[string][]string{}}
+	s := &site{graph: graph{Project: p, users: map[node][]use{}, handlers: map[string][]string{}, lost: map[string]bool{}}, pages: map[string][]string{}}
 	for _, a := range p.apps {
 		s.routesOf = append(s.routesOf, s.addApp(a))
 		if a.name == nuxt().name {
@@ -25,6 +25,7 @@ func newSite(p *Project) *site {
 		}
 	}
 	s.handled = slices.Sorted(maps.Keys(s.handlers))
+	s.bases = basesOf(s.handled)
 	return s
 }
 

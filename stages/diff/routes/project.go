@@ -60,10 +60,12 @@ func (p *Project) has(file string) bool {
 }
 
 // withPrefix lists the paths that start with some text. The caller must not change them.
-func (p *Project) withPrefix(prefix string) []string {
-	start, _ := slices.BinarySearch(p.paths, prefix)
-	end, _ := slices.BinarySearch(p.paths, prefix+"\xff")
-	return p.paths[start:end:end]
+func (p *Project) withPrefix(prefix string) []string { return withPrefix(p.paths, prefix) }
+
+func withPrefix(sorted []string, prefix string) []string {
+	start, _ := slices.BinarySearch(sorted, prefix)
+	end, _ := slices.BinarySearch(sorted, prefix+"\xff")
+	return sorted[start:end:end]
 }
 
 // under lists the files in a folder and below it.

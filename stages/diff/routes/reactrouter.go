@@ -15,7 +15,7 @@ func reactRouter() framework {
 		markers:  []string{"@react-router/dev", "@react-router/fs-routes", "@react-router/node", "@remix-run/dev", "@remix-run/react", "@remix-run/node"},
 		configs:  []string{"react-router.config", "remix.config"},
 		runtime:  []string{"react", "react-dom", "react-router", "@react-router/", "@remix-run/", "vite"},
-		shared:   []string{"server.*", "server/{index,app}.*"},
+		shared:   []string{"server/{index,app}.*"},
 		builtins: func(a app) []alias { return folderAliases("~", routerFolder(a)) },
 		endpoints: func(a app) []endpoint {
 			dir := routerFolder(a)

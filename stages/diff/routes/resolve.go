@@ -20,6 +20,9 @@ func (p *Project) resolve(importer, specifier string) resolution {
 	dir := path.Dir(importer)
 	if specifier == "" || strings.Contains(specifier, "//") || strings.HasPrefix(specifier, "data:") {
 		return resolution{pkg: "an address"}
+	} else if _, installed, ok := strings.Cut(specifier, "node_modules/"); ok {
+		name, _ := splitPackage(installed)
+		return resolution{pkg: name}
 	} else if specifier[0] == '.' {
 		return resolution{files: p.candidates(path.Join(dir, specifier))}
 	}

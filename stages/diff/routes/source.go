@@ -3,6 +3,7 @@ package routes
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -85,6 +86,10 @@ func namedInConfig(content string) (names []string) {
 	for _, name := range captures(anyString(), content) {
 		if !strings.ContainsAny(name, "* ") && name[0] != '/' {
 			names = append(names, name)
+			// A locale or a worker is named apart from its folder.
+			if !strings.Contains(name, "/") && (isScript(name) || path.Ext(name) == ".json") && !slices.Contains([]string{"package", "tsconfig", "index"}, stem(name)) {
+				names = append(names, "./**/"+name)
+			}
 		}
 	}
 	return names
