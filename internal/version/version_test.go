@@ -156,3 +156,29 @@ func TestPinning(t *testing.T) {
 		}
 	}
 }
+
+func TestWithin(t *testing.T) {
+	for _, c := range []struct {
+		kind                   dep.Type
+		spec, resolved, sought string
+		want                   version.Answer
+	}{
+		{dep.NPMPackage, "^4.0.0", "4.17.21", "<4.17.21", version.No},
+		{dep.NPMPackage, "^4.0.0", "", "<4.17.21", version.Yes},
+		{dep.NPMPackage, "^4.0.0", "", ">4.2.0, <4.2.2", version.Yes},
+		{dep.NPMPackage, "^4.0.0", "", "5", version.No},
+		{dep.NPMPackage, "2.0.0-rc.1", "", "2.x", version.Yes},
+		{dep.NPMPackage, "latest", "", "1", version.Unknown},
+		{dep.CargoCrate, "1.2", "1.3.0", "1.2.3", version.No},
+		{dep.PythonPackage, "==2.31", "", "2.31.0", version.Yes},
+		{dep.PythonPackage, ">=3", "", "<3", version.No},
+		{dep.GoModule, "v0.17.0", "", "<0.23.0", version.Yes},
+		{dep.GitHubAction, "v45", "", "<46.0.1", version.Yes},
+		{dep.DockerImage, "20.1.0-alpine", "", "<21", version.Yes},
+	} {
+		ref := dep.Reference{Artifact: dep.Artifact{Type: c.kind}, Spec: c.spec, Resolved: c.resolved}
+		if got := version.Within(ref, c.sought); got != c.want {
+			t.Errorf("%+v: got %v", c, got)
+		}
+	}
+}
