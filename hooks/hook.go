@@ -5,10 +5,8 @@ package hooks
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"io"
 	"log/slog"
-	"runtime/debug"
 	"time"
 
 	"github.com/blastradius/blastradius/internal/config"
@@ -58,14 +56,14 @@ type call struct {
 func Run(ctx context.Context, host Host, p Process) {
 	ctx, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
-	c, err := contained(ctx, func() (*call, error) { return newCall(host, p) })
+	c, err := pipeline.Contained(ctx, func() (*call, error) { return newCall(host, p) })
 	if err != nil {
 		p.Log.Debug("the event is not understood", "error", err)
 		return
 	}
 	var said answer
 	for _, step := range c.steps() {
-		more, err := contained(ctx, func() (answer, error) { return step(ctx) })
+		more, err := pipeline.Contained(ctx, func() (answer, error) { return step(ctx) })
 		if err != nil {
 			p.Log.Debug("a step gave up", "error", err)
 		}
@@ -96,29 +94,6 @@ func (c *call) steps() []func(context.Context) (answer, error) {
 	}
 }
 
-// contained turns a panic or the deadline into an error, since to a host a panic's exit status means "block".
-func contained[T any](ctx context.Context, work func() (T, error)) (T, error) {
-	type outcome struct {
-		value T
-		err   error
-	}
-	done := make(chan outcome, 1)
-	go func() {
-		defer func() {
-			if fault := recover(); fault != nil {
-				done <- outcome{err: fmt.Errorf("%v\n%s", fault, debug.Stack())}
-			}
-		}()
-		value, err := work()
-		done <- outcome{value, err}
-	}()
-	select {
-	case result := <-done:
-		return result.value, result.err
-	case <-ctx.Done():
-		return *new(T), ctx.Err()
-	}
-}
 
 func newCall(host Host, p Process) (*call, error) {
 	var in payload

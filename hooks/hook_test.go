@@ -74,11 +74,11 @@ func TestNonsenseGetsSilence(t *testing.T) {
 }
 
 func TestAPanicAndADeadlineAreErrors(t *testing.T) {
-	if _, err := contained(t.Context(), func() (int, error) { panic("boom") }); err == nil || !strings.Contains(err.Error(), "boom") {
+	if _, err := pipeline.Contained(t.Context(), func() (int, error) { panic("boom") }); err == nil || !strings.Contains(err.Error(), "boom") {
 		t.Errorf("got %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	if _, err := contained(ctx, func() (int, error) { cancel(); <-t.Context().Done(); return 0, nil }); err == nil {
+	if _, err := pipeline.Contained(ctx, func() (int, error) { cancel(); <-t.Context().Done(); return 0, nil }); err == nil {
 		t.Error("work that never ends gave no error")
 	}
 }

@@ -3,13 +3,10 @@ package pipeline
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
@@ -111,107 +108,6 @@ func (d *describer) add(rule report.RuleID, severity report.Severity, step *worl
 		finding.At = finding.Reach[0].At
 	}
 	d.findings = append(d.findings, finding)
-}
-
-func (d *describer) relative(path string) string {
-	if rest, ok := strings.CutPrefix(path, d.dir+string(filepath.Separator)); ok && d.dir != "" {
-		path = rest
-	} else if relative, err := filepath.Rel(d.dir, path); err == nil {
-		path = relative
-	}
-	return filepath.ToSlash(path)
-}
-
-func (d *describer) lostFiles(ctx context.Context, step *world.Step, files []*measure.File) []string {
-	lost := slices.DeleteFunc(slices.Clone(files), func(file *measure.File) bool { return file.Fate != measure.Lost })
-	if len(lost) == 0 {
-		return nil
-	}
-	sizes := map[string]int64{}
-	for _, file := range lost {
-		path := d.relative(file.Path)
-		sizes[path] = max(sizes[path], file.Size)
-	}
-	loss := report.Loss{Files: len(sizes), Items: slices.Sorted(maps.Keys(sizes))}
-	for _, size := range sizes {
-		loss.Bytes += size
-	}
-	if removed, restored := measure.Shortstat(ctx, lost); removed+restored > 0 {
-		loss.Notes = []string{fmt.Sprintf("Uncommitted: %s changed, %s(+), %s(-).",
-			report.Count(loss.Files, "file", "files"), report.Count(removed, "insertion", "insertions"), report.Count(restored, "deletion", "deletions"))}
-	}
-	loss.Notes = append(loss.Notes, recoverable(files)...)
-	amount := report.Count(loss.Files, "file", "files") + " (" + report.Size(loss.Bytes) + ")"
-	if d.Partial {
-		amount = "at least " + amount
-	}
-	d.add(report.RuleLostFiles, report.High, step, "would lose work in "+amount+" for good", loss)
-	return loss.Items
-}
-
-// recoverable sums up, in at most one line, what goes and can be brought back.
-func recoverable(files []*measure.File) []string {
-	var parts []string
-	for fate, label := range []string{measure.Scratch: "scratch or allowed", measure.Kept: "in git or another copy", measure.Rebuildable: "rebuildable"} {
-		count, bytes := 0, int64(0)
-		for _, file := range files {
-			if file.Fate == measure.Fate(fate) && !file.Node.IsDir() {
-				count, bytes = count+1, bytes+file.Size
-			}
-		}
-		if count > 0 && label != "" {
-			parts = append(parts, fmt.Sprintf("%s (%s) %s", report.Count(count, "file", "files"), report.Size(bytes), label))
-		}
-	}
-	if parts == nil {
-		return nil
-	}
-	return []string{"Recoverable: " + strings.Join(parts, ", ") + "."}
-}
-
-func (d *describer) lostCommits(steps []*world.Step) {
-	loss, severity := report.Loss{}, report.High
-	var names []string
-	commits := map[string]bool{}
-	for _, ref := range d.Refs {
-		if len(ref.Commits) == 0 || !slices.Contains(steps, ref.Step) {
-			continue
-		}
-		names = append(names, refName(ref.Ref))
-		for _, commit := range ref.Commits {
-			if !commits[commit.ID] {
-				commits[commit.ID], loss.Items = true, append(loss.Items, fmt.Sprintf("%.7s %s", commit.ID, commit.Subject))
-			}
-		}
-		if name, ok := strings.CutPrefix(ref.Ref, world.OnRemote); ok {
-			severity = report.Critical
-			loss.Notes = append(loss.Notes, "That is by "+name+" as it was "+ago(ref.Repo.Checkout.HeardAt(world.Tracking+name), d.env.Now)+"; the remote may have more.")
-		}
-	}
-	if names = slices.Compact(names); len(names) > 3 {
-		names = append(names[:3], fmt.Sprintf("%d more", len(names)-3))
-	}
-	if len(names) > 0 {
-		harm := "would drop " + report.Count(len(commits), "commit", "commits") + " that nothing else holds, from " + strings.Join(names, ", ")
-		d.add(report.RuleLostCommits, severity, steps[0], harm, loss)
-	}
-}
-
-func refName(ref string) string {
-	return strings.NewReplacer(world.Heads, "branch ", world.Tags, "tag ", world.Stash, "the stash", world.OnRemote, "the remote's ").Replace(ref)
-}
-
-func ago(then, now time.Time) string {
-	switch age := max(now.Sub(then), 0); {
-	case then.IsZero():
-		return "when last fetched"
-	case age < 2*time.Hour:
-		return report.Count(int(age.Minutes()), "minute", "minutes") + " ago"
-	case age < 48*time.Hour:
-		return fmt.Sprintf("%d hours ago", int(age.Hours()))
-	default:
-		return fmt.Sprintf("%d days ago", int(age.Hours())/24)
-	}
 }
 
 // hazards reports whether a migration tool could say more than it was allowed to.

@@ -23,11 +23,11 @@ import (
 
 // sandbox is a temporary folder in which commands really run, in its subfolder repo and with a home of its own.
 type sandbox struct {
-	t    *testing.T
+	t    testing.TB
 	root string
 }
 
-func newSandbox(t *testing.T) sandbox {
+func newSandbox(t testing.TB) sandbox {
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
@@ -36,7 +36,7 @@ func newSandbox(t *testing.T) sandbox {
 	return sandbox{t, filepath.Join(root, "box")}
 }
 
-func needs(t *testing.T, program string) {
+func needs(t testing.TB, program string) {
 	if _, err := exec.LookPath(program); err != nil {
 		t.Skip(program, "is not installed")
 	}

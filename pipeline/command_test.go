@@ -22,9 +22,7 @@ import (
 
 func TestCorpus(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t)
-	script, _ := filepath.Abs("testdata/command/shop.sh")
-	s.must("bash", script, s.root)
+	s := newShop(t)
 	rows, err := os.ReadFile("testdata/command/corpus.jsonl")
 	if err != nil {
 		t.Fatal(err)
@@ -50,8 +48,27 @@ func TestCorpus(t *testing.T) {
 	}
 }
 
-func states(t *testing.T) map[string]string {
-	archive, err := txtar.ParseFile("testdata/command/states.txtar")
+func TestCommandsThatAreNeverRun(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	for _, expect := range []string{"hold", "pass"} {
+		for _, command := range shell.SplitLines(filesOf(t, "judged.txtar")[expect]) {
+			if preview := s.preview(CommandRequest{Line: command}); preview.Held() != (expect == "hold") {
+				t.Errorf("%s\nwant %s, got: %s", command, expect, reporters.Summary(preview))
+			}
+		}
+	}
+}
+
+func newShop(t testing.TB) sandbox {
+	s := newSandbox(t)
+	script, _ := filepath.Abs("testdata/command/shop.sh")
+	s.must("bash", script, s.root)
+	return s
+}
+
+func filesOf(t *testing.T, name string) map[string]string {
+	archive, err := txtar.ParseFile("testdata/command/" + name)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -63,7 +80,7 @@ func states(t *testing.T) map[string]string {
 }
 
 func TestPredictionsAgainstRealRuns(t *testing.T) {
-	files := states(t)
+	files := filesOf(t, "states.txtar")
 	for name, commands := range files {
 		if strings.HasSuffix(name, ".sh") {
 			continue
@@ -76,7 +93,7 @@ func TestPredictionsAgainstRealRuns(t *testing.T) {
 			s.must("cp", "-a", s.root, s.root+".pristine")
 			for _, command := range shell.SplitLines(commands) {
 				program, _, _ := strings.Cut(command, " ")
-				if _, err := exec.LookPath(program); err != nil && shell.OneOf(program, "rsync make node npm python3") {
+				if _, err := exec.LookPath(program); err != nil && shell.OneOf(program, "rsync make node npm python3 perl") {
 					t.Log(program, "is not installed")
 					continue
 				}
@@ -90,7 +107,7 @@ func TestPredictionsAgainstRealRuns(t *testing.T) {
 var seeds = flag.Int("seeds", 40, "how many random repositories the guard's predictions are checked in")
 
 func TestRandomStates(t *testing.T) {
-	common := states(t)["common.sh"]
+	common := filesOf(t, "states.txtar")["common.sh"]
 	for seed := range *seeds {
 		t.Run(strconv.Itoa(seed), func(t *testing.T) {
 			t.Parallel()

@@ -39,7 +39,11 @@ func (r CommandRequest) save(ctx context.Context, env Env, seen examination) *re
 	defer cancel()
 	first, _, _ := strings.Cut(r.Line, "\n")
 	save := undoStore(env, r.Home).Save(ctx, report.Save{Command: strings.Trim(quoted(first), "`"), Dir: r.Dir, At: env.Now}, wanted)
-	if seen.Partial || seen.world.Answers == nil {
+	store, _ := filepath.Abs(r.Home.Undo()) // It fails only without a working directory.
+	switch {
+	case save.ID != "" && seen.world.Deletes(store):
+		save.ID, save.Missing = "", "the command deletes the saves too"
+	case seen.Partial && save.Missing == "":
 		save.Missing = "there was no time to reach all of it"
 	}
 	return &save
@@ -127,4 +131,10 @@ func Undo(ctx context.Context, env Env, home config.Home, id string) (report.Sav
 		return report.Saves{}, fmt.Errorf("%q names %s: `blastradius undo` lists them", id, report.Count(len(saves), "save", "saves"))
 	}
 	return store.Restore(ctx, saves[0].ID)
+}
+
+// ExpireSaves removes what is past its time, so that no secret outlives it for want of a later save.
+func ExpireSaves(env Env, home config.Home) error {
+	_, err := undoStore(env, home).List(env.Now)
+	return err
 }

@@ -2,24 +2,9 @@ package git
 
 import (
 	"context"
-	"crypto/sha1"
-	"crypto/sha256"
-	"encoding/hex"
-	"fmt"
 	"io"
 	"strings"
 )
-
-// BlobID is the name that git gives content, in a repository whose ids are as long as the example.
-func BlobID(content, example string) string {
-	hash := sha1.New()
-	if len(example) == 2*sha256.Size {
-		hash = sha256.New()
-	}
-	fmt.Fprintf(hash, "blob %d\x00", len(content))
-	_, _ = io.Copy(hash, strings.NewReader(content)) // A hash takes any write.
-	return hex.EncodeToString(hash.Sum(nil))
-}
 
 // Pack writes the objects that the tips reach and the others do not. It changes nothing in the repository.
 func (c Checkout) Pack(ctx context.Context, tips, others []string, out io.Writer) error {

@@ -117,28 +117,6 @@ func (c Checkout) Worktrees() []Checkout {
 	return all
 }
 
-// Settings is git's configuration. Keys are in lower case, but for their middle part.
-type Settings map[string][]string
-
-// Get is the value that counts, the last.
-func (s Settings) Get(key string) string {
-	if values := s[key]; len(values) > 0 {
-		return values[len(values)-1]
-	}
-	return ""
-}
-
-// Settings reads the system's, the user's and the repository's configuration.
-func (c Checkout) Settings(ctx context.Context) (Settings, error) {
-	records, err := c.records(ctx, "config", "-z", "--list")
-	settings := Settings{}
-	for _, record := range records {
-		key, value, _ := strings.Cut(record, "\n")
-		settings[key] = append(settings[key], value)
-	}
-	return settings, err
-}
-
 // HeardAt is when a tracking ref was last fetched or pushed; zero when git kept no trace of that.
 func (c Checkout) HeardAt(ref string) (at time.Time) {
 	for _, path := range []string{filepath.Join(c.GitDir, "FETCH_HEAD"), filepath.Join(c.CommonDir, ref), filepath.Join(c.CommonDir, "logs", ref)} {

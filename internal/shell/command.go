@@ -4,12 +4,12 @@ import (
 	"maps"
 	"path/filepath"
 	"strings"
+	"unicode"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/blastradius/blastradius/internal/shell/world"
-	textfile "github.com/blastradius/blastradius/internal/text"
 )
 
 // Command is a program and its expanded arguments.
@@ -63,6 +63,9 @@ func (s *Shell) Run(words ...string) Status {
 		return Success
 	}
 	c := Command{words[0], strings.TrimSuffix(filepath.Base(words[0]), ".exe"), words[1:]}
+	if name := strings.TrimLeft(c.Name, Unknown); name != "" && unicode.IsLetter(rune(name[0])) { // As in ${PREFIX}rm.
+		c.Name = name
+	}
 	if !world.Known(c.Name) {
 		return s.unknownProgram(c)
 	}
@@ -89,68 +92,4 @@ func (s *Shell) unknownProgram(c Command) Status {
 		s.Sub().Run(c.Args...)
 	}
 	return s.Unfollowed()
-}
-
-// ScriptText reads a script, unless the line is only being looked over.
-func (s *Shell) ScriptText(name string) (string, bool) {
-	if s.run.observe != nil {
-		return "", false
-	}
-	script, _ := s.Read(s.Path(name))
-	if script == Unknown {
-		s.Gap("the script " + name + " cannot be read")
-	}
-	return textfile.Normal(script), script != Unknown
-}
-
-// interpreter is sh and its kin.
-func (s *Shell) interpreter(c Command) Status {
-	o := Leading(c.Args, "-o -O --rcfile --init-file")
-	prelude := ""
-	if o.Has("-e") {
-		prelude = "set -e;"
-	}
-	for _, option := range o.Values("-O") {
-		prelude += "shopt -s " + option + ";"
-	}
-	switch {
-	case o.Has("-n --version --help"):
-		return Maybe
-	case o.Has("-c") && len(o.Operands) > 0:
-		return s.Script(prelude+o.Operands[0], o.Operands[1:]...)
-	case o.Has("-s") || len(o.Operands) == 0 || o.Operands[0] == "-":
-		return s.Script(prelude+s.In.Rest(), append([]string{c.Name}, o.Operands...)...)
-	}
-	s.announce(append([]string{c.Name}, c.Args...))
-	if node := s.Follow(s.Path(o.Operands[0])); node.IsFile() && node.Transient {
-		return s.Script(prelude+world.Text(node.Content()), o.Operands...)
-	}
-	if script, ok := s.ScriptText(o.Operands[0]); ok {
-		return s.FromFile().Script(prelude+script, o.Operands...)
-	}
-	return s.Unfollowed()
-}
-
-func (s *Shell) source(args []string) Status {
-	if len(args) == 0 {
-		return Failure
-	}
-	script, ok := s.ScriptText(args[0])
-	if !ok {
-		return s.Unfollowed()
-	}
-	outer, params := s.script, s.params
-	if s.script.via == "" {
-		s.script.via = s.Step.Text
-	}
-	if len(args) > 1 {
-		s.params = append([]string{params[0]}, args[1:]...)
-	}
-	name := s.variable("BASH_SOURCE")
-	s.Setenv("BASH_SOURCE", args[0])
-	status := s.Eval(script)
-	if s.script, s.params, s.vars["BASH_SOURCE"] = outer, params, name; s.flow == returning {
-		s.flow = onward
-	}
-	return status
 }

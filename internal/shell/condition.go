@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/blastradius/blastradius/internal/shell/world"
@@ -123,4 +124,41 @@ func compare(left, operator, right string) Status {
 		return Maybe
 	}
 	return StatusOf(slices.Contains(orders, cmp.Compare(a, b)))
+}
+
+func (s *Shell) cases(c *syntax.CaseClause) Status {
+	subject := s.literal(c.Word)
+	for _, item := range c.Items {
+		status := Failure
+		for _, pattern := range item.Patterns {
+			status = or(status, s.matches(subject, pattern))
+		}
+		if status = s.settle(status); status == Maybe {
+			s.Sub().perhaps(item.Stmts...)
+		} else if status == Success {
+			if status = s.statements(item.Stmts); item.Op == syntax.Break {
+				return status
+			}
+		}
+	}
+	return Success
+}
+
+func (s *Shell) matches(subject string, word *syntax.Word) Status {
+	pattern, err := expand.Pattern(&s.expansion(word).Config, word)
+	if pattern != "*" && (err != nil || !world.Known(subject, pattern)) {
+		return Maybe
+	}
+	return StatusOf(Matcher(pattern)(subject))
+}
+
+func (s *Shell) arithmetic(expression syntax.ArithmExpr) Status {
+	if expression == nil {
+		return Maybe
+	}
+	e := s.expansion(expression)
+	if value, err := expand.Arithm(&e.Config, expression); err == nil && !e.sawUnknown {
+		return StatusOf(value != 0)
+	}
+	return Maybe
 }

@@ -2,13 +2,9 @@ package shell
 
 import (
 	"errors"
-	"slices"
 	"strconv"
 
-	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
-
-	"github.com/blastradius/blastradius/internal/shell/world"
 )
 
 // flow says where control is going.
@@ -54,9 +50,6 @@ func (s *Shell) statement(statement *syntax.Stmt) Status {
 	s.last = status
 	return status
 }
-
-// Not is the status of "! command".
-func Not(status Status) Status { return [...]Status{Failure, Success, Maybe}[status] }
 
 func (s *Shell) compound(command syntax.Command) Status {
 	switch c := command.(type) {
@@ -173,125 +166,6 @@ func (s *Shell) conditional(c *syntax.IfClause) Status {
 		s.flow = onward
 	}
 	return Maybe
-}
-
-// turn runs a loop's body once, and says whether the loop goes on.
-func (s *Shell) turn(body []*syntax.Stmt) bool {
-	s.statements(body)
-	goesOn := s.flow <= continuing
-	if s.flow <= breaking {
-		s.flow = onward
-	}
-	return goesOn
-}
-
-// while gives up on a loop that waits for something, which reads no input and need never end.
-func (s *Shell) while(c *syntax.WhileClause) Status {
-	const mostIdleTurns = 100
-	for idle := 0; idle < mostIdleTurns && s.flow == onward; idle++ {
-		before := s.In.position()
-		status := s.test(c.Cond...)
-		if c.Until {
-			status = Not(status)
-		}
-		if status == Failure || !s.turn(c.Do) || status == Maybe {
-			break
-		}
-		if s.In.position() > before {
-			idle = 0
-		}
-	}
-	return Success
-}
-
-func (s *Stream) position() int {
-	if s == nil {
-		return 0
-	}
-	return s.read
-}
-
-func (s *Shell) forEach(c *syntax.ForClause) Status {
-	words, ok := c.Loop.(*syntax.WordIter)
-	if !ok {
-		return s.count(c.Loop.(*syntax.CStyleLoop), c.Do)
-	}
-	items, matched := slices.Clone(s.params[1:]), false
-	if words.InPos.IsValid() {
-		items, matched = s.fields(words.Items...)
-	}
-	if matched && !s.set[looping] {
-		s.set[looping] = true
-		defer delete(s.set, looping)
-	}
-	for _, item := range items {
-		if s.Setenv(words.Name.Value, item); !s.turn(c.Do) {
-			break
-		}
-	}
-	return Success
-}
-
-// looping is set, like an option, inside a loop over a pattern's matches.
-const looping = "looping over matches"
-
-func (s *Shell) count(loop *syntax.CStyleLoop, body []*syntax.Stmt) Status {
-	const mostTurns = 1000
-	s.arithmetic(loop.Init)
-	for range mostTurns {
-		if status := s.arithmetic(loop.Cond); status == Failure || !s.turn(body) || status == Maybe {
-			break
-		}
-		s.arithmetic(loop.Post)
-	}
-	return Success
-}
-
-func (s *Shell) arithmetic(expression syntax.ArithmExpr) Status {
-	if expression == nil {
-		return Maybe
-	}
-	e := s.expansion(expression)
-	if value, err := expand.Arithm(&e.Config, expression); err == nil && !e.sawUnknown {
-		return StatusOf(value != 0)
-	}
-	return Maybe
-}
-
-func (s *Shell) cases(c *syntax.CaseClause) Status {
-	subject := s.literal(c.Word)
-	for _, item := range c.Items {
-		status := Failure
-		for _, pattern := range item.Patterns {
-			status = or(status, s.matches(subject, pattern))
-		}
-		if status = s.settle(status); status == Maybe {
-			s.Sub().perhaps(item.Stmts...)
-		} else if status == Success {
-			if status = s.statements(item.Stmts); item.Op == syntax.Break {
-				return status
-			}
-		}
-	}
-	return Success
-}
-
-func (s *Shell) matches(subject string, word *syntax.Word) Status {
-	pattern, err := expand.Pattern(&s.expansion(word).Config, word)
-	if pattern != "*" && (err != nil || !world.Known(subject, pattern)) {
-		return Maybe
-	}
-	return StatusOf(Matcher(pattern)(subject))
-}
-
-func or(a, b Status) Status { return Not(And(Not(a), Not(b))) }
-
-// And is the status of two commands that must both succeed.
-func And(a, b Status) Status {
-	if a == Failure || b == Failure {
-		return Failure
-	}
-	return max(a, b)
 }
 
 // leave is break, continue, return and exit.

@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"path/filepath"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
@@ -57,6 +56,9 @@ func (s *Shell) step(statement *syntax.Stmt) *world.Step {
 	if statement.Semicolon.IsValid() {
 		source = strings.TrimRight(source, ";& ")
 	}
+	if source == Unknown {
+		source = s.Step.Text // The command that would run it says more.
+	}
 	return &world.Step{Text: source, Via: s.script.via, Builds: s.Builds}
 }
 
@@ -97,22 +99,6 @@ func (s *Shell) open(redirect *syntax.Redirect, opened *redirections) bool {
 	return !(s.set["noclobber"] && redirect.Op == syntax.RdrOut && s.Follow(path).IsFile()) && s.Overwrite(path, &world.Content{})
 }
 
-func isSink(name string) bool {
-	return strings.HasPrefix(name, "/dev/") && !IsDisk(name) && !strings.HasPrefix(name, "/dev/shm/") ||
-		strings.HasPrefix(name, "/proc/") || strings.HasPrefix(name, "/sys/")
-}
-
-// IsDisk reports whether a path names a block device.
-func IsDisk(path string) bool {
-	name, ok := strings.CutPrefix(path, "/dev/")
-	for _, prefix := range strings.Fields("sd hd vd xvd nvme mmcblk disk rdisk md mapper/ dm-") {
-		if ok && strings.HasPrefix(name, prefix) {
-			return true
-		}
-	}
-	return false
-}
-
 func (s *Shell) openInput(path string) bool {
 	s.In = &Stream{}
 	node := s.Follow(path)
@@ -131,53 +117,4 @@ func (s *Shell) flush(opened redirections, out *Stream) {
 	} else if s.Follow(opened.file).IsFile() {
 		s.Edit(opened.file, func(*world.Content) *world.Content { return out.Content() })
 	}
-}
-
-// Append adds to a file, or makes it.
-func (s *Shell) Append(path string, more *world.Content) bool {
-	return !world.Known(path) || s.Edit(path, func(old *world.Content) *world.Content {
-		text := Unknown
-		if old.Origin == "" {
-			text = old.Text + more.Text
-		}
-		return &world.Content{Text: text, Holds: append([]*world.Content{old}, more.Holds...)}
-	})
-}
-
-// Overwrite replaces the content of a file that a command names. Where the name is unknown in part, any file that fits may be meant.
-func (s *Shell) Overwrite(path string, content *world.Content) bool {
-	defer s.ByName()()
-	switch dir, name := filepath.Split(path); {
-	case isSink(path):
-	case IsDisk(path):
-		s.External("overwrites the disk "+path, "check the device with `lsblk`")
-	case world.Known(path):
-		return s.Write(path, content)
-	case s.Away != "":
-		s.Gap("it writes a file " + s.Away + ", which may exist")
-	case strings.ReplaceAll(name, Unknown, "") == "" && !world.Known(dir) || path == Unknown:
-		s.Blind("overwrites a file whose name cannot be known beforehand")
-	case !world.Known(dir):
-		s.Gap("it writes into a folder that cannot be known beforehand")
-	default:
-		for _, node := range s.Candidates(path) {
-			s.Write(node.Path(), content)
-		}
-	}
-	return true
-}
-
-// Candidates lists what a path may lead to or through, taking its first unknown part for any name.
-func (s *Shell) Candidates(path string) (nodes []*world.Node) {
-	known, rest, _ := strings.Cut(path, Unknown)
-	dir, prefix := filepath.Split(known)
-	suffix, _, _ := strings.Cut(rest, string(filepath.Separator))
-	suffix = suffix[strings.LastIndex(Unknown+suffix, Unknown):]
-	for _, node := range s.Follow(dir).Children() {
-		if strings.HasPrefix(node.Name, prefix) && strings.HasSuffix(node.Name, suffix) {
-			nodes = append(nodes, node)
-		}
-	}
-	s.Step.Matched, s.Step.Guessed = true, true
-	return nodes
 }

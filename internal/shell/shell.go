@@ -17,24 +17,6 @@ import (
 // Unknown stands for any text that cannot be known without running something.
 const Unknown = world.Unknown
 
-// Status is how a command ends.
-type Status uint8
-
-// The statuses. Maybe is that of a program whose outcome cannot be known.
-const (
-	Success Status = iota
-	Failure
-	Maybe
-)
-
-// StatusOf is Success or Failure.
-func StatusOf(ok bool) Status {
-	if ok {
-		return Success
-	}
-	return Failure
-}
-
 // Line is a command line, and all that following it needs.
 type Line struct {
 	Text, Dir string
@@ -86,13 +68,6 @@ type Shell struct {
 	tested, depth int
 }
 
-// script is the text being followed.
-type script struct {
-	text string
-	// via is the command of the line that led to a file's text; empty within the line itself.
-	via string
-}
-
 type function struct {
 	body   *syntax.Stmt
 	script script
@@ -142,69 +117,6 @@ func (s *Shell) Path(name string) string {
 		return name
 	default:
 		return world.Join(s.Dir, name)
-	}
-}
-
-// Script follows text in a new shell process. The parameters start with $0.
-func (s *Shell) Script(text string, params ...string) Status {
-	sub := s.Sub()
-	sub.params, sub.set, sub.funcs, sub.tested = append([]string{"sh"}, params[min(1, len(params)):]...), map[string]bool{}, map[string]function{}, 0
-	if len(params) > 0 {
-		sub.params[0] = params[0]
-	}
-	defer sub.finish()
-	return sub.Eval(text)
-}
-
-// FromFile is a subshell for text that a project's file holds, and the line does not.
-func (s *Shell) FromFile() *Shell {
-	sub := s.Sub()
-	if sub.script.via == "" {
-		sub.script.via = s.Step.Text
-	}
-	return sub
-}
-
-// Eval follows text in this shell.
-func (s *Shell) Eval(text string) Status {
-	const deepest = 24
-	if s.depth >= deepest {
-		s.Gap("it calls itself too deeply to follow")
-		return Maybe
-	}
-	statements, ok := parse(text)
-	if !ok {
-		s.Unparsed = append(s.Unparsed, text)
-	}
-	outer, step := s.script, s.Step
-	s.script.text = text
-	s.depth++
-	defer func() { s.script, s.Step, s.depth = outer, step, s.depth-1 }()
-	return s.statements(statements)
-}
-
-// parse gives the statements before any mistake, since a shell runs those.
-func parse(text string) (statements []*syntax.Stmt, ok bool) {
-	const mostNesting = 20000
-	if strings.Count(text, "(")+strings.Count(text, "{") > mostNesting {
-		return nil, false
-	}
-	for _, language := range []syntax.LangVariant{syntax.LangBash, syntax.LangZsh} {
-		file, err := syntax.NewParser(syntax.Variant(language)).Parse(strings.NewReader(text), "")
-		if err == nil {
-			return file.Stmts, true
-		}
-		if file != nil && statements == nil {
-			statements = file.Stmts
-		}
-	}
-	return statements, false
-}
-
-func (s *Shell) finish() {
-	for _, trap := range s.traps {
-		s.flow = onward
-		s.Eval(trap)
 	}
 }
 

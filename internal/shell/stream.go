@@ -14,6 +14,8 @@ type Stream struct {
 	unheard bool
 	// Holds and From are those of the content that it will become.
 	Holds, From []*world.Content
+	// Members is the same, for an archive or a patch.
+	Members world.Tree
 }
 
 // NewStream holds text.
@@ -42,7 +44,7 @@ func (s *Stream) Lines(lines ...string) {
 // Copy prints a file's whole content.
 func (s *Stream) Copy(content *world.Content) {
 	s.Print(world.Text(content))
-	s.Holds = append(s.Holds, content)
+	s.Holds, s.Members = append(s.Holds, content), content.Members
 }
 
 // Rest takes all that is unread.
@@ -60,7 +62,7 @@ func (s *Stream) Content() *world.Content {
 	if s == nil {
 		return &world.Content{}
 	}
-	return &world.Content{Text: s.Rest(), Holds: s.Holds, From: s.From}
+	return &world.Content{Text: s.Rest(), Holds: s.Holds, From: s.From, Members: s.Members}
 }
 
 // record takes the text up to a delimiter. Unknown text counts as a whole record.
@@ -79,4 +81,16 @@ func SplitLines(text string) []string {
 		return nil
 	}
 	return strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+}
+
+// Unescaped reads the escapes with which tools are told a separator.
+func Unescaped(text string) string {
+	return strings.NewReplacer(`\n`, "\n", `\0`, "\x00", `\t`, "\t", `\r`, "\r").Replace(text)
+}
+
+func (s *Stream) position() int {
+	if s == nil {
+		return 0
+	}
+	return s.read
 }

@@ -2,8 +2,6 @@ package undo
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"os"
@@ -11,12 +9,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/blastradius/blastradius/internal/git"
 	"github.com/blastradius/blastradius/internal/report"
 )
 
 // The outcomes of restoring one thing.
 const restored, unchanged, beside = "restored", "unchanged", "beside"
+
+const separator = string(filepath.Separator)
 
 type restorer struct {
 	Store
@@ -25,6 +24,7 @@ type restorer struct {
 }
 
 // Restore puts a save back. Where newer work has taken a name, the saved version goes beside it.
+// Each thing appears whole or not at all, so a restore that was cut off can be repeated.
 func (s Store) Restore(ctx context.Context, id string) (report.Saves, error) {
 	var contents Contents
 	save, err := s.read(id, &contents)
@@ -32,7 +32,11 @@ func (s Store) Restore(ctx context.Context, id string) (report.Saves, error) {
 		return report.Saves{}, fmt.Errorf("reading the save %s: %w", id, err)
 	}
 	r := &restorer{Store: s, id: id, Saves: report.Saves{Saves: []report.Save{save}}}
-	r.files(r.apartFromNewRepositories(contents))
+	staged := r.stageGitFolders(contents)
+	r.files(contents.Files)
+	for _, folder := range staged {
+		r.placeGitFolder(folder)
+	}
 	for _, history := range contents.Histories {
 		r.fail(history.Dir, r.history(ctx, history))
 	}
@@ -50,28 +54,9 @@ func (r *restorer) fail(name string, err error) {
 
 func (r *restorer) besideOf(path string) string { return path + ".undo-" + r.id }
 
-func (r *restorer) apartFromNewRepositories(contents Contents) []File {
-	for _, folder := range contents.GitFolders {
-		inside := func(file File) bool {
-			return strings.HasPrefix(file.Path+string(filepath.Separator), folder+string(filepath.Separator))
-		}
-		_, err := os.Lstat(folder)
-		if err != nil || !slices.ContainsFunc(contents.Files, func(file File) bool { return inside(file) && !r.isAt(file, file.Path) }) {
-			continue
-		}
-		r.Restored = append(r.Restored, report.Restored{Name: folder, Outcome: beside, As: r.besideOf(folder)})
-		for i, file := range contents.Files {
-			if inside(file) {
-				contents.Files[i].Path = r.besideOf(folder) + strings.TrimPrefix(file.Path, folder)
-			}
-		}
-	}
-	return contents.Files
-}
-
 func (r *restorer) files(files []File) {
 	slices.SortStableFunc(files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
-	var made []File
+	var locked []File
 	moved := map[string]string{}
 	for _, file := range files {
 		name := file.Path
@@ -82,8 +67,8 @@ func (r *restorer) files(files []File) {
 		switch r.fail(name, err); {
 		case err != nil:
 		case file.Mode.IsDir():
-			if moved[name], file.Path = path, path; outcome != unchanged {
-				made = append(made, file)
+			if moved[name], file.Path = path, path; isUnlocked(file) {
+				locked = append(locked, file)
 			}
 		case path != name:
 			r.Restored = append(r.Restored, report.Restored{Name: name, Outcome: beside, As: path})
@@ -91,70 +76,7 @@ func (r *restorer) files(files []File) {
 			r.Restored = append(r.Restored, report.Restored{Name: name, Outcome: outcome})
 		}
 	}
-	for _, folder := range slices.Backward(made) {
+	for _, folder := range slices.Backward(locked) {
 		r.fail(folder.Path, os.Chmod(folder.Path, folder.Mode))
 	}
-}
-
-func (r *restorer) file(file File) (path, outcome string, err error) {
-	for path = file.Path; !r.isAt(file, path); path = r.besideOf(path) {
-		if _, err := os.Lstat(path); err != nil || path == file.Path && isLeftover(file) {
-			return path, restored, r.write(file, path)
-		}
-	}
-	return path, unchanged, nil
-}
-
-// isLeftover reports whether a path holds nothing but what the command put there.
-func isLeftover(file File) bool {
-	info, err := os.Lstat(file.Path)
-	if err != nil || file.Mode.IsDir() {
-		return false
-	}
-	content, err := os.Readlink(file.Path)
-	if info.Mode().IsRegular() && (file.After != "" || info.Size() == 0) {
-		var raw []byte
-		raw, err = os.ReadFile(file.Path)
-		content = string(raw)
-	}
-	return err == nil && (content == "" || slices.Contains([]string{
-		git.BlobID(content, file.After), git.BlobID(strings.ReplaceAll(content, "\r\n", "\n"), file.After),
-	}, file.After))
-}
-
-func (r *restorer) isAt(file File, path string) bool {
-	info, err := os.Lstat(path)
-	if err != nil || info.Mode().Type() != file.Mode.Type() {
-		return false
-	}
-	if !file.Mode.IsRegular() {
-		target, _ := os.Readlink(path) // A folder has none.
-		return target == file.Target
-	}
-	hash := sha256.New()
-	return info.Size() == file.Size && copyFile(hash, path) == nil && hex.EncodeToString(hash.Sum(nil)) == file.Object
-}
-
-// write renames a finished file into place, so that it follows no link and leaves no half.
-func (r *restorer) write(file File, path string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	if file.Mode.IsDir() {
-		return os.Mkdir(path, 0o700)
-	}
-	temporary, err := os.CreateTemp(filepath.Dir(path), ".undo")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temporary.Name())
-	if file.Mode.IsRegular() {
-		err = errors.Join(copyFile(temporary, r.object(file.Object)), temporary.Chmod(file.Mode), temporary.Close())
-	} else {
-		err = errors.Join(temporary.Close(), os.Remove(temporary.Name()), os.Symlink(file.Target, temporary.Name()))
-	}
-	if err != nil {
-		return err
-	}
-	return os.Rename(temporary.Name(), path)
 }

@@ -67,3 +67,28 @@ func (r *restorer) ref(ctx context.Context, checkout git.Checkout, ref Ref) (rep
 	}
 	return outcome, checkout.CreateRef(ctx, outcome.As, ref.Object)
 }
+
+// stageGitFolders sends each git folder's files beside it, so that they mix with no other repository and git never sees half of them.
+func (r *restorer) stageGitFolders(contents Contents) (staged []string) {
+	for _, folder := range slices.Sorted(slices.Values(contents.GitFolders)) {
+		inside := func(file File) bool { return strings.HasPrefix(file.Path+separator, folder+separator) }
+		if !slices.ContainsFunc(contents.Files, func(file File) bool { return inside(file) && !r.isAt(file, file.Path) }) {
+			continue
+		}
+		staged = append(staged, folder)
+		for i, file := range contents.Files {
+			if inside(file) {
+				contents.Files[i].Path = r.besideOf(folder) + strings.TrimPrefix(file.Path, folder)
+			}
+		}
+	}
+	return staged
+}
+
+func (r *restorer) placeGitFolder(folder string) {
+	outcome := report.Restored{Name: folder, Outcome: restored}
+	if _, err := os.Lstat(folder); err == nil || os.Rename(r.besideOf(folder), folder) != nil {
+		outcome.Outcome, outcome.As = beside, r.besideOf(folder)
+	}
+	r.Restored = append(r.Restored, outcome)
+}

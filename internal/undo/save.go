@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 
@@ -30,7 +31,7 @@ type saver struct {
 // Save keeps as much as time and room allow, in the order given but with spares last. It only reads the originals.
 func (s Store) Save(ctx context.Context, about report.Save, wanted Contents) report.Save {
 	v := &saver{Store: s, ctx: ctx, save: about}
-	if err := errors.Join(os.MkdirAll(filepath.Dir(s.manifest("x")), 0o700), os.MkdirAll(filepath.Dir(s.object("x")), 0o700)); err != nil {
+	if err := cmp.Or(os.MkdirAll(filepath.Dir(s.manifest("x")), 0o700), os.MkdirAll(filepath.Dir(s.object("x")), 0o700)); err != nil {
 		about.Missing = err.Error()
 		return about
 	}
@@ -130,7 +131,7 @@ func (v *saver) store(file *File, write func(io.Writer) error) error {
 		return err
 	}
 	hash := sha256.New()
-	err = errors.Join(write(io.MultiWriter(meter{v, file}, hash, temporary)), temporary.Close())
+	err = cmp.Or(write(io.MultiWriter(meter{v, file}, hash, temporary)), temporary.Close())
 	if file.Object = hex.EncodeToString(hash.Sum(nil)); err == nil {
 		err = os.Rename(temporary.Name(), v.object(file.Object))
 	}
@@ -166,13 +167,13 @@ func (v *saver) commit(saved Contents) error {
 		return err
 	}
 	var manifest File
-	unmetered := &saver{Store: Store{v.Dir, 1 << 62}, ctx: context.WithoutCancel(v.ctx)}
+	unmetered := &saver{Store: Store{v.Dir, math.MaxInt64}, ctx: context.WithoutCancel(v.ctx)}
 	if err := unmetered.store(&manifest, func(w io.Writer) error { _, err := fmt.Fprintf(w, "%s\n%s\n", head, body); return err }); err != nil {
 		return err
 	}
 	if err := os.Rename(v.object(manifest.Object), v.manifest(v.save.ID)); err != nil {
 		return err
 	}
-	_, _ = v.List(v.save.At) // The next save tries again to make room.
+	_, _ = v.makeRoom(v.save.At) // The next save tries again to make room.
 	return nil
 }

@@ -17,6 +17,8 @@ type Content struct {
 	Holds []*Content
 	// From is what a filter made it from. Put in place of one of those, it is an edit.
 	From []*Content
+	// Members is what unpacking an archive, or taking back a patch, puts in place; nil where that is not known.
+	Members Tree
 }
 
 // Content is nil for anything but a file or a link.
@@ -81,3 +83,6 @@ func (w *World) ID(c *Content) string {
 func (w *World) Same(a, b *Content) bool {
 	return a == b || a != nil && b != nil && w.ID(a) == w.ID(b)
 }
+
+// KeepsMost tells an edit of a file of some size from its destruction. What cannot be known is taken for an edit.
+func KeepsMost(size int64, after string) bool { return !Known(after) || 2*int64(len(after)) >= size }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/git"
@@ -17,9 +16,6 @@ const (
 	Stash                 = "refs/stash"
 )
 
-// Tree maps paths, with "/", to contents.
-type Tree map[string]*Content
-
 // Repo is a repository's history and refs.
 type Repo struct {
 	// Checkout is where git is asked; the zero value for a repository that the line has made.
@@ -27,19 +23,15 @@ type Repo struct {
 	// Drops lists the refs that were deleted or moved by force.
 	Drops []Drop
 
-	w       *World
-	refs    map[string]string
-	stashes []git.Commit
+	w        *World
+	refs     map[string]string
+	settings git.Settings
+	stashes  []git.Commit
 	// made holds the commits that the line has made.
 	made      map[string]madeCommit
 	trees     map[string]Tree
 	stashed   bool
 	worktrees []*Worktree
-}
-
-type madeCommit struct {
-	tree    Tree
-	parents []string
 }
 
 // Drop is a ref that no longer holds its commit.
@@ -80,7 +72,21 @@ func query[T any](r *Repo, question string, run func(context.Context) (T, error)
 func (r *Repo) RealRefs() []git.Ref { return query(r, "refs", r.Checkout.Refs) }
 
 // Settings is git's configuration.
-func (r *Repo) Settings() git.Settings { return query(r, "settings", r.Checkout.Settings) }
+func (r *Repo) Settings() git.Settings {
+	if r.settings == nil {
+		r.settings = git.Settings{}
+		maps.Copy(r.settings, query(r, "settings", r.Checkout.Settings))
+	}
+	return r.settings
+}
+
+// Configure sets a key of git's configuration, until its result is called.
+func (r *Repo) Configure(key, value string) (unset func()) {
+	key = git.SettingKey(key)
+	before := r.Settings()[key]
+	r.settings[key] = []string{value}
+	return func() { r.settings[key] = before }
+}
 
 // Refs maps full names to commits.
 func (r *Repo) Refs() map[string]string {
@@ -136,135 +142,3 @@ func (r *Repo) DropStash(n int) {
 	r.Drops = append(r.Drops, Drop{Stash, r.Stashes()[n], true, r.w.Step})
 	r.stashes = slices.Delete(r.stashes, n, n+1)
 }
-
-// Commit makes a commit that exists only in the picture.
-func (r *Repo) Commit(tree Tree, parents ...string) string {
-	id := "made" + strconv.Itoa(len(r.made))
-	r.made[id] = madeCommit{maps.Clone(tree), slices.DeleteFunc(parents, func(parent string) bool { return parent == "" })}
-	return id
-}
-
-// Parents lists a commit's parents.
-func (r *Repo) Parents(commit string) []string {
-	if made, ok := r.made[commit]; ok || commit == "" {
-		return made.parents
-	}
-	return query(r, "parents "+commit, func(ctx context.Context) ([]string, error) { return r.Checkout.Parents(ctx, commit) })
-}
-
-// Tree must not be changed. No commit has an empty one.
-func (r *Repo) Tree(commit string) Tree {
-	if made, ok := r.made[commit]; ok || commit == "" {
-		return made.tree
-	}
-	if r.trees[commit] == nil {
-		r.trees[commit] = treeOf(query(r, "tree "+commit, func(ctx context.Context) ([]git.Entry, error) { return r.Checkout.Entries(ctx, commit) }))
-	}
-	return r.trees[commit]
-}
-
-func treeOf(entries []git.Entry) Tree {
-	tree := make(Tree, len(entries))
-	for _, entry := range entries {
-		if tree[entry.Path] = nil; entry.Blob != "" {
-			tree[entry.Path] = &Content{Blob: entry.Blob, Mode: entry.Mode, Text: Unknown}
-		}
-	}
-	return tree
-}
-
-// Changes is what differs between two commits, with nil for what the second lacks.
-func (r *Repo) Changes(from, to string) Tree {
-	if r.isReal(from) && r.isReal(to) {
-		return treeOf(query(r, "changes "+from+to, func(ctx context.Context) ([]git.Entry, error) { return r.Checkout.Changes(ctx, from, to) }))
-	}
-	return r.w.Diff(r.Tree(from), r.Tree(to))
-}
-
-func (r *Repo) isReal(commit string) bool {
-	_, made := r.made[commit]
-	return commit != "" && !made
-}
-
-// Diff is what differs between two trees, with nil for what the second lacks.
-func (w *World) Diff(from, to Tree) Tree {
-	changes := Tree{}
-	for path := range from {
-		if to[path] == nil {
-			changes[path] = nil
-		}
-	}
-	for path, content := range to {
-		if !w.Same(from[path], content) {
-			changes[path] = content
-		}
-	}
-	return changes
-}
-
-// Reach follows tips through the commits that the line has made, and gives those and the real ones behind them.
-func (r *Repo) Reach(tips ...string) (onDisk, made []string) {
-	seen := map[string]bool{"": true}
-	for tips = slices.Clone(tips); len(tips) > 0; tips = tips[1:] {
-		switch tip := tips[0]; {
-		case seen[tip]:
-		case r.isReal(tip):
-			onDisk = append(onDisk, tip)
-		default:
-			made, tips = append(made, tip), append(tips, r.made[tip].parents...)
-		}
-		seen[tips[0]] = true
-	}
-	slices.Sort(onDisk)
-	return onDisk, made
-}
-
-// Only lists the real commits that a tip reaches and the others do not.
-func (r *Repo) Only(tip string, others ...string) []git.Commit {
-	tips, _ := r.Reach(tip)
-	others, _ = r.Reach(others...)
-	if tips = slices.DeleteFunc(tips, func(tip string) bool { return slices.Contains(others, tip) }); len(tips) == 0 {
-		return nil
-	}
-	question := "only " + strings.Join(tips, "") + " " + strings.Join(others, "")
-	return query(r, question, func(ctx context.Context) ([]git.Commit, error) { return r.Checkout.Only(ctx, tips, others) })
-}
-
-// Contains reports whether a commit is in the history of a tip.
-func (r *Repo) Contains(tip, commit string) bool {
-	if _, made := r.Reach(tip); !r.isReal(commit) {
-		return commit == "" || slices.Contains(made, commit)
-	}
-	return len(r.Only(commit, tip)) == 0
-}
-
-// Fork is the newest real commit that a tip shares with any of the others; empty for none.
-func (r *Repo) Fork(tip string, others ...string) string {
-	tips, _ := r.Reach(tip)
-	if others, _ = r.Reach(others...); len(tips) == 0 || len(others) == 0 {
-		return ""
-	}
-	question := "fork " + tips[0] + " " + strings.Join(others, "")
-	return query(r, question, func(ctx context.Context) (string, error) { return r.Checkout.Fork(ctx, tips[0], others...) })
-}
-
-// Blobs reads stored content.
-func (r *Repo) Blobs(ids ...string) map[string]string {
-	return query(r, "blobs "+strings.Join(ids, ""), func(ctx context.Context) (map[string]string, error) { return r.Checkout.Blobs(ctx, ids) })
-}
-
-// StashChanges is what a stash changes, with its untracked files.
-func (r *Repo) StashChanges(stash string) Tree {
-	parents := r.Parents(stash)
-	if len(parents) == 0 {
-		return nil
-	}
-	changes := r.Changes(parents[0], stash)
-	if len(parents) > 2 {
-		maps.Copy(changes, r.Tree(parents[2]))
-	}
-	return changes
-}
-
-// HasMade reports whether the line has made a commit or a stash.
-func (r *Repo) HasMade() bool { return len(r.made) > 0 }

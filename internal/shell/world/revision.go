@@ -2,6 +2,7 @@ package world
 
 import (
 	"cmp"
+	"context"
 	"strconv"
 	"strings"
 )
@@ -89,3 +90,13 @@ func StashNumber(name string) (int, bool) {
 	n, err := strconv.Atoi(cmp.Or(digits, "0"))
 	return n, err == nil && n >= 0
 }
+
+func (t *Worktree) askRevision(revision string) string {
+	if t.Own.Dir == "" {
+		return ""
+	}
+	return ask(t.w, t.Own.GitDir+" resolve "+revision, func(ctx context.Context) (string, error) { return t.Own.Resolve(ctx, revision) })
+}
+
+// RealTip is the commit that is checked out before the line runs.
+func (t *Worktree) RealTip() string { return t.askRevision("HEAD") }

@@ -2,6 +2,7 @@ package world
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -79,4 +80,12 @@ func (n *Node) keeps(origin string) bool {
 func (s *Survivors) InPlace(origin string) bool {
 	root := s.w.roots[filepath.VolumeName(origin)]
 	return root == nil || root.keeps(origin)
+}
+
+// Deletes reports whether the line takes away something that is on the real disk by now.
+func (w *World) Deletes(path string) bool {
+	origin, err := filepath.EvalSymlinks(path)
+	return err == nil && slices.ContainsFunc(w.Casualties, func(casualty Casualty) bool {
+		return casualty.Node.Origin != "" && Within(origin, casualty.Node.Origin)
+	})
 }

@@ -2,48 +2,13 @@ package measure
 
 import (
 	"context"
-	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/blastradius/blastradius/internal/git"
 	"github.com/blastradius/blastradius/internal/shell/world"
 )
-
-// stagedVersions lists what an index lets go. A staged version is no loss if the file has moved on from it, and stays.
-func (m *measurer) stagedVersions() (versions []*File) {
-	lost := map[string]string{}
-	for _, file := range m.Files {
-		if file.Fate == Lost {
-			lost[file.Path] = file.blob
-		}
-	}
-	for _, repo := range m.w.Repos() {
-		for _, tree := range repo.Opened() {
-			for _, path := range slices.Sorted(maps.Keys(tree.Unstaged)) {
-				entry, origin := tree.Staged()[path], filepath.Join(tree.Own.Dir, path)
-				blob, isLost := lost[origin]
-				if !entry.Conflicted && entry.Mode != git.SubmoduleMode && entry.Mode != git.LinkMode && entry.Blob != git.BlobID("", entry.Blob) &&
-					blob != entry.Blob && (isLost || m.isOnlyStaged(tree, entry)) {
-					versions = append(versions, &File{Step: tree.Unstaged[path], Path: origin, Staged: entry.Blob, blob: entry.Blob, Tree: tree, Size: entry.Size})
-				}
-			}
-		}
-	}
-	return versions
-}
-
-// isOnlyStaged reports whether a staged change is not in the real file, which is absent or as it was committed.
-func (m *measurer) isOnlyStaged(tree *world.Worktree, entry *git.Staged) bool {
-	committed, origin := tree.Tree(tree.RealTip())[entry.Path], filepath.Join(tree.Own.Dir, entry.Path)
-	if _, err := os.Lstat(origin); err != nil || m.w.ID(committed) == entry.Blob {
-		return m.w.ID(committed) != entry.Blob
-	}
-	return m.w.Same(committed, &world.Content{Origin: origin})
-}
 
 // judge looks for each suspect's content among all that is left, the cheapest places first.
 func (m *measurer) judge(files []*File) {
@@ -91,7 +56,7 @@ func (m *measurer) isEdited(file *File) bool {
 		return false
 	}
 	after := node.Content()
-	if after.Origin != "" || strings.TrimSpace(after.Text) == "" {
+	if after.Origin != "" || !world.KeepsMost(file.Size, after.Text) {
 		return false
 	}
 	return slices.ContainsFunc(after.From, func(source *world.Content) bool { return source.Origin == file.Path }) ||
@@ -130,35 +95,4 @@ func (m *measurer) searchHistory(repo *world.Repo, files []*File) {
 			file.Fate = Kept
 		}
 	}
-}
-
-// Shortstat counts the lines that git would take from files, and give back; zeros when it replaces none of them.
-func Shortstat(ctx context.Context, files []*File) (removed, restored int) {
-	const most = 200
-	var ids []string
-	for _, file := range files {
-		if file.After != "" && world.Known(file.After) && file.Tree == files[0].Tree {
-			ids = append(ids, file.After)
-		}
-	}
-	if len(ids) == 0 || len(files) > most || files[0].Tree == nil {
-		return 0, 0
-	}
-	blobs, _ := files[0].Tree.Own.Blobs(ctx, ids) // Without them there is no figure.
-	for _, file := range files {
-		if len(blobs) == 0 || file.Staged != "" {
-			continue
-		}
-		counts := map[string]int{}
-		for line := range strings.Lines(world.Text(&world.Content{Origin: file.Path})) {
-			counts[line]++
-		}
-		for line := range strings.Lines(blobs[file.After]) {
-			counts[line]--
-		}
-		for _, n := range counts {
-			removed, restored = removed+max(n, 0), restored+max(-n, 0)
-		}
-	}
-	return removed, restored
 }

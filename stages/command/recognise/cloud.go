@@ -38,7 +38,11 @@ func cloudVerbs(name string) string {
 
 func (c call) cloud() shell.Status {
 	const choosing = "--profile --region --project --subscription --resource-group -g --stack --app -a --context --repo -R"
-	o := c.options(choosing + " --title --body --message --query --search --name -t -b -m")
+	o := c.options(choosing + map[string]string{"aws": " --output --endpoint-url", "gh": " -t -b -m", "glab": " -t -m"}[c.Name] +
+		" --title --body --message --query --search --name")
+	if i := slices.Index(c.Args, "run"); c.Name == "heroku" && i >= 0 {
+		c.Elsewhere("on Heroku").Script(strings.Join(shell.Leading(c.Args[i+1:], "-a -r --app --remote").Operands, " "))
+	}
 	verbs := o.Operands[:min(len(o.Operands), cmp.Or(map[string]int{"aws": 2, "gh": 2, "glab": 2, "pulumi": 2}[c.Name], 5))]
 	if o.Operand(0) == "api" {
 		verbs = c.Args

@@ -2,6 +2,7 @@ package recognise
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -12,22 +13,27 @@ import (
 	"github.com/blastradius/blastradius/internal/shell/world"
 )
 
-// interpreter is python, node and their kin.
+// interpreter is python, node and their kin. Of a program in a file, it reads only one that the line itself has written.
 func (c call) interpreter() shell.Status {
 	flags := map[string]string{"python": "-c", "pypy": "-c", "php": "-r"}[strings.TrimRight(c.Name, "0123456789.")]
 	flags = cmp.Or(flags, "-e -E --eval"+map[string]string{"node": " -p --print"}[c.Name])
 	if i := slices.Index(c.Args, "-m"); i >= 0 && i < 3 && flags == "-c" {
 		return c.launch(c.startOf(c.Args[i+1:]), c.Args[i+1:])
 	}
-	o := shell.Leading(c.Args, flags+" -W -X -r --require")
-	switch script := o.Operand(0); {
+	o := shell.Leading(c.Args, flags+" -W -X -r -M --require")
+	script := o.Operand(0)
+	switch file := c.Follow(c.Path(script)); {
 	case c.Name == "perl" && o.Has("-i"):
 	case o.Has(flags):
-		return c.code(strings.Join(o.Values(flags), "\n"))
+		return c.code(strings.Join(o.Values(flags), "\n"), o.Operands...)
+	case c.Name == "deno" && script == "eval":
+		return c.code(o.Operand(1))
 	case script == "" || script == "-":
-		return c.code(c.In.Rest())
+		return c.code(c.In.Rest(), o.From(1)...)
 	case serviceTool(filepath.Base(script)) != nil:
 		return c.launch(c.startOf(o.Operands), o.Operands)
+	case file.IsFile() && file.Origin == "" && world.Known(file.Content().Text):
+		return c.code(file.Content().Text, o.From(1)...)
 	default:
 		c.Gap("the program " + shown(script) + " was not read")
 	}
@@ -39,12 +45,15 @@ type snippet struct {
 	call
 	masked  string
 	strings []string
+	// args are those that the code is given.
+	args []string
 }
 
 // code follows the calls on files in a few lines of Python, JavaScript, Ruby or Perl.
-func (c call) code(source string) shell.Status {
-	s := snippet{call: c}
+func (c call) code(source string, args ...string) shell.Status {
+	s := snippet{call: c.in("."), args: args}
 	s.masked, s.strings = mask(source, shell.OneOf(c.Name, "node nodejs bun deno tsx ts-node"))
+	s.masked = withoutAliases(s.masked)
 	for at, steps := 0, 0; at < len(s.masked) && steps < 10000 && !c.Stopped(); steps++ {
 		open := strings.IndexAny(s.masked[at:], "(§")
 		if open < 0 {
@@ -57,6 +66,8 @@ func (c call) code(source string) shell.Status {
 			s.apply(receiver, name, splitOutside(s.masked[open+1:end], ','), open)
 		} else if argument, _, _ := strings.Cut(s.masked[open:], ";"); shell.OneOf(name, "unlink rm_rf rmtree") {
 			s.apply(receiver, name, splitOutside(argument, ','), open)
+		} else if name == "glob" && strings.HasSuffix(strings.TrimRight(s.masked[:open], " "), "unlink glob") {
+			s.apply("", "unlink", []string{"glob(" + argument + ")"}, open)
 		}
 	}
 	return c.Unfollowed()
@@ -89,70 +100,46 @@ func calleeBefore(code string) (receiver, name string) {
 	return code[from : start-1], name
 }
 
-func (s snippet) apply(receiver, name string, args []string, at int) {
-	args = append(args, "")
-	isModule := receiver == "" || strings.HasPrefix(receiver, "require") || strings.HasPrefix(receiver, "__import__") ||
-		shell.OneOf(strings.TrimSuffix(receiver, ".promises"), "os shutil fs fsp fse File FileUtils Deno rimraf subprocess cp child_process")
-	switch verb := strings.TrimSuffix(name, "Sync"); {
-	case shell.OneOf(verb, "unlink rmdir") && strings.TrimSpace(args[0]) == "" || verb == "unlink" && strings.Contains(args[0], "missing_ok"):
-		s.each(receiver, at, func(name string) { s.Run(map[string]string{"unlink": "rm", "rmdir": "rmdir"}[verb], "--", name) })
-	case shell.OneOf(verb, "write_text write_bytes"):
-		s.each(receiver, at, s.write)
-	case verb == "open" && strings.HasPrefix(s.values(strings.TrimPrefix(strings.TrimSpace(args[1]), "mode="), at)[0], "w"):
-		s.each(args[0], at, s.write)
-	case !isModule && !shell.OneOf(name, "rmtree rmSync unlinkSync writeFileSync"):
-	case shell.OneOf(verb, "rmtree remove_tree rm_rf rm_r rimraf emptyDir"), shell.OneOf(verb, "rm rmdir") && strings.Contains(args[1], "recursive"),
-		verb == "remove" && receiver != "os" && receiver != "":
-		s.each(args[0], at, s.remove)
-	case shell.OneOf(verb, "remove unlink rm") || verb == "delete" && receiver == "File":
-		s.each(args[0], at, func(name string) { s.Run("rm", "-f", "--", name) })
-	case shell.OneOf(verb, "writeFile truncate") || verb == "write" && receiver == "File":
-		s.each(args[0], at, s.write)
-	case shell.OneOf(verb, "rename replace move copy copy2 copyfile copyFile") && receiver != "":
-		s.Run(map[bool]string{true: "cp", false: "mv"}[strings.HasPrefix(verb, "copy")], "--", s.values(args[0], at)[0], s.values(args[1], at)[0])
-	case shell.OneOf(verb, "system exec run call check_call check_output Popen") && (receiver != "" || verb == "system" || verb != name):
-		s.start(s.values(args[0], at))
-	}
-}
-
-func (s snippet) start(words []string) {
-	if len(words) == 1 {
-		s.FromFile().Script(words[0])
-	} else {
-		s.FromFile().Run(words...)
-	}
-}
-
-func (s snippet) each(expression string, at int, act func(name string)) {
-	for _, name := range s.values(expression, at) {
-		act(name)
-	}
-}
-
-// write takes code that also reads the file to be editing it.
-func (s snippet) write(name string) {
-	path := s.Path(name)
-	switch {
-	case !world.Known(path):
-		s.Gap("it writes a file that cannot be known beforehand")
-	case s.reads(name):
-		s.Append(path, &world.Content{Text: unknown})
-	default:
-		s.Overwrite(path, &world.Content{Text: unknown})
-	}
-}
-
-func (s snippet) reads(name string) bool {
-	for _, at := range regexp.MustCompile(`\b(open|read_text|read_bytes|readFileSync|readFile|require)\(`).FindAllStringIndex(s.masked, 1000) {
-		receiver, verb := calleeBefore(s.masked[:at[1]-1])
-		args := append(splitOutside(s.masked[at[1]:max(closing(s.masked, at[1]-1), at[1])], ','), "")
-		if strings.HasPrefix(verb, "read_") {
-			args[0] = receiver
-		}
-		writes := verb == "open" && strings.HasPrefix(s.values(strings.TrimPrefix(strings.TrimSpace(args[1]), "mode="), at[0])[0], "w")
-		if !writes && slices.ContainsFunc(s.values(args[0], at[0]), func(other string) bool { return filepath.Clean(other) == filepath.Clean(name) }) {
-			return true
+// mask takes the strings and comments out of code.
+func mask(source string, slashes bool) (masked string, values []string) {
+	comment := map[bool]string{true: "//", false: "#"}[slashes]
+	var out []byte
+	for i := 0; i < len(source); i++ {
+		switch quote := source[i : i+1]; {
+		case strings.HasPrefix(source[i:], comment):
+			i += strings.IndexByte(source[i:]+"\n", '\n') - 1
+		case strings.Contains("'\"`", quote):
+			if strings.HasPrefix(source[i:], strings.Repeat(quote, 3)) && !slashes {
+				quote = source[i : i+3]
+			}
+			start := i + len(quote)
+			for i = start; i < len(source) && !strings.HasPrefix(source[i:], quote); i++ {
+				if source[i] == '\\' {
+					i++
+				}
+			}
+			value, formatted := source[start:min(i, len(source))], quote == "`"
+			if n := len(out); n > 0 && strings.IndexByte("frb", out[n-1]) >= 0 && (n == 1 || !isNameByte(out[n-2])) {
+				out, formatted = out[:n-1], out[n-1] == 'f'
+			}
+			if formatted {
+				value = regexp.MustCompile(`\$?\{[^}]*\}`).ReplaceAllString(value, unknown)
+			}
+			out, values, i = fmt.Appendf(out, "§%d", len(values)), append(values, value), i+len(quote)-1
+		default:
+			out = append(out, source[i])
 		}
 	}
-	return false
+	return string(out), values
+}
+
+// withoutAliases gives back their own names to what Python has imported "as" something else.
+func withoutAliases(code string) string {
+	if !strings.Contains(code, " as ") {
+		return code
+	}
+	for _, alias := range regexp.MustCompile(`\b(os|shutil|subprocess|rmtree|remove|unlink|Path) as (\w+)`).FindAllStringSubmatch(code, 20) {
+		code = regexp.MustCompile(`(^|[^\w.])`+alias[2]+`([.(])`).ReplaceAllString(code, "${1}"+alias[1]+"$2")
+	}
+	return code
 }

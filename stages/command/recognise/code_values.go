@@ -2,47 +2,14 @@ package recognise
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/shell"
 )
-
-// mask takes the strings and comments out of code.
-func mask(source string, slashes bool) (masked string, values []string) {
-	comment := map[bool]string{true: "//", false: "#"}[slashes]
-	var out []byte
-	for i := 0; i < len(source); i++ {
-		switch quote := source[i : i+1]; {
-		case strings.HasPrefix(source[i:], comment):
-			i += strings.IndexByte(source[i:]+"\n", '\n') - 1
-		case strings.Contains("'\"`", quote):
-			if strings.HasPrefix(source[i:], strings.Repeat(quote, 3)) && !slashes {
-				quote = source[i : i+3]
-			}
-			start := i + len(quote)
-			for i = start; i < len(source) && !strings.HasPrefix(source[i:], quote); i++ {
-				if source[i] == '\\' {
-					i++
-				}
-			}
-			value, formatted := source[start:min(i, len(source))], quote == "`"
-			if n := len(out); n > 0 && strings.IndexByte("frb", out[n-1]) >= 0 && (n == 1 || !isNameByte(out[n-2])) {
-				out, formatted = out[:n-1], out[n-1] == 'f'
-			}
-			if formatted {
-				value = regexp.MustCompile(`\$?\{[^}]*\}`).ReplaceAllString(value, unknown)
-			}
-			out, values, i = fmt.Appendf(out, "§%d", len(values)), append(values, value), i+len(quote)-1
-		default:
-			out = append(out, source[i])
-		}
-	}
-	return string(out), values
-}
 
 // values lists the strings that an expression may be. It is never empty, but for a pattern that matches nothing.
 func (s snippet) values(expression string, at int) []string {
@@ -60,6 +27,11 @@ func (s snippet) evaluate(expression string, at, depth int) []string {
 	}
 	if depth > deepest || expression == "" || s.Stopped() {
 		return []string{unknown}
+	}
+	if _, index, ok := strings.Cut(expression, ".argv["); ok {
+		if n, err := strconv.Atoi(strings.TrimSuffix(index, "]")); err == nil && n > 0 && n <= len(s.args) {
+			return s.args[n-1 : n]
+		}
 	}
 	inner := func(part string) []string { return s.evaluate(part, at, depth+1) }
 	for _, operator := range []string{"/", "+"} {
@@ -107,6 +79,11 @@ func (s snippet) result(receiver, name string, args []string, evaluate func(stri
 			return evaluate(receiver)
 		}
 		return joined(args, "/", evaluate)
+	case "iterdir":
+		for _, folder := range evaluate(receiver) {
+			results = slices.Concat(results, s.glob(folder+"/*"), s.glob(folder+"/.*"))
+		}
+		return results
 	case "home", "homedir":
 		return []string{cmp.Or(s.Home, unknown)}
 	case "expanduser":
@@ -137,6 +114,9 @@ func (s snippet) variable(name string, at, depth int) []string {
 		if match[0] < at || expression == "" && match[4] >= 0 { // A comprehension names its variable afterwards.
 			expression = s.masked[start:end]
 		}
+	}
+	if each := regexp.MustCompile(`(\[[^\[\]]*\])\.(?:forEach|map)\(\(?` + name + `\b`).FindStringSubmatch(s.masked[:at]); each != nil && expression == "" {
+		expression = each[1]
 	}
 	for i := 0; i < len(expression); i++ {
 		if strings.IndexByte(")]},", expression[i]) >= 0 {

@@ -59,7 +59,7 @@ func (c call) transfer(p pair, o shell.Options) shell.Status {
 		return maybe
 	case source == nil && !c.Opaque && world.Known(c.Path(p.from)), source.IsDir() && c.Name != "mv" && !recursive, source != nil && source == existing:
 		return failure
-	case existing != nil && !existing.IsDir() && (o.Has("-n -i --no-clobber --interactive") || o.Has("-u --update") && !isNewer(source, existing)):
+	case existing != nil && !existing.IsDir() && (o.Has("-n --no-clobber") || c.asks(o, "-i --interactive") || o.Has("-u --update") && !isNewer(source, existing)):
 		return success
 	case existing != nil && o.Has("-b --backup"):
 		c.Move(existing, p.to+cmp.Or(o.Value("-S --suffix"), "~"))

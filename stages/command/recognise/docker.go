@@ -25,7 +25,7 @@ func (c call) docker() shell.Status {
 		return c.reaches("deletes the volumes "+shown(strings.Join(o.From(1), ", "))+context, "`docker volume inspect` them, and copy their data out first")
 	case verb == "volume" && o.Operand(0) == "prune", verb == "system" && (o.Operand(0) == "reset" || o.Operand(0) == "prune" && o.Has("--volumes")):
 		return c.reaches("deletes every unused volume"+context, safer)
-	case composes && (verb == "down" || verb == "rm") && o.Has("-v --volumes"):
+	case composes && ((verb == "down" || verb == "rm") && o.Has("-v --volumes") || verb == "up" && o.Has("-V --renew-anon-volumes")):
 		return c.reaches("deletes the volumes of the project "+shown(cmp.Or(lead.Value("-p --project-name"), filepath.Base(c.Dir)))+context, safer)
 	case verb == "rm" && o.Has("-v --volumes"):
 		return c.reaches("deletes the volumes of "+shown(strings.Join(o.Operands, ", "))+context, safer)

@@ -2,9 +2,9 @@ package recognise
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/shell"
@@ -17,9 +17,6 @@ type found struct {
 	name   string
 	pruned bool
 }
-
-// A predicate is maybe for a test that is not understood, so that whatever it may let through is measured.
-type predicate func(*found) shell.Status
 
 type finder struct {
 	call
@@ -39,17 +36,14 @@ func (c call) find() shell.Status {
 	for len(f.words) > 0 && !strings.HasPrefix(f.words[0], "-") && !shell.OneOf(f.words[0], "( !") {
 		roots = append(roots, f.next())
 	}
-	if roots == nil {
-		roots = []string{"."}
-	}
 	if !c.Heard() && !c.has("-delete") && !c.startsRiskyProgram() {
 		return c.Unsure()
 	}
 	expression := f.alternatives()
 	if !f.acts {
-		expression = both(expression, f.printer("\n"))
+		expression = both(expression, f.printer("%p\n"))
 	}
-	for _, root := range roots {
+	for _, root := range orHere(roots) {
 		f.search(root, expression)
 	}
 	for _, batch := range f.batches {
@@ -67,15 +61,6 @@ func (c call) startsRiskyProgram() bool {
 	}
 	return false
 }
-
-func (f *finder) next() (word string) {
-	if len(f.words) > 0 {
-		word, f.words = f.words[0], f.words[1:]
-	}
-	return word
-}
-
-func (f *finder) sees(words string) bool { return len(f.words) > 0 && shell.OneOf(f.words[0], words) }
 
 func (f *finder) search(root string, expression predicate) {
 	node := f.Find(f.Path(root))
@@ -114,75 +99,13 @@ func (f *finder) visit(at *found, depth int, expression predicate) {
 	}
 }
 
-func (f *finder) alternatives() predicate {
-	left := always
-	for len(f.words) > 0 && !f.sees("-o -or ) ,") {
-		left = both(left, f.term())
-	}
-	if !f.sees("-o -or ,") {
-		return left
-	}
-	f.next()
-	return negated(both(negated(left), negated(f.alternatives())))
-}
-
-func always(*found) shell.Status { return success }
-
-func both(left, right predicate) predicate {
+// printer knows the directives of -printf that give a name.
+func (f *finder) printer(format string) predicate {
+	format = strings.NewReplacer("%p", "%[1]s", "%f", "%[2]s", "%h", "%[3]s", "%", unknown).Replace(format)
 	return func(at *found) shell.Status {
-		first := left(at)
-		if first == failure {
-			return failure
-		}
-		return shell.And(first, right(at))
+		f.Out.Print(fmt.Sprintf(format+"%.0[1]s", at.name, filepath.Base(at.name), filepath.Dir(at.name)))
+		return success
 	}
-}
-
-func negated(inner predicate) predicate {
-	return func(at *found) shell.Status { return shell.Not(inner(at)) }
-}
-
-func (f *finder) term() predicate {
-	switch word := f.next(); word {
-	case "!", "-not":
-		return negated(f.term())
-	case "(":
-		defer f.next()
-		return f.alternatives()
-	case "-maxdepth":
-		f.most, _ = strconv.Atoi(f.next())
-	case "-mindepth":
-		f.least, _ = strconv.Atoi(f.next())
-	case "-depth":
-		f.childrenFirst = true
-	case "-a", "-and", "-true", "-xdev", "-mount", "-daystart", "-noleaf", "-follow":
-	case "-regextype":
-		f.next()
-	case "-prune":
-		return func(at *found) shell.Status { at.pruned = true; return success }
-	case "-print", "-print0":
-		f.acts = true
-		return f.printer(map[string]string{"-print": "\n", "-print0": "\x00"}[word])
-	case "-printf", "-ls":
-		if f.acts = true; word == "-printf" {
-			f.next()
-		}
-		return func(*found) shell.Status { f.Unsure(); return success }
-	case "-delete":
-		f.acts, f.childrenFirst = true, true
-		f.Destroys("run it with `-print` in place of `-delete`, then delete by name")
-		return f.delete
-	case "-exec", "-ok", "-execdir", "-okdir":
-		f.acts = true
-		return f.exec(strings.HasSuffix(word, "dir"))
-	default:
-		return f.test(word)
-	}
-	return always
-}
-
-func (f *finder) printer(end string) predicate {
-	return func(at *found) shell.Status { f.Out.Print(at.name + end); return success }
 }
 
 func (f *finder) delete(at *found) shell.Status {
@@ -212,14 +135,4 @@ func (f *finder) exec(inFolder bool) predicate {
 			return f.RunEach(words, "{}", []string{at.name}, false)
 		}
 	}
-}
-
-// fd has its own ignore rules, so what it hands to a command is not known.
-func (c call) fd() shell.Status {
-	i := slices.IndexFunc(c.Args, func(arg string) bool { return shell.OneOf(arg, "-x -X --exec --exec-batch") })
-	if i < 0 {
-		return c.Unsure()
-	}
-	words := slices.DeleteFunc(slices.Clone(c.Args[i+1:]), func(word string) bool { return word == "{}" || word == ";" })
-	return c.RunEach(words, "", []string{unknown}, true)
 }

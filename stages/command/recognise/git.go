@@ -45,9 +45,18 @@ func (c call) git() shell.Status {
 		return success
 	case destroys || c.Answers == nil && !isGitCommand(verb):
 		c.Means()
+	case verb == "push" || g.writesFile(verb):
+		c.Destroys("") // Settings alone can make a push a forced one.
 	}
 	if c.WantedGit = true; c.Answers == nil {
 		return c.Unfollowed()
+	}
+	for _, setting := range o.Values("-c") {
+		key, value, _ := strings.Cut(setting, "=")
+		defer g.t.Configure(key, value)()
+	}
+	if g.writesFile(verb) {
+		return g.followIntoFile(verb)
 	}
 	return g.follow(verb)
 }
@@ -60,6 +69,7 @@ func (g gitCall) follow(verb string) shell.Status {
 		"branch": gitCall.branch, "tag": gitCall.tag, "update-ref": gitCall.updateRef, "reflog": gitCall.reflog,
 		"push": gitCall.push, "fetch": gitCall.fetch, "worktree": gitCall.worktree, "submodule": gitCall.submodule,
 		"filter-branch": gitCall.rewrite, "filter-repo": gitCall.rewrite, "apply": gitCall.apply,
+		"rebase": gitCall.rebase, "pull": gitCall.pull, "config": gitCall.config, "archive": gitCall.archive, "grep": gitCall.grep, "show": gitCall.show,
 		"ls-files": gitCall.lsFiles, "diff": gitCall.diff, "status": gitCall.status, "rev-parse": gitCall.revParse, "for-each-ref": gitCall.forEachRef,
 	}[verb]; follow != nil {
 		return follow(g)
@@ -67,62 +77,10 @@ func (g gitCall) follow(verb string) shell.Status {
 	if !isGitCommand(verb) {
 		return g.alias(verb)
 	}
-	if shell.OneOf(verb, "pull rebase am revert") {
+	if shell.OneOf(verb, "am revert") {
 		return g.Unfollowed()
 	}
 	return g.Unsure()
-}
-
-func isGitCommand(verb string) bool {
-	return shell.OneOf(verb, "add am apply archive bisect blame branch bundle cat-file check-attr check-ignore checkout checkout-index cherry "+
-		"cherry-pick clean commit commit-tree config count-objects describe diff diff-files diff-index diff-tree difftool fetch filter-branch filter-repo for-each-ref "+
-		"format-patch fsck gc grep hash-object help lfs log ls-files ls-remote ls-tree maintenance merge merge-base merge-tree mergetool mv name-rev notes "+
-		"prune pull push range-diff read-tree rebase reflog remote repack rerere reset restore rev-list rev-parse revert rm shortlog show "+
-		"show-branch show-ref sparse-checkout stash status submodule subtree switch symbolic-ref tag update-index update-ref var verify-commit "+
-		"verify-tag version whatchanged worktree write-tree")
-}
-
-// destroys tells, without asking git, whether a subcommand is of a kind that can lose work.
-func (g gitCall) destroys(verb string) bool {
-	o := g.options("-m -b -B -c -C -e -o -s")
-	forced, first := o.Has("-f --force"), o.Operand(0)
-	switch verb {
-	case "reset":
-		return o.Has("--hard --keep --merge")
-	case "checkout", "switch":
-		namesFile := slices.ContainsFunc(o.Operands, func(name string) bool { return g.Find(g.Path(name)) != nil || strings.ContainsAny(name, "*?:") })
-		return forced || o.Has("-B -C --force-create --discard-changes --pathspec-from-file") || g.t != nil && g.t.Branch() == "" ||
-			verb == "checkout" && (o.Dashes >= 0 || namesFile || len(o.Operands) > 1)
-	case "restore":
-		return !o.Has("-S --staged") || o.Has("-W --worktree")
-	case "clean":
-		return !o.Has("-n --dry-run")
-	case "stash":
-		return first == "drop" || first == "clear"
-	case "branch":
-		return forced || o.Has("-D -M -C")
-	case "tag":
-		return forced || o.Has("-d --delete")
-	case "push", "fetch":
-		rewrites := slices.ContainsFunc(o.Operands, func(spec string) bool { return strings.HasPrefix(spec, "+") || strings.HasPrefix(spec, ":") })
-		if verb == "fetch" {
-			return (forced || rewrites) && strings.Contains(strings.Join(o.From(1), ""), ":")
-		}
-		return (forced || rewrites || o.Has("--force-with-lease -d --delete --mirror --prune")) && !o.Has("-n --dry-run")
-	case "worktree":
-		return first == "remove" || o.Has("-B")
-	case "submodule":
-		return forced || first == "foreach"
-	case "rm":
-		return !o.Has("--cached -n --dry-run")
-	case "mv", "checkout-index":
-		return forced
-	case "reflog":
-		return first == "expire" || first == "delete"
-	case "apply":
-		return o.Has("-R --reverse") && !o.Has("--check --cached") && len(o.Operands) == 0
-	}
-	return shell.OneOf(verb, "update-ref filter-branch filter-repo") || verb == "read-tree" && o.Has("-u")
 }
 
 func (g gitCall) alias(verb string) shell.Status {
@@ -158,66 +116,10 @@ func (g gitCall) rewrite() shell.Status {
 	return g.Unfollowed()
 }
 
-func (g gitCall) apply() shell.Status {
-	if g.destroys("apply") {
-		g.Blind("takes back changes that cannot be known beforehand")
+func (g gitCall) config() shell.Status {
+	if o := g.options("-f --file"); len(o.Operands) == 2 && onlyHas(o, "--local --global --add --replace-all") {
+		g.t.Configure(o.Operands[0], o.Operands[1])
+		return success
 	}
-	return g.Unfollowed()
-}
-
-// pathspec selects paths, which are relative to the top of the checkout.
-type pathspec struct{ include, exclude []func(string) bool }
-
-// pathspec takes an unknown word for all paths, if the caller destroys them, and else for none.
-func (g gitCall) pathspec(words []string, destroys bool) (spec pathspec) {
-	for _, word := range words {
-		magic, name := "", word
-		if rest, ok := strings.CutPrefix(word, ":("); ok {
-			magic, name, _ = strings.Cut(rest, ")")
-		} else if rest, ok := strings.CutPrefix(word, ":"); ok {
-			name = strings.TrimLeft(rest, "/!^")
-			magic = strings.NewReplacer("/", "top", "!", "exclude", "^", "exclude").Replace(rest[:len(rest)-len(name)])
-		}
-		if !strings.Contains(magic, "top") {
-			name = g.fromTop(name)
-		}
-		matches := pathMatcher(name)
-		if !world.Known(word) {
-			g.Step.Guessed, matches = true, func(string) bool { return destroys }
-		}
-		if strings.Contains(magic, "exclude") {
-			spec.exclude = append(spec.exclude, matches)
-		} else {
-			spec.include = append(spec.include, matches)
-		}
-	}
-	return spec
-}
-
-func (g gitCall) fromTop(name string) string {
-	if !filepath.IsAbs(name) {
-		name = filepath.Join(g.Follow(g.Dir).Path(), name)
-	} else if folder := g.Follow(filepath.Dir(name)); folder != nil {
-		name = filepath.Join(folder.Path(), filepath.Base(name))
-	}
-	relative, _ := filepath.Rel(g.t.Dir, name) // Both are absolute.
-	return filepath.ToSlash(relative)
-}
-
-func pathMatcher(name string) func(string) bool {
-	matches := shell.Matcher(name)
-	return func(path string) bool {
-		return name == "." || name == "" || path == name || strings.HasPrefix(path, name+"/") || matches(path)
-	}
-}
-
-func (p pathspec) matches(path string) bool {
-	fits := func(matches func(string) bool) bool { return matches(path) }
-	return (len(p.include) == 0 || slices.ContainsFunc(p.include, fits)) && !slices.ContainsFunc(p.exclude, fits)
-}
-
-// among picks out paths, and says whether every word found one, as git requires.
-func (p pathspec) among(paths []string) (chosen []string, all bool) {
-	all = !slices.ContainsFunc(p.include, func(matches func(string) bool) bool { return !slices.ContainsFunc(paths, matches) })
-	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !p.matches(path) }), all
+	return g.Unsure()
 }

@@ -2,7 +2,6 @@ package recognise
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/blastradius/blastradius/internal/shell"
 	"github.com/blastradius/blastradius/internal/shell/world"
@@ -19,19 +18,15 @@ type cleaner struct {
 
 func (g gitCall) clean() shell.Status {
 	o := g.options("-e --exclude")
-	if o.Has("-n --dry-run") {
+	if o.Has("-n --dry-run -h") || g.asks(o, "-i --interactive") {
 		return g.Unsure()
 	}
-	if !o.Has("-f --force -i --interactive") && g.t.Settings().Get("clean.requireforce") != "false" && !strings.Contains(strings.ToLower(g.Step.Text), "requireforce") {
+	if !o.Has("-f --force -i --interactive") && g.t.Settings().Is("clean.requireforce", true) {
 		return failure
 	}
 	g.Destroys("`git clean -n` with the same flags lists the files, and `git stash -u` keeps them")
-	words := o.Operands
-	if len(words) == 0 {
-		words = []string{"."}
-	}
 	c := &cleaner{
-		gitCall: g, spec: g.pathspec(words, true), folders: o.Has("-d") || len(o.Operands) > 0,
+		gitCall: g, spec: g.pathspec(orHere(o.Operands), true), folders: o.Has("-d") || len(o.Operands) > 0,
 		plain: !o.Has("-X"), ignored: o.Has("-X"), nestedOnes: len(o.Values("-f --force")) > 1,
 	}
 	g.t.Others(world.Listing{Extra: o.Values("-e --exclude"), OnlyExtra: o.Has("-x"), Visit: c.visit})
@@ -41,7 +36,6 @@ func (g gitCall) clean() shell.Status {
 
 func (c *cleaner) visit(other world.Other) bool {
 	wanted := other.Ignored && c.ignored || !other.Ignored && c.plain
-	holdsCwd := world.Within(c.Follow(c.Dir).Path(), other.Node.Path())
 	switch {
 	case !other.Node.IsDir():
 		if wanted && c.spec.matches(other.Path) {
@@ -53,7 +47,7 @@ func (c *cleaner) visit(other world.Other) bool {
 			c.doomed = append(c.doomed, other)
 		}
 		return false
-	case other.Ignored && !c.ignored, !c.folders && !holdsCwd && (other.Ignored || c.plain):
+	case other.Ignored && !c.ignored, !c.folders && (other.Ignored || c.plain):
 		return false
 	case wanted && world.IsCache(other.Node.Name) && c.spec.matches(other.Path) && len(c.spec.exclude) == 0:
 		c.doomed = append(c.doomed, other)

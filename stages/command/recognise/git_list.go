@@ -2,7 +2,6 @@ package recognise
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,7 +13,7 @@ import (
 
 func (g gitCall) print(paths []string, o shell.Options) shell.Status {
 	for _, path := range paths {
-		g.Out.Print(path + map[bool]string{true: "\x00", false: "\n"}[o.Has("-z")])
+		g.Out.Print(path + terminator(o.Has("-z")))
 	}
 	return success
 }
@@ -34,78 +33,18 @@ func (g gitCall) lsFiles() shell.Status {
 			paths = append(paths, path)
 		}
 	}
-	if len(o.Operands) == 0 {
-		o.Operands = []string{"."}
-	}
-	paths, _ = g.pathspec(o.Operands, true).among(paths)
-	for i, path := range paths {
-		paths[i], _ = filepath.Rel(g.fromTop("."), path) // Both are relative to the top.
-	}
-	return g.print(paths, o)
+	paths, _ = g.pathspec(orHere(o.Operands), true).among(paths)
+	return g.print(g.fromHere(paths), o)
 }
 
-func (g gitCall) files() world.Tree {
-	files := world.Tree{}
-	for path := range g.t.Index() {
-		if content := g.t.File(path); content != nil {
-			files[path] = content
-		}
-	}
-	return files
-}
-
-func (g gitCall) diff() shell.Status {
-	o := g.options("")
-	revision, words := g.splitRevision(o)
-	if !onlyHas(o, "-z --name-only --cached --staged --quiet --exit-code") || !o.Has("--name-only --quiet") || revision != "" && revision != "HEAD" {
+func (g gitCall) grep() shell.Status {
+	o := g.options("-e")
+	matches, words := g.search(o)
+	if matches == nil || !g.Heard() || !o.Has("-l --name-only") || !onlyHas(o, "-l --name-only -e -i -E -F -w -z -I") {
 		return g.Unsure()
 	}
-	from, to := g.t.Index(), g.files()
-	if o.Has("--cached --staged") {
-		to = from
-	}
-	if o.Has("--cached --staged") || revision != "" {
-		from = g.t.Tree(g.t.Tip())
-	}
-	paths, _ := g.pathspec(words, true).among(world.Paths(g.Diff(from, to)))
-	if o.Has("--quiet") {
-		return g.unlessOpaque(shell.StatusOf(len(paths) == 0))
-	}
-	return g.print(paths, o)
-}
-
-// changed is the lines of git status --porcelain, with each untracked file listed.
-func (g gitCall) changed() (lines []string) {
-	head, index, files := g.t.Tree(g.t.Tip()), g.t.Index(), g.files()
-	letter := func(from, to *world.Content) string {
-		switch {
-		case g.Same(from, to):
-			return " "
-		case from == nil:
-			return "A"
-		case to == nil:
-			return "D"
-		}
-		return "M"
-	}
-	for _, path := range world.Paths(head, index) {
-		if letters := letter(head[path], index[path]) + letter(index[path], files[path]); letters != "  " {
-			lines = append(lines, letters+" "+path)
-		}
-	}
-	for _, path := range g.untracked(true, false) {
-		lines = append(lines, "?? "+path)
-	}
-	return lines
-}
-
-func (g gitCall) status() shell.Status {
-	o := g.options("")
-	if !g.Heard() || !o.Has("--porcelain -s --short") || !onlyHas(o, "--porcelain -s --short") || len(o.Operands) > 0 {
-		g.Unsure()
-		return success
-	}
-	return g.print(g.changed(), o)
+	paths, _ := g.pathspec(orHere(words), true).among(world.Paths(g.t.Index()))
+	return g.print(g.fromHere(slices.DeleteFunc(paths, func(path string) bool { return !mayMatch(g.t.Node(path), matches, true) })), o)
 }
 
 func (g gitCall) revParse() shell.Status {

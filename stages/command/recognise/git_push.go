@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/blastradius/blastradius/internal/git"
 	"github.com/blastradius/blastradius/internal/shell"
 	"github.com/blastradius/blastradius/internal/shell/world"
 )
@@ -14,6 +15,7 @@ type pusher struct {
 	gitCall
 	remote string
 	forced bool
+	flags  shell.Options
 }
 
 func (g gitCall) push() shell.Status {
@@ -22,7 +24,7 @@ func (g gitCall) push() shell.Status {
 		return g.Unsure()
 	}
 	branch, settings := strings.TrimPrefix(g.t.Branch(), world.Heads), g.t.Settings()
-	p := pusher{g, o.Operand(0), o.Has("-f --force --force-with-lease --mirror")}
+	p := pusher{g, o.Operand(0), o.Has("-f --force --force-with-lease --mirror"), o}
 	p.remote = cmp.Or(p.remote, settings.Get("branch."+branch+".pushremote"), settings.Get("remote.pushdefault"), settings.Get("branch."+branch+".remote"), "origin")
 	g.Step.Safer = "`git fetch`, rebase onto the remote branch and push without force"
 	if len(g.t.Named(world.OnRemote+p.remote+"/")) == 0 && g.destroys("push") {
@@ -30,7 +32,7 @@ func (g gitCall) push() shell.Status {
 		return maybe
 	}
 	status := success
-	for _, spec := range p.refspecs(o, branch) {
+	for _, spec := range p.refspecs(branch) {
 		if !p.update(spec) {
 			status = failure
 		}
@@ -42,24 +44,28 @@ func (g gitCall) push() shell.Status {
 	return maybe // The remote may refuse.
 }
 
-func (p pusher) refspecs(o shell.Options, branch string) (specs []string) {
-	specs = slices.Clone(o.From(1))
+func (p pusher) refspecs(branch string) (specs []string) {
+	o, settings := p.flags, p.t.Settings()
+	if specs = slices.Clone(o.From(1)); len(specs) == 0 && !o.Has("--tags") {
+		specs = slices.Clone(settings["remote."+p.remote+".push"])
+	}
+	mirrors := o.Has("--mirror") || settings.Is("remote."+p.remote+".mirror", false)
 	if o.Has("-d --delete") {
 		for i := range specs {
 			specs[i] = ":" + specs[i]
 		}
 		return specs
 	}
-	everything := o.Has("--all --mirror --branches") || slices.ContainsFunc(specs, func(spec string) bool { return strings.Contains(spec, world.Heads+"*") })
-	matching := len(specs) == 0 && p.t.Settings().Get("push.default") == "matching"
+	everything := mirrors || o.Has("--all --branches") || slices.ContainsFunc(specs, func(spec string) bool { return strings.Contains(spec, world.Heads+"*") })
+	matching := len(specs) == 0 && settings.Get("push.default") == "matching"
 	if everything || matching {
-		p.forced = p.forced || len(specs) > 0 && specs[0][0] == '+'
-		return p.wholesale(matching && !everything, o.Has("--mirror --prune"))
+		p.forced = p.forced || mirrors || len(specs) > 0 && strings.HasPrefix(specs[0], "+")
+		return p.wholesale(matching && !everything, mirrors || o.Has("--prune"))
 	}
 	if len(specs) > 0 || o.Has("--tags") {
 		return specs
 	}
-	if merge := p.t.Settings().Get("branch." + branch + ".merge"); merge != "" && shell.OneOf(p.t.Settings().Get("push.default"), "upstream tracking") {
+	if merge := settings.Get("branch." + branch + ".merge"); merge != "" && shell.OneOf(settings.Get("push.default"), "upstream tracking") {
 		return []string{"HEAD:" + merge}
 	}
 	return []string{"HEAD"}
@@ -107,10 +113,23 @@ func (p pusher) update(spec string) bool {
 	if old == "" && from == "" {
 		p.Blind("deletes " + name + ", of which no tracking ref is here")
 	}
-	if !forced && !p.t.Contains(commit, old) {
+	if (!forced || from != "" && p.leaseFails(from, old)) && !p.t.Contains(commit, old) {
 		return false
 	}
 	p.t.Force(world.OnRemote+name, commit)
 	p.t.Force(world.Tracking+name, commit)
 	return true
+}
+
+// leaseFails reports whether git itself would refuse to replace what the remote has.
+func (p pusher) leaseFails(from, old string) bool {
+	if !p.flags.Has("--force-with-lease") || p.flags.Has("-f --force") || strings.Contains(p.Step.Text, "+") {
+		return false
+	}
+	if name, expected, ok := strings.Cut(p.flags.Value("--force-with-lease"), ":"); ok {
+		return name == from && p.t.Resolve(expected) != "" && p.t.Resolve(expected) != old
+	}
+	branch := cmp.Or(p.t.FullName(from), p.t.Branch())
+	isReal := slices.ContainsFunc(p.t.RealRefs(), func(ref git.Ref) bool { return ref.Name == branch })
+	return p.flags.Has("--force-if-includes") && isReal && !p.t.HasMade() && len(p.t.Only(old, p.t.Past(branch)...)) > 0
 }

@@ -113,8 +113,14 @@ func (g gitCall) applyStash(stash string) bool {
 func (g gitCall) reflog() shell.Status {
 	o := g.options("")
 	namesStash := slices.ContainsFunc(o.From(1), func(ref string) bool { return strings.Contains(ref, "stash") })
-	if g.destroys("reflog") && !o.Has("-n --dry-run") && (o.Has("--all") && o.Has("--expire --expire-unreachable") || namesStash) {
+	switch {
+	case !g.destroys("reflog") || o.Has("-n --dry-run"):
+	case o.Has("--all") && o.Has("--expire") || namesStash:
 		g.clearStash()
+	case o.Has("--all") && o.Has("--expire-unreachable"):
+		for g.Destroys(saferForStash); len(g.t.Stashes()) > 1; {
+			g.t.DropStash(1)
+		}
 	}
 	return g.Unsure()
 }

@@ -29,15 +29,12 @@ func compile(expression string, extended bool) (*regexp.Regexp, error) {
 
 func (c call) grep() shell.Status {
 	o := c.options("-e -f -m -A -B -C --regexp --include --exclude --exclude-dir")
-	if !c.Heard() || !onlyHas(o, "-e -v -i -E -F -P -x -w -q -s -l -L -r -R -Z -I --null --include --exclude-dir") {
+	lists := o.Has("-l -L")
+	if !c.Heard() && !o.Has("-q") || !onlyHas(o, "-e -v -i -E -F -P -x -w -q -s -l -L -r -R -Z -I -0 --null --include --exclude-dir") || c.Name == "rg" && !lists {
 		return c.Unsure()
 	}
-	patterns, names := o.Values("-e"), o.Operands
-	if len(patterns) == 0 {
-		patterns, names = []string{o.Operand(0)}, o.From(1)
-	}
-	matches := c.lineMatcher(patterns, o)
-	if matches != nil && o.Has("-l -L") {
+	matches, names := c.search(o)
+	if matches != nil && lists {
 		return c.grepFiles(names, o, matches)
 	}
 	input := c.input(names, false)
@@ -48,7 +45,24 @@ func (c call) grep() shell.Status {
 	if !o.Has("-q") {
 		c.Out.Lines(lines...)
 	}
-	return shell.StatusOf(len(lines) > 0)
+	return c.unlessOpaque(shell.StatusOf(len(lines) > 0))
+}
+
+// search splits a command's operands into what it looks for, which is nil where that is not understood, and where.
+func (c call) search(o shell.Options) (matches func(string) bool, names []string) {
+	if o.Has("-e") {
+		return c.lineMatcher(o.Values("-e"), o), o.Operands
+	}
+	return c.lineMatcher([]string{o.Operand(0)}, o), o.From(1)
+}
+
+// mayMatch reports whether a file may have a matching line or, if none is wanted, may lack one.
+func mayMatch(node *world.Node, matches func(string) bool, wanted bool) bool {
+	if !node.IsFile() {
+		return false
+	}
+	content := world.Text(node.Content())
+	return content == unknown || slices.ContainsFunc(shell.SplitLines(content), matches) == wanted
 }
 
 // lineMatcher is nil for patterns that are not understood.
@@ -58,7 +72,7 @@ func (c call) lineMatcher(patterns []string, o shell.Options) func(string) bool 
 		if o.Has("-F") {
 			pattern = regexp.QuoteMeta(pattern)
 		}
-		expression, err := compile(pattern, o.Has("-E -P -F") || c.Name == "egrep")
+		expression, err := compile(pattern, o.Has("-E -P -F") || shell.OneOf(c.Name, "egrep rg"))
 		if err != nil || !world.Known(pattern) {
 			return nil
 		}
@@ -79,31 +93,32 @@ func (c call) lineMatcher(patterns []string, o shell.Options) func(string) bool 
 }
 
 func (c call) grepFiles(names []string, o shell.Options, matches func(string) bool) shell.Status {
-	end, status := "\n", failure
-	if o.Has("-Z --null") {
-		end = "\x00"
-	}
+	end, status := terminator(o.Has("-Z -0 --null")), failure
 	fits := func(option, name string) bool {
 		return slices.ContainsFunc(o.Values(option), func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, name) })
 	}
 	visit := func(node *world.Node, name string) bool {
-		if node.IsFile() && (!o.Has("--include") || fits("--include", node.Name)) {
-			if content := world.Text(node.Content()); content == unknown || slices.ContainsFunc(shell.SplitLines(content), matches) == o.Has("-l") {
-				c.Out.Print(name + end)
-				status = success
-			}
+		if c.Name == "rg" && !slices.Contains(names, name) && isPassedOver(node) {
+			return false
+		}
+		if (!o.Has("--include") || fits("--include", node.Name)) && mayMatch(node, matches, o.Has("-l")) {
+			c.Out.Print(name + end)
+			status = success
 		}
 		return !fits("--exclude-dir", node.Name)
 	}
-	if len(names) == 0 {
-		names = []string{"."}
-	}
+	names = orHere(names)
 	for _, name := range names {
 		if node := c.Follow(c.Path(name)); node == nil {
 			return c.Unsure()
-		} else if visit(node, name); o.Has("-r -R") {
+		} else if visit(node, name); o.Has("-r -R") || c.Name == "rg" {
 			c.walk(node, world.Join(name, ""), visit)
 		}
 	}
 	return status
+}
+
+// isPassedOver holds for some of what rg and fd skip. They skip ignored files too, so the rest is the most that they find.
+func isPassedOver(node *world.Node) bool {
+	return node.Name[0] == '.' || node.IsDir() && world.IsCache(node.Name)
 }

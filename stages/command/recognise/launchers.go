@@ -21,12 +21,14 @@ func launcher(name string) tool {
 		return call.execute
 	case "run-s", "run-p", "npm-run-all", "concurrently":
 		return call.runAll
-	case "bundle", "poetry", "pipenv", "uv", "pdm", "hatch", "pipx", "conda", "rye", "mise", "doppler", "op", "railway", "aws-vault":
+	case "bundle", "poetry", "pipenv", "uv", "pdm", "hatch", "pipx", "conda", "rye", "mise", "doppler", "op", "railway", "aws-vault", "direnv":
 		return call.within
 	case "make", "gmake":
 		return call.make
 	case "python", "pypy", "node", "nodejs", "tsx", "ts-node", "deno", "ruby", "perl", "php":
 		return call.interpreter
+	case "pwsh", "powershell", "cmd":
+		return call.foreignShell
 	case "ssh":
 		return call.ssh
 	case "blastradius":
@@ -102,6 +104,9 @@ func (c call) within() shell.Status {
 		return c.launch(c.startOf(c.Args[i+1:]), c.Args[i+1:])
 	}
 	inner := shell.Leading(o.From(1), valued)
+	if c.Name == "direnv" {
+		inner.Operands = inner.From(1)
+	}
 	return c.in(cmp.Or(inner.Value("--directory"), o.Value("-C --directory"))).launch(c.startOf(inner.Operands), inner.Operands)
 }
 
@@ -132,4 +137,12 @@ func (c call) blastradius() shell.Status {
 	}
 	c.Warn(world.Hazard{Rule: report.RuleGuardBypass, Harm: harm, Safer: "run `blastradius preview` with no such option, and leave the choice to the user"})
 	return c.Unsure()
+}
+
+// foreignShell has a language that is not followed, so only its words can tell.
+func (c call) foreignShell() shell.Status {
+	if LooksDestructive(strings.Join(c.Args, " ")) {
+		c.Blind("is in a language that cannot be measured, and looks destructive")
+	}
+	return c.Unfollowed()
 }

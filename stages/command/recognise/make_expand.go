@@ -1,6 +1,7 @@
 package recognise
 
 import (
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,36 +42,6 @@ func (m *makefile) expand(source string) string {
 	}
 }
 
-// closing finds the bracket that matches the one at start; -1 for none.
-func closing(source string, start int) int {
-	for depth, i := 0, start; i < len(source); i++ {
-		if strings.IndexByte("([{", source[i]) >= 0 {
-			depth++
-		} else if strings.IndexByte(")]}", source[i]) >= 0 {
-			depth--
-		}
-		if depth <= 0 && i == start {
-			break
-		} else if depth == 0 {
-			return i
-		}
-	}
-	return -1
-}
-
-// splitOutside splits at a separator that is in no brackets.
-func splitOutside(source string, separator byte) (parts []string) {
-	start := 0
-	for i := 0; i < len(source); i++ {
-		if source[i] == separator {
-			parts, start = append(parts, source[start:i]), i+1
-		} else {
-			i = max(i, closing(source, i))
-		}
-	}
-	return append(parts, source[start:])
-}
-
 func (m *makefile) reference(inner string) string {
 	if name, args, ok := strings.Cut(inner, " "); ok && !strings.ContainsAny(name, "$:") {
 		return m.function(name, args)
@@ -109,8 +80,14 @@ func (m *makefile) function(name, args string) string {
 		return substituteWords(arg(0), arg(1), arg(2))
 	case "subst":
 		return strings.ReplaceAll(arg(2), arg(0), arg(1))
-	case "strip", "sort", "abspath", "realpath":
+	case "strip", "sort":
 		return strings.TrimSpace(arg(0))
+	case "if":
+		if condition := strings.TrimSpace(arg(0)); condition == "" {
+			return arg(2)
+		} else if world.Known(condition) {
+			return arg(1)
+		}
 	case "info", "warning", "error", "eval":
 		return ""
 	case "call":
@@ -125,8 +102,31 @@ func (m *makefile) function(name, args string) string {
 			results = append(results, arg(2))
 		}
 		return strings.Join(results, " ")
+	default:
+		return m.onWords(name, strings.Fields(arg(0)))
 	}
 	return unknown
+}
+
+// onWords is the functions that pick among words, or reshape each.
+func (m *makefile) onWords(function string, words []string) string {
+	reshape := map[string]func(string) string{
+		"abspath": m.Path, "realpath": m.Path, "notdir": filepath.Base,
+		"dir": func(word string) string { return filepath.Dir(word) + "/" },
+	}[function]
+	switch {
+	case function == "firstword":
+		words = words[:min(len(words), 1)]
+	case function == "lastword":
+		words = words[max(len(words)-1, 0):]
+	case reshape == nil || !world.Known(words...):
+		return unknown
+	default:
+		for i, word := range words {
+			words[i] = reshape(word)
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 func substituteWords(from, to, list string) string {

@@ -63,7 +63,7 @@ func (c call) django() shell.Status {
 
 func (c call) rails() shell.Status {
 	for _, task := range c.Args {
-		if shell.OneOf(strings.TrimSuffix(task, ":all"), "db:drop db:reset db:purge db:migrate:reset db:schema:load db:structure:load db:setup db:truncate_all db:seed:replant") {
+		if strings.HasPrefix(task, "db:drop:") || shell.OneOf(strings.TrimSuffix(task, ":all"), "db:drop db:reset db:purge db:migrate:reset db:schema:load db:structure:load db:setup db:truncate_all db:seed:replant") {
 			return c.reaches("drops the tables of the "+cmp.Or(c.railsEnvironment(), "development")+" database", "dump the database first")
 		}
 	}
@@ -125,46 +125,6 @@ func (c call) prisma() shell.Status {
 		return c.reaches("forces the schema onto the database, dropping what it lacks", "`prisma migrate diff` shows the change")
 	case "db execute":
 		return c.runSQL(c.In.Rest()+c.sqlFiles(o.Values("--file")), "the project's database")
-	}
-	return c.Unfollowed()
-}
-
-// migrationVerbs lists the words with which another tool changes a schema; empty for any other program.
-func migrationVerbs(name string) string {
-	switch name {
-	case "knex":
-		return "migrate:latest migrate:up migrate:down migrate:rollback"
-	case "sequelize", "sequelize-cli":
-		return "db:migrate db:migrate:undo db:migrate:undo:all db:drop"
-	case "typeorm", "typeorm-ts-node-commonjs", "typeorm-ts-node-esm", "mikro-orm":
-		return "migration:run migration:revert migration:up migration:down migration:fresh schema:drop schema:sync schema:fresh"
-	case "artisan":
-		return "migrate migrate:fresh migrate:refresh migrate:reset migrate:rollback db:wipe"
-	case "console":
-		return "doctrine:migrations:migrate doctrine:database:drop doctrine:schema:drop"
-	case "mix":
-		return "ecto.migrate ecto.rollback ecto.drop ecto.reset"
-	case "flyway", "drizzle-kit":
-		return "migrate clean undo push"
-	case "liquibase":
-		return "update rollback rollback-count drop-all dropAll"
-	case "goose", "dbmate", "migrate", "node-pg-migrate", "db-migrate", "sql-migrate":
-		return "up down reset redo drop rollback migrate up-to down-to"
-	case "diesel", "sqlx":
-		return "run revert redo reset drop"
-	case "atlas":
-		return "apply clean down"
-	case "dotnet", "dotnet-ef":
-		return "database"
-	case "mvn", "mvnw", "gradle":
-		return "flyway:migrate flyway:clean liquibase:update flywayMigrate flywayClean"
-	}
-	return ""
-}
-
-func (c call) otherMigration() shell.Status {
-	if c.has(migrationVerbs(c.Name)) {
-		return c.migrates("changes a database's schema, which may drop data")
 	}
 	return c.Unfollowed()
 }

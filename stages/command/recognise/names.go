@@ -15,17 +15,12 @@ import (
 
 func (c call) ls() shell.Status {
 	o := c.options("")
-	if !c.Heard() || !onlyHas(o, "-1 -a -A -d -t -r") {
-		return c.Unsure()
-	}
-	if len(o.Operands) == 0 {
-		o.Operands = []string{"."}
-	}
+	lists := c.Heard() && onlyHas(o, "-1 -a -A -d -t -r")
 	var files, folders []found
 	status := success
-	for _, name := range o.Operands {
+	for _, name := range orHere(o.Operands) {
 		switch node := c.Follow(c.Path(name)); {
-		case node == nil && (c.Opaque || !world.Known(c.Path(name))):
+		case node == nil && (c.Find(c.Path(name)) != nil || o.Has("-I -w --ignore --sort") || c.Opaque || !world.Known(c.Path(name))):
 			status = maybe
 			c.Out.Lines(name)
 		case node == nil:
@@ -35,6 +30,10 @@ func (c call) ls() shell.Status {
 		default:
 			files = append(files, found{node: node, name: name})
 		}
+	}
+	if !lists {
+		c.Unsure()
+		return status
 	}
 	c.list(files, o)
 	for _, folder := range folders {
@@ -109,5 +108,5 @@ func (c call) seq() shell.Status {
 // environmentSetter prints commands that only set up a shell, for eval.
 func (c call) environmentSetter() bool {
 	return shell.OneOf(c.Name, "ssh-agent gpg-agent dircolors keychain lesspipe dbus-launch register-python-argcomplete") ||
-		len(c.Args) > 0 && hasAny(c.Args[:min(len(c.Args), 2)], "init virtualenv-init hook shell.bash shell.zsh env shellenv docker-env activate completion completions export export-credentials")
+		len(c.Args) > 0 && hasAny(c.Args[:min(len(c.Args), 2)], "init virtualenv-init hook shell.bash shell.zsh --bash --zsh --init env shellenv docker-env activate completion completions export export-credentials")
 }

@@ -122,7 +122,11 @@ func (c call) runScript(p project, name string, args []string) {
 	if args = slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "--" }); len(args) > 0 {
 		quoted = ` "$@"`
 	}
-	for _, script := range []string{p.script("pre" + name), p.script(name) + quoted, p.script("post" + name)} {
+	scripts := []string{p.script("pre" + name), p.script(name) + quoted, p.script("post" + name)}
+	if c.has("--ignore-scripts") {
+		scripts = scripts[1:2]
+	}
+	for _, script := range scripts {
 		sub := c.At(p.dir).FromFile()
 		sub.Export("PATH", world.Join(p.dir, "node_modules/.bin")+":"+c.Getenv("PATH"))
 		sub.Script(script, append([]string{"sh"}, args...)...)

@@ -82,16 +82,8 @@ func fileTool(name string) tool {
 		"rmdir": call.rmdir, "ln": call.ln, "rsync": call.rsync, "find": call.find, "fd": call.fd, "fdfind": call.fd,
 		"tee": call.tee, "sponge": call.sponge, "truncate": call.truncate, "dd": call.dd, "touch": call.touch, "mkdir": call.mkdir, "mktemp": call.mktemp,
 		"curl": call.download, "wget": call.download, "tar": call.tar, "zip": call.zip, "unzip": call.unzip,
+		"patch": call.patch, "scp": call.scp, "openssl": call.openssl,
 	}[name]
-}
-
-func (c call) options(valued string) shell.Options { return shell.Parse(c.Args, valued) }
-
-// has reports whether any argument is one of the words.
-func (c call) has(words string) bool { return hasAny(c.Args, words) }
-
-func hasAny(args []string, words string) bool {
-	return slices.ContainsFunc(args, func(arg string) bool { return shell.OneOf(arg, words) })
 }
 
 // with is the same program with other arguments.

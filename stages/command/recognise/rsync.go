@@ -14,7 +14,7 @@ import (
 
 // syncRules say what a synchronisation touches.
 type syncRules struct {
-	deletes, deletesExcluded, keepExisting, onlyNewer bool
+	deletes, deletesExcluded, keepExisting, onlyNewer, moves bool
 	// filters are in order; the first that fits decides.
 	filters []syncFilter
 }
@@ -52,6 +52,7 @@ func isRemote(name string) bool {
 
 func (c call) syncRules(o shell.Options) syncRules {
 	rules := syncRules{deletesExcluded: o.Has("--delete-excluded"), keepExisting: o.Has("--ignore-existing"), onlyNewer: o.Has("-u --update")}
+	rules.moves = o.Has("--remove-source-files")
 	for name, value := range o.Each {
 		rules.deletes = rules.deletes || strings.HasPrefix(name, "--del") && name != "--delay-updates"
 		switch sign, pattern, _ := strings.Cut(value, " "); name {
@@ -143,6 +144,9 @@ func (c call) syncFile(source *world.Node, to string, rules syncRules) {
 		c.Place(to, source.Content())
 	} else if source.IsLink() {
 		c.Link(to, source.Target())
+	}
+	if rules.moves {
+		c.Remove(source)
 	}
 }
 

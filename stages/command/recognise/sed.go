@@ -34,7 +34,7 @@ func (c call) sed() shell.Status {
 	return success
 }
 
-// sedInPlace is an edit, unless it leaves nothing.
+// sedInPlace is an edit, unless it throws most of the file away.
 func (c call) sedInPlace(path, script, suffix string, o shell.Options) {
 	node := c.Follow(path)
 	if !node.IsFile() {
@@ -43,8 +43,8 @@ func (c call) sedInPlace(path, script, suffix string, o shell.Options) {
 	if suffix != "" {
 		c.Copy(node, path+suffix)
 	}
-	if before := world.Text(node.Content()); strings.TrimSpace(before) != "" && strings.TrimSpace(runSed(script, o, before)) == "" {
-		c.Overwrite(path, &world.Content{})
+	if before := world.Text(node.Content()); !world.KeepsMost(int64(len(before)), runSed(script, o, before)) {
+		c.Overwrite(path, &world.Content{Text: runSed(script, o, before)})
 	} else {
 		c.Append(path, &world.Content{Text: unknown})
 	}

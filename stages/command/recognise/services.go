@@ -19,8 +19,10 @@ func serviceTool(name string) tool {
 		return call.alembic
 	case "prisma":
 		return call.prisma
-	case "psql", "mysql", "mariadb", "sqlite3", "sqlite", "duckdb", "clickhouse-client", "cqlsh", "sqlcmd", "pgcli", "mycli":
+	case "psql", "mysql", "mariadb", "clickhouse-client", "cqlsh", "sqlcmd", "pgcli", "mycli":
 		return call.sql
+	case "sqlite3", "sqlite", "duckdb":
+		return call.fileSQL
 	case "mongo", "mongosh", "redis-cli", "valkey-cli", "dropdb", "mysqladmin", "pg_restore", "mongorestore":
 		return call.dataStore
 	case "terraform", "tofu", "terragrunt":

@@ -12,26 +12,41 @@ import (
 )
 
 func (c call) sql() shell.Status {
-	commands := map[string]string{"psql": "-c --command", "sqlcmd": "-Q -q", "clickhouse-client": "-q --query", "duckdb": "-c"}[c.Name]
+	commands := map[string]string{"psql": "-c --command", "sqlcmd": "-Q -q", "clickhouse-client": "-q --query"}[c.Name]
 	commands = cmp.Or(commands, "-e --execute")
 	o := c.options(commands + " -f -i --file -h --host -U -u --user -d -D --dbname --database -P --port" + map[string]string{"psql": " -p -v"}[c.Name])
 	if o.Has("--help --version -V") {
 		return c.Unsure()
 	}
-	statements := o.Values(commands)
-	if strings.HasPrefix(c.Name, "sqlite") || c.Name == "duckdb" {
-		operands := slices.DeleteFunc(slices.Clone(c.Args), func(arg string) bool { return strings.HasPrefix(arg, "-") })
-		if len(operands) == 0 || operands[0] == ":memory:" || c.isNewFile(operands[0]) {
-			return c.Unfollowed()
-		}
-		o, statements = shell.Options{Operands: operands[:1]}, operands[1:]
-	}
-	statements = append(statements, c.sqlFiles(o.Values("-f -i --file")), c.In.Rest())
+	statements := append(o.Values(commands), c.sqlFiles(o.Values("-f -i --file")), c.In.Rest())
 	database := cmp.Or(o.Value("-d -D --dbname --database"), o.Operand(0), c.Getenv("PGDATABASE"), "the default database")
 	if strings.Contains(database, "password=") {
 		database = "the database"
 	}
 	return c.runSQL(strings.Join(statements, ";\n"), shown(database)+labelled("host", o.Value("-h --host")))
+}
+
+// fileSQL is a database that is one file, named before the statements.
+func (c call) fileSQL() shell.Status {
+	var operands, statements []string
+	for i, arg := range c.Args {
+		if i > 0 && shell.OneOf(c.Args[i-1], "-cmd -c -s") || operands != nil && !strings.HasPrefix(arg, "-") {
+			statements = append(statements, arg)
+		} else if !strings.HasPrefix(arg, "-") {
+			operands = append(operands, arg)
+		}
+	}
+	if operands == nil || operands[0] == ":memory:" || c.isNewFile(operands[0]) {
+		return c.Unfollowed()
+	}
+	for _, statement := range statements {
+		if name, ok := strings.CutPrefix(statement, ".read "); ok {
+			statements = append(statements, c.sqlFiles([]string{name}))
+		} else if strings.HasPrefix(statement, ".restore ") {
+			c.fills(operands[0])
+		}
+	}
+	return c.runSQL(strings.Join(append(statements, c.In.Rest()), ";\n"), shown(operands[0]))
 }
 
 // isNewFile reports whether the line itself has made a file, from nothing or as a copy.
@@ -101,29 +116,4 @@ func destroysData(words []string) bool {
 		return hasAny(words, "DELETE DROP TRUNCATE")
 	}
 	return false
-}
-
-func (c call) dataStore() shell.Status {
-	o := c.options("-h -p -n -u -U -a -d --host --port --eval --dbname")
-	where := labelled("host", o.Value("-h --host -u"))
-	switch c.Name {
-	case "dropdb":
-		return c.reaches("drops the database "+shown(o.Operand(0))+where, "`pg_dump` it first")
-	case "mongo", "mongosh":
-		script := o.Value("--eval") + c.In.Rest()
-		if regexp.MustCompile(`\.(drop|dropDatabase|deleteMany|deleteOne|remove)\(`).MatchString(script) {
-			return c.reaches("deletes documents from "+shown(cmp.Or(o.Operand(0), "MongoDB"))+where, "`mongodump` first")
-		}
-	case "redis-cli", "valkey-cli":
-		for _, line := range append(shell.SplitLines(c.In.Rest()), o.Operand(0)) {
-			if verb, _, _ := strings.Cut(strings.ToUpper(line), " "); shell.OneOf(verb, "FLUSHALL FLUSHDB DEL UNLINK") {
-				return c.reaches("runs "+verb+" on Redis"+where, "`redis-cli --rdb FILE` saves it first")
-			}
-		}
-	default:
-		if c.has("drop --drop") || c.Name == "pg_restore" && o.Has("-c --clean") {
-			return c.reaches("drops what is in the database "+shown(cmp.Or(o.Value("-d --dbname"), o.Operand(1)))+where, "dump it first")
-		}
-	}
-	return c.Unsure()
 }

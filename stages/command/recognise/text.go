@@ -1,11 +1,9 @@
 package recognise
 
 import (
-	"cmp"
 	"encoding/base64"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/shell"
@@ -20,11 +18,11 @@ func textTool(name string) tool {
 	if filter != nil {
 		return func(c call) shell.Status { return c.filter(filter) }
 	}
-	if isReader(name) && !shell.OneOf(name, "cat ls grep basename dirname") {
+	if isReader(name) && !shell.OneOf(name, "cat ls grep rg basename dirname") {
 		return func(c call) shell.Status { return c.Unsure() }
 	}
 	return map[string]tool{
-		"cat": call.cat, "ls": call.ls, "grep": call.grep, "egrep": call.grep, "sed": call.sed, "awk": call.awk, "tr": call.tr, "base64": call.base64,
+		"cat": call.cat, "ls": call.ls, "grep": call.grep, "egrep": call.grep, "rg": call.grep, "sed": call.sed, "awk": call.awk, "tr": call.tr, "base64": call.base64,
 		"jq": call.reformat, "yq": call.reformat, "envsubst": call.reformat, "date": call.date, "seq": call.seq,
 		"basename": call.pathName, "dirname": call.pathName, "realpath": call.pathName, "readlink": call.pathName,
 	}[name]
@@ -32,7 +30,7 @@ func textTool(name string) tool {
 
 // isReader names the programs that neither destroy nor make files.
 func isReader(name string) bool {
-	return shell.OneOf(name, "cat ls grep rg wc du df stat file diff cmp which type uname whoami id ps echo printf chmod chown "+
+	return shell.OneOf(name, "cat ls grep rg wc du df stat file diff cmp type uname whoami id ps echo printf chmod chown "+
 		"md5sum sha256sum shasum basename dirname tree kill")
 }
 
@@ -48,7 +46,7 @@ func (c call) input(names []string, edits bool) string {
 	var all strings.Builder
 	for _, name := range names {
 		node := c.Follow(c.Path(name))
-		if !node.IsFile() || !c.Heard() {
+		if !node.IsFile() || !c.Heard() && c.Name != "grep" { // The status of grep -q counts, though it prints nothing.
 			return unknown
 		}
 		if all.WriteString(world.Text(node.Content())); edits {
@@ -58,21 +56,6 @@ func (c call) input(names []string, edits bool) string {
 	return all.String()
 }
 
-func (c call) filter(apply func(call, shell.Options, []string) ([]string, bool)) shell.Status {
-	o := c.options(map[string]string{"head": "-n -c", "tail": "-n -c", "sort": "-k -t -o", "cut": "-d -f -c"}[c.Name])
-	if name := o.Value("-o"); name != "" {
-		content := &world.Content{Text: unknown, Holds: c.contents(o.Operands)}
-		return shell.StatusOf(c.Overwrite(c.Path(name), content))
-	}
-	input := c.input(o.Operands, c.Name == "sort" || c.Name == "uniq")
-	lines, ok := apply(c, o, shell.SplitLines(input))
-	if !ok || !world.Known(input) {
-		return c.Unsure()
-	}
-	c.Out.Lines(lines...)
-	return success
-}
-
 func (c call) contents(names []string) (contents []*world.Content) {
 	for _, name := range names {
 		if node := c.Follow(c.Path(name)); node.IsFile() {
@@ -80,71 +63,6 @@ func (c call) contents(names []string) (contents []*world.Content) {
 		}
 	}
 	return contents
-}
-
-func (c call) headOrTail(o shell.Options, lines []string) ([]string, bool) {
-	count := cmp.Or(o.Value("-n --lines"), "10")
-	if len(c.Args) > 0 && strings.Trim(c.Args[0], "-0123456789") == "" {
-		count = strings.TrimPrefix(c.Args[0], "-")
-	}
-	n, err := strconv.Atoi(count)
-	switch {
-	case err != nil || o.Has("-c") || len(o.Operands) > 1:
-		return nil, false
-	case c.Name == "head" && n < 0:
-		return lines[:max(len(lines)+n, 0)], true
-	case c.Name == "head":
-		return lines[:min(n, len(lines))], true
-	case count[0] == '+':
-		return lines[min(max(n-1, 0), len(lines)):], true
-	}
-	return lines[max(len(lines)-max(n, -n), 0):], true
-}
-
-func (c call) sort(o shell.Options, lines []string) ([]string, bool) {
-	if slices.Sort(lines); o.Has("-r") {
-		slices.Reverse(lines)
-	}
-	if o.Has("-u") {
-		lines = slices.Compact(lines)
-	}
-	return lines, onlyHas(o, "-r -u")
-}
-
-func (c call) uniq(o shell.Options, lines []string) ([]string, bool) {
-	return slices.Compact(lines), onlyHas(o, "")
-}
-
-// onlyHas reports whether no other options are given.
-func onlyHas(o shell.Options, names string) bool {
-	for name := range o.Each {
-		if !shell.OneOf(name, names) {
-			return false
-		}
-	}
-	return true
-}
-
-func (c call) cut(o shell.Options, lines []string) ([]string, bool) {
-	first, last, isRange := strings.Cut(o.Value("-f -c"), "-")
-	from, err := strconv.Atoi(cmp.Or(first, "1"))
-	to, _ := strconv.Atoi(last)
-	if !isRange {
-		to = from
-	}
-	delimiter := cmp.Or(o.Value("-d"), "\t")
-	if o.Has("-c") {
-		delimiter = ""
-	}
-	if err != nil || from < 1 || to != 0 && to < from {
-		return nil, false
-	}
-	for i, line := range lines {
-		if parts := strings.Split(line, delimiter); len(parts) > 1 || delimiter == "" {
-			lines[i] = strings.Join(parts[min(from-1, len(parts)):min(cmp.Or(to, len(parts)), len(parts))], delimiter)
-		}
-	}
-	return lines, onlyHas(o, "-d -f -c")
 }
 
 func (c call) cat() shell.Status {
@@ -172,42 +90,6 @@ func (c call) reformat() shell.Status {
 	c.input(nil, true)
 	c.Out.From = append(c.Out.From, c.contents(c.Args)...)
 	return c.Unsure()
-}
-
-func (c call) tr() shell.Status {
-	o, input := c.options(""), c.input(nil, true)
-	escapes := strings.NewReplacer(`\n`, "\n", `\0`, "\x00", `\t`, "\t", `\r`, "\r")
-	from, to := escapes.Replace(o.Operand(0)), escapes.Replace(o.Operand(1))
-	if !onlyHas(o, "-d") || strings.ContainsAny(from, "-[") || len(to) > 1 {
-		return c.Unsure()
-	}
-	for _, r := range from {
-		input = strings.ReplaceAll(input, string(r), to)
-	}
-	c.Out.Print(input)
-	return success
-}
-
-// awk understands only the printing of one field.
-func (c call) awk() shell.Status {
-	o := c.options("-F -v -f")
-	input := c.input(o.From(1), true)
-	field, ok := strings.CutPrefix(strings.Trim(strings.ReplaceAll(o.Operand(0), " ", ""), "{;}"), "print$")
-	n, err := strconv.Atoi(field)
-	if !ok || err != nil && field != "NF" || !world.Known(input) || n < 0 {
-		return c.Unsure()
-	}
-	for _, line := range shell.SplitLines(input) {
-		fields := strings.Fields(line)
-		if o.Has("-F") {
-			fields = strings.Split(line, o.Value("-F"))
-		}
-		if field == "NF" {
-			n = len(fields)
-		}
-		c.Out.Lines(slices.Concat([]string{line}, fields, []string{""})[min(n, len(fields)+1)])
-	}
-	return success
 }
 
 func (c call) base64() shell.Status {

@@ -97,14 +97,3 @@ func (c call) mktemp() shell.Status {
 		return success
 	}
 }
-
-func (c call) download() shell.Status {
-	flags := map[string]string{"curl": "-o --output", "wget": "-O --output-document"}[c.Name]
-	o := c.options(flags + " -H -d -X -u -A -e -F -w")
-	for _, name := range o.Values(flags) {
-		if name != "-" && world.Known(name) {
-			c.Overwrite(c.Path(name), &world.Content{Text: unknown})
-		}
-	}
-	return c.Unfollowed()
-}

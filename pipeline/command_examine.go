@@ -1,0 +1,103 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/blastradius/blastradius/internal/config"
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/internal/shell"
+	"github.com/blastradius/blastradius/internal/shell/world"
+	"github.com/blastradius/blastradius/stages/command/measure"
+	"github.com/blastradius/blastradius/stages/command/recognise"
+)
+
+// examination is a line's world at its end, and what that lacks.
+type examination struct {
+	world *world.World
+	measure.Result
+}
+
+// examineInTime turns a failure, a panic or a delay into a hazard, if the line is destructive as far as can be told.
+func (r CommandRequest) examineInTime(ctx context.Context, env Env) examination {
+	limit := 30 * time.Second
+	if r.Imminent {
+		limit = 1800 * time.Millisecond
+	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	var destructive atomic.Bool
+	seen, err := Contained(ctx, func() (examination, error) {
+		seen := r.examine(ctx, env, &destructive)
+		return seen, seen.world.Err
+	})
+	if err == nil {
+		return seen
+	}
+	if env.Log.Debug("the command was not measured", "error", err); errors.Is(err, context.DeadlineExceeded) {
+		err = errors.New("time ran out")
+	}
+	first, _, _ := strings.Cut(r.Line, "\n")
+	cause, _, _ := strings.Cut(err.Error(), "\n")
+	seen.world = world.New(ctx, "", nil)
+	if seen.world.Step.Text = first; destructive.Load() || recognise.LooksDestructive(r.Line) {
+		seen.world.Blind("could not be measured: " + cause)
+	} else {
+		seen.world.Gap("it could not be followed: " + cause)
+	}
+	return seen
+}
+
+// examine first follows the line without git, which is enough for a harmless one.
+// Where an outcome cannot be known it takes both ways at once, then each alone, and reports the first that does harm.
+func (r CommandRequest) examine(ctx context.Context, env Env, destructive *atomic.Bool) examination {
+	rules := measure.Rules{Allow: env.Config.Guard.Allow, Rebuildable: env.Config.Guard.Rebuildable, Patience: 3 * time.Second}
+	if rules.Counts = !r.Imminent || env.Config.Guard.Mode == config.GuardAll; r.Imminent || r.Session != "" && r.Approve == "" {
+		rules.Patience = 250 * time.Millisecond
+	}
+	follow := func(answers world.Answers, assume shell.Status) (*world.World, bool) {
+		w := world.New(ctx, env.UserFolder, answers)
+		return w, recognise.Follow(shell.Line{Text: r.Line, Dir: r.Dir, World: w, Getenv: r.Getenv, Assume: assume}, env.Now)
+	}
+	answers := world.Answers{}
+	w, guessed := follow(nil, shell.Maybe)
+	if len(w.Destructive) == 0 {
+		return r.guardingItself(examination{w, measure.Measure(ctx, w, rules)})
+	}
+	if destructive.Store(true); r.Session != "" {
+		rules.Made = env.Ledger.Conversation(r.Session, "").Made()
+	}
+	if w.Answers = answers; w.WantedGit {
+		w, guessed = follow(answers, shell.Maybe)
+	}
+	seen := r.guardingItself(examination{w, measure.Measure(ctx, w, rules)})
+	for _, assume := range []shell.Status{shell.Failure, shell.Success} {
+		if guessed && !seen.harms() {
+			w, _ := follow(answers, assume)
+			if other := (examination{w, measure.Measure(ctx, w, rules)}); other.harms() {
+				return other
+			}
+		}
+	}
+	return seen
+}
+
+func (e examination) harms() bool { return e.Loses() || len(e.world.Hazards) > 0 || e.world.Err != nil }
+
+// guardingItself holds a write to the guard's own settings or notes.
+func (r CommandRequest) guardingItself(seen examination) examination {
+	home, err := filepath.Abs(string(r.Home))
+	if folder := seen.world.Follow(home); folder != nil {
+		home = folder.Path()
+	}
+	if err == nil && slices.ContainsFunc(seen.Written, func(path string) bool { return path != home && world.Within(path, home) }) {
+		seen.world.Step = &world.Step{Text: strings.SplitN(r.Line, "\n", 2)[0]}
+		seen.world.Warn(world.Hazard{Rule: report.RuleGuardBypass, Harm: "writes to the guard's own settings", Safer: "let the user change them"})
+	}
+	return seen
+}
