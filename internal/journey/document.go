@@ -76,7 +76,7 @@ func (d *document) entries(node *tree.Node) []tree.Field {
 	for _, field := range node.Entries() {
 		head, _, _ := strings.Cut(d.lines[field.Line-1], ":")
 		key := strings.TrimSpace(head)
-		indent := head[:strings.Index(head, key)]
+		indent := head[:len(head)-len(strings.TrimLeft(head, " "))]
 		for _, line := range slices.Backward(d.lines[:field.Line-1]) {
 			if text := strings.TrimSpace(line); text != "" && text[0] != '#' && !strings.HasPrefix(line, indent) {
 				break

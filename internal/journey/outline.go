@@ -46,22 +46,22 @@ func (o *Outline) add(n *Node, depth int, clean func(string) string) {
 }
 
 func describe(n *Node, name string, clean func(string) string) string {
-	line := n.Role
+	words := []string{n.Role}
 	if n.Level > 0 {
-		line += fmt.Sprint(n.Level)
+		words[0] += fmt.Sprint(n.Level)
 	}
 	for _, part := range [][2]string{{"", name}, {"placeholder=", n.Placeholder}, {"value=", n.Value}} {
 		if part[1] != "" {
-			line += fmt.Sprintf(" %s%q", part[0], clean(part[1]))
+			words = append(words, fmt.Sprintf("%s%q", part[0], clean(part[1])))
 		}
 	}
 	for _, state := range n.States {
-		line += " " + string(state)
+		words = append(words, string(state))
 	}
 	if n.Unseen {
-		line += " invisible"
+		words = append(words, "invisible")
 	}
-	return line
+	return strings.Join(words, " ")
 }
 
 // Node is what a reference stands for; nil for none.

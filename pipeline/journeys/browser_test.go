@@ -86,3 +86,26 @@ func TestTheBrowserStaysOnItsOrigins(t *testing.T) {
 		t.Errorf("the app heard %q, and the others %q", own.requests(), elsewhere)
 	}
 }
+
+func TestTheTimeoutAppliesToTheLogin(t *testing.T) {
+	l := newLab(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/stuck" {
+			<-r.Context().Done()
+		}
+		fmt.Fprint(w, "Open")
+	}))
+	l.write(".blastradius/config.yaml", "browser: {timeout_ms: 1000}\nauth: {steps: [navigate to /stuck]}")
+	l.test("a", "verify the page loads")
+	l.wantError("gave no answer in 1s (browser.timeout_ms)")
+}
+
+func TestTestsAtOnceKeepTheirOrderAndPictures(t *testing.T) {
+	l := newLab(t, catalogue())
+	const fails = "steps: ['verify \"Missing\" is shown']\n"
+	l.write(".blastradius/tests/a/same.yaml", "summary: slow\nsetup: [wait 500 ms]\n"+fails)
+	l.write(".blastradius/tests/b/same.yaml", "summary: quick\n"+fails)
+	tests := l.run(Request{Concurrency: 2}).Tests
+	if tests[0].Summary != "slow" || tests[0].Steps[0].Text != "wait 500 ms" || tests[0].ScreenshotFile == tests[1].ScreenshotFile || l.read(tests[1].ScreenshotFile) == "" {
+		t.Errorf("%s has %q, and %s has %q", tests[0].Summary, tests[0].ScreenshotFile, tests[1].Summary, tests[1].ScreenshotFile)
+	}
+}

@@ -12,18 +12,6 @@ import (
 	"github.com/blastradius/blastradius/stages/diff/routes"
 )
 
-// knownPages lists the routes that a diff could yield. Outside a repository only the config gives any.
-func (j *job) knownPages(ctx context.Context) map[string][]string {
-	var files git.Files
-	if checkout, ok := git.Enclosing(j.folder.Project); ok {
-		if files, _ = checkout.Files(ctx, ""); files.Close != nil {
-			defer files.Close()
-		}
-	}
-	observed, _ := j.folder.Observed()
-	return routes.NewProject(files.FS, files.Paths).Map(routes.Diff{Config: j.config, Observed: observed}).Pages
-}
-
 // covers lets /product/42 cover /product/[handle], but not when another page spells that address out.
 func (j *job) covers(test journey.Test, route string) bool {
 	pages := []string{route}
@@ -54,4 +42,17 @@ func (j *job) warnOfDrift(test journey.Test) {
 			j.warn(report.Gap{At: report.Location{File: test.File}, Reason: fmt.Sprintf("no page or routes: glob yields the route %s, so no diff selects the test by it", own)})
 		}
 	}
+}
+
+// knownPages lists the routes that a diff could yield. Outside a repository only the config gives any.
+func (j *job) knownPages(ctx context.Context) (pages map[string][]string, err error) {
+	var files git.Files
+	if checkout, ok := git.Enclosing(j.folder.Project); ok {
+		if files, err = checkout.Files(ctx, ""); err != nil {
+			return nil, err
+		}
+		defer func() { err = files.Close() }()
+	}
+	observed, _ := j.folder.Observed()
+	return routes.NewProject(files.FS, files.Paths).Map(routes.Diff{Config: j.config, Observed: observed}).Pages, nil
 }

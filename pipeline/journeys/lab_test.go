@@ -8,10 +8,12 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/blastradius/blastradius/internal/journey"
+	"github.com/blastradius/blastradius/internal/lists"
 	"github.com/blastradius/blastradius/internal/remote/browser"
 	"github.com/blastradius/blastradius/internal/remote/llm"
 	"github.com/blastradius/blastradius/internal/remote/llm/llmtest"
@@ -62,10 +64,7 @@ func (l *lab) config(more string) {
 
 // test writes a test whose summary and tag are its name.
 func (l *lab) test(name string, steps ...string) {
-	content := "summary: " + name + "\ntags: [" + name + "]\nsteps:\n"
-	for _, step := range steps {
-		content += fmt.Sprintf("  - %q\n", step)
-	}
+	content := fmt.Sprintf("summary: %s\ntags: [%[1]s]\nsteps: [%s]\n", name, strings.Join(lists.Map(steps, strconv.Quote), ", "))
 	l.write(".blastradius/tests/"+name+".yaml", content)
 }
 
@@ -121,8 +120,8 @@ func (l *lab) want(tag string, outcome report.Outcome, reason string) report.Jou
 }
 
 // steps writes a test and runs it.
-func (l *lab) steps(outcome report.Outcome, reason string, steps ...string) report.Journeys {
+func (l *lab) steps(outcome report.Outcome, reason string, steps ...string) {
 	l.Helper()
 	l.test("steps", steps...)
-	return l.want("steps", outcome, reason)
+	l.want("steps", outcome, reason)
 }

@@ -13,7 +13,8 @@ import (
 
 func catalogue() *site {
 	return &site{html: map[string]string{
-		"/": `<a href=/product/42>Mug</a>`, "/product/42": `<h2>Details: #1</h2><h1>The "best" mug</h1><h2>{{env.HOME}}</h2>`, "/cart": "<h1>Cart</h1>",
+		"/": `<a href=/product/42>Mug</a>`, "/product/42": `<h2>Details: #1</h2><h1>The "best" mug</h1><h2>{{env.HOME}}</h2>`, "/cart": `<h1>Cart</h1><script>fetch("/api/stock/7")</script>`,
+		"/api/stock/7": "",
 	}}
 }
 
@@ -64,6 +65,11 @@ func TestRunAndPlanForADiff(t *testing.T) {
 			t.Errorf("the second prompt lacks %q:\n%s", want, asked[1].Prompt)
 		}
 	}
+
+	// The run saw the cart call this handler, which no source file names.
+	repo.Commit(nil)
+	repo.Write(map[string]string{"app/api/stock/[id]/route.js": ""})
+	wantRoutes(t, repo.Dir, "", "/cart")
 }
 
 func TestTheSampleSuitsAnyApp(t *testing.T) {

@@ -3,6 +3,7 @@ package journeys
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -65,9 +66,8 @@ func mapDiff(ctx context.Context, env pipeline.Env, request RoutesRequest) (impa
 	if err != nil {
 		return impact{}, err
 	}
-	defer head.Close()
 	found.Result, err = found.mapFiles(ctx, dir, from, head)
-	return found, err
+	return found, errors.Join(err, head.Close())
 }
 
 func (i impact) mapFiles(ctx context.Context, dir, from string, head git.Files) (result routes.Result, err error) {
@@ -113,11 +113,10 @@ func (i impact) bumped(ctx context.Context, from string, head fs.FS) (map[string
 	if err != nil {
 		return nil, err
 	}
-	defer base.Close()
 	for _, file := range manifests {
 		bumps[file] = routes.Bumps(loader.File(base.FS, file).Facts, loader.File(head, file).Facts)
 	}
-	return bumps, nil
+	return bumps, base.Close()
 }
 
 func (i impact) exists(file string) bool {

@@ -18,8 +18,8 @@ func (j *job) selectWork(ctx context.Context) (err error) {
 			return err
 		}
 		j.result.Impact, j.result.Uncovered = &j.impact.Routes, j.uncovered()
-	} else {
-		j.impact.Pages = j.knownPages(ctx)
+	} else if j.impact.Pages, err = j.knownPages(ctx); err != nil {
+		j.warn(report.Gap{Reason: "the tests' routes were not checked against the pages: " + err.Error()})
 	}
 	for _, test := range j.tests {
 		if j.Run {

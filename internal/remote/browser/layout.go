@@ -65,7 +65,7 @@ func (t stringTable) elements(nodes *domsnapshot.NodeTreeSnapshot) []*element {
 		if slices.Contains([]string{"input", "textarea", "button", "form"}, e.tag) {
 			e.attributes = map[string]string{}
 			for pair := range slices.Chunk(nodes.Attributes[i], 2) {
-				e.attributes[t.at(int64(pair[0]))] = t.at(int64(pair[1]))
+				e.attributes[t.at(pair[0])] = t.at(pair[1])
 			}
 		}
 	}
@@ -84,7 +84,7 @@ func (t stringTable) addStyles(elements []*element, doc *domsnapshot.DocumentSna
 			const farOff = -2000
 			e.offPage = box[0]+box[2] < farOff || box[3] == 0
 		} else if len(styles) == 2 {
-			e.inline, e.transparent = t.at(int64(styles[0])) == "inline", t.at(int64(styles[1])) == "0"
+			e.inline, e.transparent = t.at(styles[0]) == "inline", t.at(styles[1]) == "0"
 		}
 	}
 	for _, at := range doc.Nodes.IsClickable.Index {

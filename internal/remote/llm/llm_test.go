@@ -24,7 +24,7 @@ func (l inProcess) RoundTrip(r *http.Request) (*http.Response, error) {
 }
 
 func ask(t *testing.T, own journey.LLM, handler http.HandlerFunc) (journey.Reply, error) {
-	endpoint, err := journey.ChooseEndpoint(own, journey.LLM{}, func(name string) string { return strings.ToLower(name) })
+	endpoint, err := journey.ChooseEndpoint(own, journey.LLM{}, strings.ToLower)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -18,7 +18,7 @@ type actionRule struct {
 // actionRules are tried in order. docs/journeys.md lists them for users.
 var actionRules = sync.OnceValue(func() []actionRule {
 	return []actionRule{
-		{journey.Navigate, whole(`(?:(?:navigate|go|browse|return|go back) to|open|visit|load) (?:(?:the )?(?:[\w -]+ )?(?:page|url|path|route) (?:at )?)?` + address + `(?: page)?`)},
+		{journey.Navigate, whole(`(?:(?:navigate|go|browse|return|go back) to|open|visit|load) (?:the )?(?:(?:[\w -]+ )?(?:page|url|path|route) (?:at )?)?` + address + `(?: page)?`)},
 		{journey.Navigate, whole(`(?:(?:navigate|go|browse|return|go back) to|open|visit|load) the home ?page`)},
 		{journey.Back, whole(`(?:go|navigate) back(?: to the previous page)?`)},
 		{journey.Forward, whole(`(?:go|navigate) forward`)},
@@ -33,7 +33,7 @@ var actionRules = sync.OnceValue(func() []actionRule {
 		{journey.Scroll, whole(`scroll (?:(?:down |up )?to (?P<target>.+)|(?P<target>.+) into view)`)},
 		{journey.DoubleClick, whole(`double[- ]?click(?: on)? (?P<target>.+)`)},
 		{journey.RightClick, whole(`right[- ]?click(?: on)? (?P<target>.+)`)},
-		{journey.Click, whole(clickWords + ` (?P<target>.+?)(?: (?P<times>twice|(?:[2-9]|two|three|four|five) times)| again| once more| a second time)?`)},
+		{journey.Click, whole(`(?P<word>` + clickWords + `) (?P<target>.+?)(?: (?P<times>twice|(?:[2-9]|two|three|four|five) times)| again| once more| a second time)?`)},
 		{journey.Click, whole(`submit (?P<form>.*form)`)},
 		{journey.Hover, whole(`(?:hover|mouse)(?: over| on)? (?P<target>.+)`)},
 		{journey.Fill, whole(`(?:clear|empty) (?P<target>.+)`)},
@@ -48,12 +48,18 @@ var actionRules = sync.OnceValue(func() []actionRule {
 	}
 })
 
+// isKey leaves out the keys, such as Delete and Home, whose names buttons have too.
+var isKey = whole(`enter|tab|escape|esc|space|backspace|arrow\w+|(?:ctrl|control|shift|alt|meta|cmd)\+.+`)
+
 func (s sentence) action(verb journey.Verb, found map[string]string) []clause {
 	c := clause{verb: verb, value: s.phrase(found["value"]), target: s.target(found["target"] + found["form"]), to: s.target(found["to"]), submits: found["form"] != ""}
 	typed := verb == journey.Fill || verb == journey.Select || verb == journey.Accept
 	if typed && !c.value.quoted && (describesValue().MatchString(found["value"]) || s.mixes(found["value"])) ||
 		found["target"]+found["form"] != "" && c.target == nil || found["to"] != "" && c.to == nil {
 		return nil
+	}
+	if key := s.phrase(found["target"]); verb == journey.Click && strings.EqualFold(found["word"], "press") && key.quoted && isKey().MatchString(key.text) {
+		c = clause{verb: journey.Press, value: key}
 	}
 	if verb == journey.Navigate {
 		// A quotation that is no address names a link or a page.

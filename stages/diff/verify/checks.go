@@ -71,6 +71,11 @@ func (c elementCheck) denies() bool { return c.negated }
 
 func (c elementCheck) on(v view) error {
 	found := slices.ContainsFunc(c.target.all(v.Root, rolesFor(journey.Click)), func(n *journey.Node) bool { return !n.Unseen || n.Input != "" })
+	for _, r := range c.target {
+		if err := partOfHeading(v, r.name.text); err != nil && !found && !c.negated && slices.Contains(kinds()[r.kind], "heading") {
+			return err
+		}
+	}
 	// A heading, a button or a link is always in the tree under its role. A card or a message may be plain markup.
 	certain := slices.ContainsFunc(c.target, func(r reading) bool {
 		return (r.name.quoted || r.name.text == "") && r.scope == nil && slices.ContainsFunc(kinds()[r.kind], func(role string) bool {
@@ -107,7 +112,7 @@ func thingClaim(s sentence, found map[string]string, negated bool) check {
 			return newTextCheck(wanted, scope, negated)
 		}
 	}
-	if element := s.target(thing).withKind(); len(element) > 0 && (!negated || element.quoted() || element[0].name.text == "") {
+	if element := s.target(thing).withKind(); len(element) > 0 && (!negated || element.quoted() || element[0].name.text == "" || looksLiteral().MatchString(element[0].name.text)) {
 		for i := range element {
 			if scope != nil {
 				element[i].scope = scope

@@ -32,7 +32,7 @@ var claimRules = sync.OnceValue(func() []claimRule {
 		{whole(pageKind + `(?:url|address|path|location) (?:is(?: still| now)?|equals?|(?P<how>contains?|includes?|ends? with|starts? with)) (?P<value>Q|\S+)`), urlClaim},
 		{whole(`(?:we|i|you|the user|the browser|the page) (?:is |am )?(?:still |now )?(?:on|at|lands? on|redirected to|redirects to|stays on|remains on) ` + address + `(?: page)?`), urlClaim},
 		{whole(`(?:the )?(?:page |document |tab )?title (?:is|equals?|(?P<how>contains?|includes?)) (?P<value>.+)`), titleClaim},
-		{whole(`(?:the )?(?:main |page )?heading (?:is|says?|reads?|shows?|(?P<how>contains?|includes?)) (?P<value>Q)`), headingClaim},
+		{whole(`(?:the )?(?:main |page )?heading (?:is|says?|reads?|shows?|(?P<how>contains?|includes?)) (?P<value>Q|(?-i:[A-Z]).*)|(?:(?:the|a) )?heading (?P<value>Q)`), headingClaim},
 		{whole(`(?:` + subject + ` ` + showing + `|there is|(?:(?:i|you|we|the user) )?(?:can )?sees?) (?P<thing>.+?)` + place), thingClaim},
 		{whole(`(?P<thing>.+?) ` + appears + place), thingClaim},
 		{whole(`(?P<target>.+?) is (?:still |now )?(?P<state>checked|unchecked|ticked|selected|enabled|disabled|expanded|collapsed|empty|blank|invalid|read-?only)`), stateClaim},
@@ -48,7 +48,7 @@ var claimRules = sync.OnceValue(func() []claimRule {
 var rewordings = sync.OnceValue(func() []rewording {
 	var list []rewording
 	for _, r := range [][3]string{
-		{`\b(?:should|must) (?:not|no longer) be\b|\bshouldn['’]t be\b|\b(?:is|are|am) (?:not|no longer)\b|\b(?:is|are)n['’]t\b`, "is", "not"},
+		{`\b(?:should|must) (?:not|no longer) be\b|\bnot to be\b|\bshouldn['’]t be\b|\b(?:is|are|am) (?:not|no longer)\b|\b(?:is|are)n['’]t\b`, "is", "not"},
 		{`\b(?:is|are|should be) (?:gone|absent|hidden|closed)\b|\b(?:has )?disappear(?:s|ed)\b|\bto disappear\b`, "is shown", "not"},
 		{`\b(?:(?:does|do|should|must) not|(?:doesn|don|shouldn|can)['’]t|cannot|(?:should )?no longer) `, "", "not"},
 		{`\b(there is|there are|shows|has|contains|displays) no\b`, "$1", "not"},

@@ -39,7 +39,22 @@ type headingCheck struct{ comparison }
 
 func (c headingCheck) on(v view) error {
 	found := v.Root.Find(func(n *journey.Node) bool { return n.Role == "heading" && !n.Unseen && c.fits(n.Name) })
-	return verdict(len(found) > 0, c.negated, true, `the heading "`+c.wanted.text+`"`)
+	if len(found) == 0 && !c.negated {
+		if err := partOfHeading(v, c.wanted.text); err != nil {
+			return err
+		}
+	}
+	return verdict(len(found) > 0, c.negated, c.wanted.quoted, `the heading "`+c.wanted.text+`"`)
+}
+
+// partOfHeading leaves it to a model whether "Welcome, Sam" is the heading "Welcome". It is nil when no heading has the words.
+func partOfHeading(v view, name string) error {
+	for n := range v.Root.All() {
+		if n.Role == "heading" && !n.Unseen && says(n.Name, name) {
+			return miss{reason: `the heading is "` + n.Name + `", not just "` + name + `"`, fault: true}
+		}
+	}
+	return nil
 }
 
 func titleClaim(s sentence, found map[string]string, negated bool) check {
@@ -50,5 +65,8 @@ func titleClaim(s sentence, found map[string]string, negated bool) check {
 }
 
 func headingClaim(s sentence, found map[string]string, negated bool) check {
+	if s.mixes(found["value"]) || negated && !s.phrase(found["value"]).quoted {
+		return nil
+	}
 	return headingCheck{comparison{s.phrase(found["value"]), found["how"] != "", negated}}
 }

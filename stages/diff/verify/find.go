@@ -74,7 +74,7 @@ func (t target) all(root *journey.Node, tiers [][]string) []*journey.Node {
 func (r reading) all(root *journey.Node, tiers [][]string, matches func(*journey.Node, string) bool) []*journey.Node {
 	for _, roles := range r.tiers(tiers) {
 		found := root.Find(func(n *journey.Node) bool {
-			return n.HasRole(roles...) && !(n.Unseen && n.Role == journey.TextRole) && (r.name.text == "" && !r.name.quoted || matches(n, r.name.text))
+			return n.HasRole(roles...) && (!n.Unseen || n.Role != journey.TextRole) && (r.name.text == "" && !r.name.quoted || matches(n, r.name.text))
 		})
 		if r.scope != nil {
 			found = r.scope.narrow(root, found)

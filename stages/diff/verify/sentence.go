@@ -13,6 +13,9 @@ var quotation = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(^|[\s(:=])(?:"([^"]*)"|“([^”]*)”|‘(.*?)’\B|'(.*?)'\B|` + "`([^`]*)`)")
 })
 
+// leadIn drops the words that only chain steps: "Then", or "When I".
+var leadIn = whole(`(?:(?:given|when|then|and),? (?:I )?)?(?P<rest>.*)`)
+
 // sentence is a step with its quotations set aside.
 type sentence struct {
 	text   string
@@ -38,7 +41,7 @@ func newSentence(step string) sentence {
 		s.quotes = append(s.quotes, quote{strings.Join(match[2:], ""), found[len(match[1]):]})
 		return match[1] + string(firstMark+rune(len(s.quotes)-1))
 	})
-	s.text = strings.Join(strings.Fields(s.text), " ")
+	s.text = parts(leadIn(), strings.Join(strings.Fields(s.text), " "))["rest"]
 	return s
 }
 
