@@ -3,10 +3,12 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
+	"io/fs"
 	"math/rand/v2"
 	"net/url"
 	"os"
@@ -14,7 +16,6 @@ import (
 	"strings"
 	"time"
 
-	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
@@ -34,13 +35,26 @@ func OpenWaiting(ctx context.Context, path string, lockWait time.Duration) (*Sto
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, fmt.Errorf("%w: set BLASTRADIUS_HOME to a folder that you can write", err)
 	}
-	db, err := sql.Open("sqlite", DataSource(path, lockWait, "synchronous(NORMAL)", "foreign_keys(ON)"))
+	source := DataSource(path, lockWait, "synchronous(NORMAL)", "foreign_keys(ON)")
+	s, err := open(ctx, source)
+	if _, logErr := os.Stat(path + "-wal"); isReadOnly(err) && errors.Is(logErr, fs.ErrNotExist) {
+		// Even a reader makes files beside the index, unless it is told that nothing writes there.
+		s, err = open(ctx, source+"&immutable=1")
+	}
+	if err != nil {
+		return nil, cmp.Or(Explain(path, err), fmt.Errorf("%s: %w", path, err))
+	}
+	return s, nil
+}
+
+func open(ctx context.Context, source string) (*Store, error) {
+	db, err := sql.Open("sqlite", source)
 	if err != nil {
 		return nil, err
 	}
 	s := &Store{db: db}
 	if err := retryBusy(func() error { return s.migrate(ctx) }); err != nil {
-		return nil, errors.Join(explain(path, err), db.Close())
+		return nil, errors.Join(err, db.Close())
 	}
 	return s, nil
 }
@@ -67,22 +81,4 @@ func retryBusy(attempt func() error) error {
 		err = attempt()
 	}
 	return err
-}
-
-func code(err error) int {
-	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
-		return failure.Code() & 0xff
-	}
-	return sqlite3.SQLITE_OK
-}
-
-func explain(path string, err error) error {
-	switch code(err) {
-	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
-		return fmt.Errorf("%s is damaged (%w): move it aside, then run `blastradius index` to build a new one", path, err)
-	case sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY:
-		return fmt.Errorf("%s: %w: set BLASTRADIUS_HOME to a folder that you can write", path, err)
-	default:
-		return fmt.Errorf("%s: %w", path, err)
-	}
 }

@@ -30,7 +30,7 @@ func withIndex[D report.Document](p Process, run query[D]) job[D] {
 		}
 		env.Progress = bar.update
 		doc, err = run(ctx, env, args)
-		return doc, errors.Join(err, env.Store.Close())
+		return doc, p.explain(errors.Join(err, env.Store.Close()))
 	}
 }
 

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -32,12 +33,18 @@ func (p Process) openEnv(ctx context.Context) (pipeline.Env, error) {
 		return env, err
 	}
 	if err := pipeline.ApplyExclusions(ctx, env); err != nil {
-		return env, errors.Join(err, env.Store.Close())
+		return env, p.explain(errors.Join(err, env.Store.Close()))
 	}
 	if !env.Config.OSV.Offline {
 		env.OSV = osvClient(env.Config.OSV)
 	}
 	return env, nil
+}
+
+// explain adds the next step to a fault of the index's file.
+func (p Process) explain(err error) error {
+	home, _ := config.FindHome(p.Getenv)
+	return cmp.Or(store.Explain(home.Index(), err), err)
 }
 
 func osvClient(settings config.OSV) *osv.Client {

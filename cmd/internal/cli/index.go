@@ -3,20 +3,22 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/signal"
-	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"github.com/blastradius/blastradius/internal/config"
 	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/internal/store"
 	"github.com/blastradius/blastradius/pipeline"
 )
 
 func indexCommand(p Process) *cobra.Command {
 	var request pipeline.IndexRequest
-	var withAgent bool
+	var withAgent, rebuild bool
 	var remotes remoteFlags
 	cmd := &cobra.Command{
 		Use:   "index [DIR | GIT_URL]...",
@@ -29,8 +31,17 @@ func indexCommand(p Process) *cobra.Command {
 	cmd.Flags().BoolVar(&request.Force, "force", false, "read every file again")
 	cmd.Flags().UintVar(&request.Limit, "limit", 0, "take at most `N` repositories")
 	cmd.Flags().BoolVar(&withAgent, "agent", false, "have Claude Code read, in a read-only run for each repository, what the parsers could not resolve")
+	cmd.Flags().BoolVar(&rebuild, "rebuild", false, "set the index aside under another name, and start a new one")
 	remotes.register(cmd)
+	cmd.MarkFlagsMutuallyExclusive("rebuild", "dry-run")
 	cmd.MarkFlagsMutuallyExclusive("agent", "dry-run")
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		// Cobra checks the flags only after this.
+		if err := cmd.ValidateFlagGroups(); err != nil || !rebuild {
+			return err
+		}
+		return p.setIndexAside()
+	}
 	return reporting(p, cmd, func(ctx context.Context, env pipeline.Env, args []string) (result report.Repositories, err error) {
 		if request.Dirs, request.Remotes, err = remotes.split(args, p.Getenv); err != nil {
 			return result, err
@@ -51,40 +62,14 @@ func indexCommand(p Process) *cobra.Command {
 	})
 }
 
-func indexWithAgent(ctx context.Context, p Process, env pipeline.Env, request pipeline.IndexRequest) (report.Repositories, error) {
-	m, err := p.machine()
+func (p Process) setIndexAside() error {
+	home, err := config.FindHome(p.Getenv)
 	if err != nil {
-		return report.Repositories{}, err
+		return err
 	}
-	claude, err := m.HeadlessClaude()
-	if err != nil {
-		return report.Repositories{}, err
+	aside, err := store.SetAside(home.Index(), p.Now())
+	if aside != "" {
+		fmt.Fprintf(p.Stderr, "blastradius: the old index is kept as %s. The new one has no advisories until `check` or `advisories sync`.\n", aside)
 	}
-	parsed, err := pipeline.Index(ctx, env, request)
-	if err != nil {
-		return parsed, err
-	}
-	held := slices.DeleteFunc(slices.Clone(parsed.Repositories), func(repo report.Repository) bool { return repo.IndexedAt.IsZero() || repo.Folder == "" })
-	failures, err := pipeline.Capture(ctx, env, held, claude.Read)
-	if err != nil {
-		return parsed, err
-	}
-	request.Force, request.Remotes = false, pipeline.Remotes{}
-	recorded, err := pipeline.Index(ctx, env, request)
-	return report.Repositories{Repositories: withRecorded(parsed.Repositories, recorded.Repositories), Gaps: append(failures, recorded.Gaps...)}, err
-}
-
-// withRecorded keeps what the parsers did with each repository, and adds what the agent did.
-func withRecorded(parsed, recorded []report.Repository) []report.Repository {
-	references := map[string]int{}
-	for _, repo := range recorded {
-		references[repo.Identity] = repo.References
-	}
-	for i, repo := range parsed {
-		if added := references[repo.Identity] - repo.References; added > 0 {
-			parsed[i].References += added
-			parsed[i].Status += ", " + report.Count(added, "reference", "references") + " recorded by the agent"
-		}
-	}
-	return parsed
+	return err
 }

@@ -12,15 +12,19 @@ import (
 
 const many = 150
 
+func waitFor(done func() bool) {
+	for deadline := time.Now().Add(time.Minute); !done() && time.Now().Before(deadline); {
+		time.Sleep(time.Millisecond)
+	}
+}
+
 // killAtFirstRow kills a command as soon as a query counts something, and wants it to have been short of all.
 func (u *user) killAtFirstRow(db *sql.DB, count string, all int, args ...string) {
 	u.Helper()
 	cmd := u.command(args...)
 	u.must(cmd.Start())
 	rows := 0
-	for deadline := time.Now().Add(time.Minute); rows == 0 && time.Now().Before(deadline); time.Sleep(time.Millisecond) {
-		_ = db.QueryRow(count).Scan(&rows) // The table is not there at first.
-	}
+	waitFor(func() bool { return db.QueryRow(count).Scan(&rows) == nil && rows > 0 })
 	u.must(cmd.Process.Kill())
 	_ = cmd.Wait() // It reports the kill.
 	if u.must(db.QueryRow(count).Scan(&rows)); rows == all {

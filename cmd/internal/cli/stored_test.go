@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"compress/gzip"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// The files in testdata/stored were written by released versions, from the samples. Add to them, and never replace one.
+
+func (u *user) unpack(sample, path string) {
+	u.Helper()
+	unzipper, err := gzip.NewReader(strings.NewReader(readFile(u.T, filepath.Join("testdata", "stored", sample))))
+	u.must(err)
+	content, err := io.ReadAll(unzipper)
+	u.must(err)
+	u.must(os.MkdirAll(filepath.Dir(path), 0o700))
+	u.must(os.WriteFile(path, content, 0o600))
+}
+
+func (u *user) holdsTheSamples() {
+	u.Helper()
+	const want = "acme/api=13 acme/dashboard=14 acme/deploy=11 acme/infra=10 acme/web=15 acme/worker=10"
+	if got := u.rows(0, "repositories", "name", "references", "repos"); got != want {
+		u.Errorf("got %s, want %s", got, want)
+	}
+	u.says(u.run(0, "consumers", "minimist", "--all"), "0.0.8", "package-lock.json:21 (dev) via mkdirp@0.5.1")
+	u.run(0, "demo", "samples")
+	u.says(u.run(1, "impact", "samples/code/deploy"), "merge", "acme/web .github/workflows/ci.yml:18", "@acme/storefront")
+}
+
+func TestTheFirstIndexOpens(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.unpack("index-1.db.gz", u.state("index.db"))
+	u.holdsTheSamples()
+	u.says(u.run(0, "alerts", "--offline", "--id", "CVE-2021-23337"), "high 7.2", "open since 2026-09-02", "upgrade to 4.17.21")
+	u.run(0, "index", "samples/code")
+}
+
+func TestTheFirstTeamIndexOpens(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.unpack("team-1.db.gz", filepath.Join(u.home, "team.db"))
+	u.run(0, "team", "pull", "team.db")
+	u.holdsTheSamples()
+}
