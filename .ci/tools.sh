@@ -23,13 +23,14 @@ once() {
 }
 
 command -v micromamba >/dev/null || { echo "CI installs its tools with micromamba: put it on PATH"; exit 1; }
-from_debian chromium tmux postgresql shellcheck systemd
+from_debian chromium tmux postgresql shellcheck systemd jq gcc
 once conda micromamba create --yes --quiet --prefix "$tools/conda" --channel conda-forge \
-  golangci-lint=2.12.2 actionlint nodejs=24
+  golangci-lint=2.12.2 actionlint goreleaser nodejs=24
 PATH=$tools/conda/bin:$PATH
 
 once npm npm install --prefix "$tools/npm" --no-audit --no-fund --loglevel=error \
   semver@7 typescript@5 @biomejs/biome@2 @modelcontextprotocol/inspector@2.19.0 \
   @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.4 @google/gemini-cli@0.72.0 @github/copilot@1.0.102
 export BLASTRADIUS_TEST_NODE_MODULES=$tools/npm/node_modules
-export PATH
+export BLASTRADIUS_TEST_YAML=$tools/npm/node_modules
+export PATH=$PATH:$tools/npm/node_modules/.bin

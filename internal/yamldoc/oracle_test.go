@@ -144,9 +144,9 @@ func TestAgreesWithOracle(t *testing.T) {
 }
 
 func TestAgreesWithOracleOnCorpus(t *testing.T) {
-	dir := os.Getenv("BLASTRADIUS_CORPUS")
+	dir := os.Getenv("BLASTRADIUS_TEST_YAML")
 	if dir == "" {
-		t.Skip("BLASTRADIUS_CORPUS names no folder of real YAML files")
+		t.Skip("BLASTRADIUS_TEST_YAML names no folder of real YAML files")
 	}
 	files, compared := os.DirFS(dir), 0
 	err := fs.WalkDir(files, ".", func(path string, entry fs.DirEntry, err error) error {
