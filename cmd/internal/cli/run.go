@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
@@ -65,12 +64,18 @@ func rootCommand(p Process) *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w: see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(
-		demoCommand(p), listCommand(p), checkCommand(p), indexCommand(p), resolveCommand(p), forgetCommand(p),
-		reposCommand(p), statsCommand(p), consumersCommand(p), hygieneCommand(p), alertsCommand(p), advisoriesCommand(p),
-		impactCommand(p), teamCommand(p), hookCommand(), mcpCommand(p), costCommand(p),
-	)
-	root.AddCommand(slices.Concat(guardCommands(p), setupCommands(p), journeyCommands(p))...)
+	section := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+		}
+		root.AddCommand(commands...)
+	}
+	section("Dependencies", demoCommand(p), listCommand(p), checkCommand(p), consumersCommand(p), hygieneCommand(p), alertsCommand(p), advisoriesCommand(p))
+	section("The index", indexCommand(p), resolveCommand(p), forgetCommand(p), reposCommand(p), statsCommand(p), teamCommand(p))
+	section("Diffs", append(journeyCommands(p), impactCommand(p))...)
+	section("Shell commands", guardCommands(p)...)
+	section("Agents and set-up", append(setupCommands(p), hookCommand(), mcpCommand(p), costCommand(p))...)
 	return root
 }
 
