@@ -30,6 +30,8 @@ func (d *document) open(content string) *tree.Node {
 		err = conflict
 	}
 	switch {
+	case err != nil && strings.Contains(content, "\n\t"):
+		d.fail(nil, "%v: indent with spaces, not tabs", err)
 	case err != nil && (strings.Contains(content, ": {{") || strings.Contains(content, "- {{")):
 		d.fail(nil, "%v: put a value that starts with {{ in quotes", err)
 	case err != nil:

@@ -66,7 +66,8 @@ func TestConfigProblems(t *testing.T) {
 		"auth: {cookies: [{name: a}]}":              "a cookie needs a name and a value",
 		"auth:\n  headers:\n    X-Key: {{env.KEY}}": "in quotes",
 		"routes:\n  'a/**': [/a]\n\n  'a/**': [/b]": "line 4: a/** is given twice",
-		"- a": "expected a map",
+		"llm:\n\tmodel: m":                          "not tabs",
+		"- a":                                       "expected a map",
 	} {
 		if config, err := ParseConfig("c", content); !strings.Contains(problems(err, config.Warnings), want) {
 			t.Errorf("%s: %s; want %s", content, problems(err, config.Warnings), want)

@@ -41,10 +41,9 @@ func TestNoStepPassesUnjudged(t *testing.T) {
 	l.steps(report.NotRun, "no model is configured", "verify the notes look right")
 
 	l.script(plays("Saved"))
-	l.config("max_retries_per_step: 1")
 	l.steps(report.Failed, "the script says false", "save a note")
 	l.steps(report.Failed, `does not have the text "Saved"`, `verify "Saved" is shown`)
-	if kinds := l.kinds(); kinds != "action verdict" {
+	if kinds := l.kinds(); kinds != "action verdict action action" {
 		t.Errorf("asked for %s", kinds)
 	}
 

@@ -31,7 +31,7 @@ export function readValue(field) {
   if (!field.isConnected) {
     throw new Error("the field is gone");
   }
-  return String(field.value ?? field.innerText);
+  return String(field.value ?? field.textContent);
 }
 
 /** @returns {string} The frame's viewport, as the protocol spells a tab's. */

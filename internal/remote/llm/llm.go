@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/hashicorp/go-retryablehttp"
@@ -30,11 +31,13 @@ const (
 type Client struct {
 	endpoint journey.Endpoint
 	http     *retryablehttp.Client
+	// unforced is set once the model has refused to be made to call a tool, as some of Anthropic's do.
+	unforced atomic.Bool
 }
 
 // New follows no redirect, which would take the key along.
 func New(endpoint journey.Endpoint) *Client {
-	return &Client{endpoint, &retryablehttp.Client{
+	return &Client{endpoint: endpoint, http: &retryablehttp.Client{
 		HTTPClient: &http.Client{Timeout: timeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
 		RetryMax:   3, RetryWaitMin: 250 * time.Millisecond, RetryWaitMax: longestWait,
 		CheckRetry: retryablehttp.DefaultRetryPolicy, ErrorHandler: retryablehttp.PassthroughErrorHandler,

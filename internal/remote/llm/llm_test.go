@@ -88,3 +88,16 @@ func TestFailures(t *testing.T) {
 		}
 	}
 }
+
+func TestAModelThatCannotBeForcedIsAsked(t *testing.T) {
+	reply, err := ask(t, journey.LLM{}, func(w http.ResponseWriter, r *http.Request) {
+		if body, _ := io.ReadAll(r.Body); !strings.Contains(string(body), `"tool_choice":{"type":"auto"}`) {
+			http.Error(w, `{"error":{"message":"tool_choice: not supported"}}`, http.StatusBadRequest)
+			return
+		}
+		fmt.Fprint(w, `{"content":[{"type":"tool_use","input":{"pass":true}}]}`)
+	})
+	if err != nil || string(reply.JSON) != `{"pass":true}` {
+		t.Errorf("%s, %v", reply.JSON, err)
+	}
+}

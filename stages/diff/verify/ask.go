@@ -17,6 +17,8 @@ type asker struct {
 	callsLeft int
 	// notes tell the model of its mistakes.
 	notes []string
+	// failed holds each verdict against a page, by digest: asked often enough, a model would pass it by chance.
+	failed map[string]wrong
 }
 
 const errUnreadable = refusal("the model's reply did not fit the schema")
@@ -89,51 +91,4 @@ func (a *asker) act(ctx context.Context) (done bool, err error) {
 		action.Value = ""
 	}
 	return false, a.guarded(ctx, action)
-}
-
-// judgeTwice looks again after a failed verdict, before anything else may be done, and judges a page that has changed.
-func (a *asker) judgeTwice(ctx context.Context) error {
-	judged, failure := a.digest(), a.judge(ctx)
-	if _, isWrong := errors.AsType[wrong](failure); !isWrong {
-		return failure
-	}
-	if a.page.Dialog && onlyChecks(a.text) && !mentionsDialog().MatchString(a.text) {
-		if err := a.perform(ctx, journey.Action{Verb: journey.Accept}); err != nil {
-			return err
-		}
-	}
-	patience := a.fallbackPatience()
-	if onlyChecks(a.text) {
-		patience = a.Browser.Patience
-	}
-	err := a.await(ctx, patience, func() error {
-		if a.digest() == judged {
-			return failure
-		}
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	return a.judge(ctx)
-}
-
-// judge asks whether the author's own sentence holds. The acting model's words are never shown to it.
-func (a *asker) judge(ctx context.Context) error {
-	for range a.Retries {
-		var answer struct {
-			Pass   *bool
-			Reason string
-		}
-		switch err := a.ask(ctx, a.verdictPrompt(), &answer); {
-		case errors.Is(err, errUnreadable) || err == nil && answer.Pass == nil:
-		case err != nil:
-			return err
-		case *answer.Pass:
-			return nil
-		default:
-			return wrong(cmp.Or(answer.Reason, "the model judged that the step does not hold"))
-		}
-	}
-	return journey.Unavailable("the model gave no verdict")
 }

@@ -33,7 +33,7 @@ func (s *step) indirectly(ctx context.Context) error {
 	if s.way = report.ByModel; s.entry.known() && !replayed {
 		s.way = report.ByHealing
 	}
-	a := &asker{step: s, callsLeft: MostCalls(s.Retries)}
+	a := &asker{step: s, callsLeft: MostCalls(s.Retries), failed: map[string]wrong{}}
 	if onlyChecks(s.text) {
 		return s.pass(a.judgeTwice(ctx))
 	}
