@@ -85,3 +85,18 @@ func FuzzStep(f *testing.F) {
 		plainReading(tester, text)
 	})
 }
+
+func TestTheManualsStepsArePlain(t *testing.T) {
+	manual, err := os.ReadFile("../../../docs/journeys.md")
+	_, section, _ := strings.Cut(string(manual), "| To | Write |")
+	table, _, _ := strings.Cut(section, "\n\n")
+	pieces := strings.Split(table, "`")
+	if len(pieces) < 3 {
+		t.Fatalf("the manual has no table of steps: %v", err)
+	}
+	for i := 1; i < len(pieces); i += 2 {
+		if parse(pieces[i], strings.Clone) == nil {
+			t.Errorf("%s does not fit the grammar", pieces[i])
+		}
+	}
+}
