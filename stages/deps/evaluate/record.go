@@ -69,30 +69,9 @@ func (f flaw) holds(v version.Version) bool {
 	return slices.ContainsFunc(f, func(r record) bool { return r.holds(v) })
 }
 
-// groupAliases finds the connected components: aliases work in both directions, and chain.
-func groupAliases(records []record) []flaw {
-	parents := map[string]string{}
-	root := func(id string) string {
-		for parents[id] != "" {
-			id = parents[id]
-		}
-		return id
-	}
-	for _, r := range records {
-		for _, alias := range r.Aliases {
-			if a, b := root(r.ID), root(alias); a != b {
-				parents[b] = a
-			}
-		}
-	}
-	var flaws []flaw
-	places := map[string]int{}
-	for _, r := range records {
-		id := root(r.ID)
-		if _, ok := places[id]; !ok {
-			places[id], flaws = len(flaws), append(flaws, nil)
-		}
-		flaws[places[id]] = append(flaws[places[id]], r)
+func groupAliases(records []record) (flaws []flaw) {
+	for _, group := range advisory.Group(records, func(r record) (string, []string) { return r.ID, r.Aliases }) {
+		flaws = append(flaws, group)
 	}
 	return flaws
 }
