@@ -55,6 +55,9 @@ func (d Document) parse() (node *tree.Node, err error) {
 	if countMarks(d.Text) > maxMarks {
 		return nil, &Error{Line: 1, Reason: fmt.Sprintf("a document has more than %d brackets, keys and items", maxMarks)}
 	}
+	if err := checkBrackets(d.Text); err != nil {
+		return nil, err
+	}
 	tokens, comments := tokenize(d.Text)
 	if tokens, err = prepare(tokens); err != nil {
 		return nil, err

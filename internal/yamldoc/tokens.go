@@ -25,16 +25,39 @@ func countMarks(text string) (count int) {
 	return count
 }
 
+// checkBrackets refuses deep nesting from the start of the text alone, before all of it is made into tokens.
+// Brackets in scalars count towards where that start ends, but only its tokens can refuse it.
+func checkBrackets(text string) error {
+	depth := 0
+	for i := range len(text) {
+		switch text[i] {
+		case '[', '{':
+			depth++
+		case ']', '}':
+			depth = max(depth-1, 0)
+		}
+		if depth > 2*maxDepth {
+			tokens, _ := tokenize(text[:i+1])
+			_, err := prepare(tokens)
+			return err
+		}
+	}
+	return nil
+}
+
 // tokenize returns the tokens to parse, and the comments by line.
 // Tags are left out: no reader needs them, and one with no value swallows the keys that follow it.
 func tokenize(text string) (token.Tokens, map[int]string) {
 	all := lexer.Tokenize(text)
 	kept, comments := all[:0], map[int]string{}
 	for _, t := range all {
-		switch t.Type {
-		case token.CommentType:
+		switch {
+		case t.Type == token.CommentType:
 			comments[t.Position.Line] = strings.TrimSpace(t.Value)
-		case token.TagType:
+		case t.Type == token.TagType:
+		case t.Type == token.StringType && t.Value == "null" && t.PreviousType() == token.TagType && t.Prev.Value != "!!str":
+			// The lexer takes all that follows an unknown tag for text, as in Compose's "!reset null".
+			kept = append(kept, token.New(t.Value, t.Origin, t.Position))
 		default:
 			kept = append(kept, t)
 		}
