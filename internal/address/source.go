@@ -49,7 +49,7 @@ func Module(text string) (Source, bool) {
 	default:
 		return Source{}, false
 	}
-	source.Subpath = strings.Trim(path.Clean("/"+source.Subpath), "/")
+	source.Subpath = Subpath(source.Subpath)
 	machine, within, _ := strings.Cut(source.Name, "/")
 	if IsLocal(text) || within == "" || !isHost(strings.ReplaceAll(machine, "_", "-")) {
 		return Source{}, false
@@ -128,3 +128,6 @@ func host(name string) string {
 	machine, _, _ := strings.Cut(name, "/")
 	return machine
 }
+
+// Subpath is the one spelling of a path within a repository: empty for the root, else with no "/" or "." around it.
+func Subpath(text string) string { return path.Clean("/" + text)[1:] }

@@ -19,6 +19,9 @@ const (
 	Passed
 )
 
+// AnyOutput is the name of what a caller reads when it takes all of a module's outputs as one value.
+const AnyOutput = "*"
+
 // Member is one thing that a producer offers or asks for.
 type Member struct {
 	Kind           MemberKind

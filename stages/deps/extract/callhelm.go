@@ -48,22 +48,49 @@ func setKey(name string, line int) dep.Mention {
 	return dep.Mention{Kind: dep.Input, Name: name, Line: line}
 }
 
+// setKeys reads a list of names and values.
+func setKeys(settings ...*tree.Node) (keys []dep.Mention) {
+	for _, list := range settings {
+		for _, setting := range list.Elements() {
+			keys = append(keys, setKey(setting.Get("name").Text(), setting.Line))
+		}
+	}
+	return keys
+}
+
+// subchartCall reads a subchart's section of its parent's values, and the globals. Its condition is for Helm, not for it.
+func subchartCall(dependency, values *tree.Node, file string) dep.Call {
+	section := firstText(dependency, "alias", "name").Text()
+	conditions := strings.Split(strings.ReplaceAll(dependency.Get("condition").Text(), " ", ""), ",")
+	keys := slices.DeleteFunc(valueKeys(values.Get(section), file), func(key dep.Mention) bool { return slices.Contains(conditions, section+"."+key.Name) })
+	for _, key := range valueKeys(values.Get("global"), file) {
+		key.Name = "global." + key.Name
+		keys = append(keys, key)
+	}
+	return dep.Call{Names: keys}
+}
+
 func argoCall(helm *tree.Node) dep.Call {
-	call := dep.Call{
-		Names:  slices.Concat(valueKeys(helm.Get("values"), ""), valueKeys(helm.Get("valuesObject"), "")),
+	parameters := setKeys(helm.Get("parameters"), helm.Get("fileParameters"))
+	return dep.Call{
+		Names:  slices.Concat(valueKeys(helm.Get("values"), ""), valueKeys(helm.Get("valuesObject"), ""), parameters),
 		Hidden: helm.Get("valueFiles") != nil,
 	}
-	for _, parameter := range helm.Get("parameters").Elements() {
-		call.Names = append(call.Names, setKey(parameter.Get("name").Text(), parameter.Line))
-	}
-	return call
 }
 
 func kustomizeCall(source dep.Source, chart *tree.Node) dep.Call {
-	call := dep.Call{Names: valueKeys(chart.Get("valuesInline"), "")}
-	for _, name := range slices.Concat(chart.Get("valuesFile").OneOrMany(), chart.Get("additionalValuesFiles").Elements()) {
-		values := readYAMLBeside(source, name.Value)
-		call.Names, call.Hidden = append(call.Names, valueKeys(values, path.Join(path.Dir(source.Path), name.Value))...), call.Hidden || values == nil
+	return valuesCall(source, slices.Concat(chart.Get("valuesInline").OneOrMany(), chart.Get("valuesFile").OneOrMany(), chart.Get("additionalValuesFiles").Elements()))
+}
+
+// valuesCall reads layers of values, each a map or the name of a file.
+func valuesCall(source dep.Source, layers []*tree.Node) (call dep.Call) {
+	for _, values := range layers {
+		var file string
+		if values.Is(tree.Scalar) {
+			file = path.Join(path.Dir(source.Path), values.Value)
+			values = readYAMLAt(source, file)
+		}
+		call.Names, call.Hidden = append(call.Names, valueKeys(values, file)...), call.Hidden || values == nil
 	}
 	return call
 }
@@ -88,26 +115,31 @@ func (t *terraformFile) releaseCall(body hcl.Body) (call dep.Call) {
 		}
 	}
 	for _, values := range hclItems(hclAttribute(body, "values")) {
-		keys := t.releaseValues(values)
-		call.Names, call.Hidden = append(call.Names, keys...), call.Hidden || len(keys) == 0
+		keys, whole := t.releaseValues(values)
+		call.Names, call.Hidden = append(call.Names, keys...), call.Hidden || !whole || len(keys) == 0
 	}
 	return call
 }
 
-// releaseValues reads yamlencode({...}), file(...), templatefile(...) or YAML text.
-func (t *terraformFile) releaseValues(values hcl.Expression) []dep.Mention {
+// releaseValues reads yamlencode({...}), file(...), templatefile(...) or a heredoc.
+func (t *terraformFile) releaseValues(values hcl.Expression) (keys []dep.Mention, whole bool) {
 	called, notCall := hcl.ExprCall(values)
-	if notCall.HasErrors() || len(called.Arguments) == 0 {
-		var text string
-		if lines, span := strings.Split(t.source.Text, "\n"), values.Range(); span.End.Line > span.Start.Line {
-			text = strings.Join(lines[span.Start.Line:span.End.Line-1], "\n")
-		}
-		return valueKeys(&tree.Node{Kind: tree.Scalar, Value: text, Line: hclLine(values) + 1}, "")
+	switch {
+	case notCall.HasErrors() || len(called.Arguments) == 0:
+		return valueKeys(&tree.Node{Kind: tree.Scalar, Value: t.heredoc(values), Line: hclLine(values) + 1}, ""), true
+	case called.Name == "yamlencode" || called.Name == "jsonencode":
+		return hclKeys(called.Arguments[0], "", maxValueDepth)
+	default:
+		name, _ := t.text(called.Arguments[0])
+		return valueKeys(readYAMLBeside(t.source, name), path.Join(path.Dir(t.source.Path), name)), true
 	}
-	if called.Name == "yamlencode" || called.Name == "jsonencode" {
-		keys, _ := hclKeys(called.Arguments[0], "", maxValueDepth)
-		return keys
+}
+
+// heredoc is the text between the markers, as written; empty for any other expression.
+func (t *terraformFile) heredoc(expr hcl.Expression) string {
+	lines, span := t.lines(), expr.Range()
+	if span.End.Line == span.Start.Line || !strings.Contains(lines[span.Start.Line-1], "<<") {
+		return ""
 	}
-	name, _ := t.text(called.Arguments[0])
-	return valueKeys(readYAMLBeside(t.source, name), path.Join(path.Dir(t.source.Path), name))
+	return strings.Join(lines[span.Start.Line:span.End.Line-1], "\n")
 }

@@ -2,13 +2,13 @@ package extract
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/blastradius/blastradius/internal/dep"
-	"github.com/blastradius/blastradius/internal/tree"
 )
 
 func moduleCall(module *hcl.Block) dep.Call {
@@ -23,62 +23,10 @@ func moduleCall(module *hcl.Block) dep.Call {
 	return call
 }
 
-// moduleReads finds module.LABEL.NAME and module.LABEL[KEY].NAME. It looks at the text, because parsing every
-// expression would cost many times more. What a comment or the address of a moved resource says is left out.
-func moduleReads(text string) (reads []dep.Mention) {
-	lines := tree.Lines{Text: text}
-	for from := 0; ; {
-		at := strings.Index(text[from:], "module.")
-		if at < 0 {
-			return reads
-		}
-		at += from
-		from = at + len("module.")
-		before := text[strings.LastIndexByte(text[:at], '\n')+1 : at]
-		if read, ok := moduleRead(text[from:]); ok && isExpression(before) && !inBlockComment(text[:at]) {
-			reads = append(reads, dep.Mention{Kind: dep.Output, Name: read, Line: lines.At(at)})
-		}
-	}
-}
-
-func moduleRead(text string) (read string, ok bool) {
-	label := leadingName(text)
-	rest := text[len(label):]
-	if strings.HasPrefix(rest, "[") {
-		_, rest, _ = strings.Cut(rest, "]")
-	}
-	rest, ok = strings.CutPrefix(strings.TrimPrefix(rest, ".*"), ".")
-	return label + "." + leadingName(rest), ok && label != "" && leadingName(rest) != ""
-}
-
-// isExpression tells from the start of its line whether what follows is evaluated.
-func isExpression(before string) bool {
-	key, _, _ := strings.Cut(before, "=")
-	key = strings.TrimSpace(key)
-	if key == "from" || key == "to" || key == "depends_on" || strings.HasSuffix(before, ".") || leadingName(before[max(len(before)-1, 0):]) != "" {
-		return false
-	}
-	outside := strings.Split(before, `"`)
-	for i := 0; i < len(outside); i += 2 {
-		if mentions(outside[i], "#", "//") {
-			return false
-		}
-	}
-	return true
-}
-
-// inBlockComment counts only a "/*" that starts a line, since one inside a line is mostly part of an ARN or a glob.
-func inBlockComment(before string) bool {
-	const farthest = 8 << 10
-	before = before[max(len(before)-farthest, 0):]
-	open := strings.LastIndex(before, "/*")
-	return open > strings.LastIndex(before, "*/") && strings.TrimSpace(before[strings.LastIndexByte(before[:open], '\n')+1:open]) == ""
-}
-
 // terragruntCall reads the keys of `inputs`. Hidden says that other files may add to them.
 func terragruntCall(source dep.Source, hidden bool) dep.Call {
 	body, _ := parseHCL(source.Path, source.Text, func(name, _ string) bool { return name == "inputs" })
-	call := dep.Call{Hidden: hidden}
+	call := dep.Call{Label: source.Path, Hidden: hidden}
 	if inputs := hclAttribute(body, "inputs"); inputs != nil {
 		var whole bool
 		call.Names, whole = hclKeys(inputs, "", 1)
@@ -87,12 +35,45 @@ func terragruntCall(source dep.Source, hidden bool) dep.Call {
 	return call
 }
 
-// hclKeys lists the keys of an object as dotted paths, down to a depth. It is not whole for any other expression.
+// dependencyReads finds the outputs that a unit reads of other units, each of which is labelled with its file's path.
+func (f terragruntFile) dependencyReads() (reads []dep.Mention) {
+	all := outputReads(f.source, "dependency", ".outputs")
+	if len(all) == 0 {
+		return nil
+	}
+	body, _ := parseHCL(f.source.Path, f.source.Text, func(name, _ string) bool { return name == "dependency" })
+	units := map[string]string{}
+	for _, dependency := range hclBlocks(body, "dependency", 1) {
+		if dir, _ := f.scope().text(hclAttribute(dependency.Body, "config_path")); dir != "" {
+			units[dependency.Labels[0]] = strings.TrimPrefix(path.Join(f.absolute(dir), "terragrunt.hcl"), terragruntRoot+"/")
+		}
+	}
+	for _, read := range all {
+		if label, name, _ := strings.Cut(read.Name, "."); units[label] != "" {
+			read.Name = units[label] + "." + name
+			reads = append(reads, read)
+		}
+	}
+	return reads
+}
+
+// hclKeys lists the keys of an object, or of a merge of objects, as dotted paths down to a depth.
+// It is not whole where other expressions may add to them.
 func hclKeys(expr hcl.Expression, prefix string, depth int) (keys []dep.Mention, whole bool) {
+	if called, notCall := hcl.ExprCall(expr); !notCall.HasErrors() && called.Name == "merge" {
+		whole = true
+		for _, argument := range called.Arguments {
+			some, isWhole := hclKeys(argument, prefix, depth)
+			keys, whole = append(keys, some...), whole && isWhole
+		}
+		return keys, whole
+	}
 	pairs, notObject := hcl.ExprMap(expr)
+	whole = !notObject.HasErrors()
 	for _, pair := range pairs {
 		key, _ := pair.Key.Value(nil)
-		name, _ := ctyText(key)
+		name, isLiteral := ctyText(key)
+		whole = whole && isLiteral
 		var inner []dep.Mention
 		if depth > 1 {
 			inner, _ = hclKeys(pair.Value, prefix+name+".", depth-1)
@@ -101,5 +82,5 @@ func hclKeys(expr hcl.Expression, prefix string, depth int) (keys []dep.Mention,
 			keys = append(keys, dep.Mention{Kind: dep.Input, Name: prefix + name, Line: hclLine(pair.Key)})
 		}
 	}
-	return keys, !notObject.HasErrors()
+	return keys, whole
 }

@@ -30,7 +30,7 @@ func keysOf(node *tree.Node, kind dep.MemberKind) []dep.Mention {
 	return keys
 }
 
-// appendOutputReads finds OUTPUTS.name and OUTPUTS['name'] in every value, in any case, as GitHub's expressions do.
+// appendOutputReads finds OUTPUTS.name in every value, in any case and with ['name'] for .name, as GitHub's expressions do.
 func appendOutputReads(reads []dep.Mention, node *tree.Node, outputs string) []dep.Mention {
 	for _, item := range node.Elements() {
 		reads = appendOutputReads(reads, item, outputs)
@@ -41,11 +41,12 @@ func appendOutputReads(reads []dep.Mention, node *tree.Node, outputs string) []d
 	if !strings.Contains(node.Text(), ".outputs") {
 		return reads
 	}
-	parts := strings.Split(strings.ToLower(node.Value), outputs)
+	dotted := strings.NewReplacer("['", ".", "']", "")
+	parts := strings.Split(dotted.Replace(strings.ToLower(node.Value)), outputs)
 	line := node.Line
 	for i, part := range parts[1:] {
 		line += strings.Count(parts[i], "\n")
-		if name := leadingName(strings.TrimLeft(part, ".['")); name != "" {
+		if name := leadingName(strings.TrimPrefix(part, ".")); name != "" {
 			reads = append(reads, dep.Mention{Kind: dep.Output, Name: name, Line: line})
 		}
 	}

@@ -17,6 +17,9 @@ func parseCargoManifest(source dep.Source, facts *dep.Facts) error {
 	}
 	own := dep.Artifact{Type: dep.CargoCrate, Name: root.Get("package", "name").Text()}
 	declareProject(facts, own, root.Get("package", "version").Text(), false)
+	if root.Get("workspace") != nil {
+		facts.Project.Members = []string{"."} // The lockfile names the others.
+	}
 	for _, field := range root.Get("workspace", "dependencies").Entries() {
 		addCrate(facts, field, dep.Reference{Catalog: true})
 	}

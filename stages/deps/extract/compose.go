@@ -13,7 +13,7 @@ import (
 
 // claimsCompose takes a file by its name, or a stack file of any name by its services.
 func claimsCompose(file string, document yamldoc.Document) bool {
-	if !mentions(document.Text, "image", "dockerfile_inline") || strings.Contains(file, "gitlab-ci") {
+	if !mentions(document.Text, "image", "dockerfile_inline", "include:") || strings.Contains(file, "gitlab-ci") {
 		return false
 	}
 	if isNamedCompose(file) {
@@ -35,7 +35,8 @@ func readCompose(source dep.Source, documents []yamldoc.Document, facts *dep.Fac
 			return value, ok
 		})
 	})
-	for _, doc := range parseDocuments(documents, facts, "image", "build") {
+	for _, doc := range parseDocuments(documents, facts, "image", "build", "include") {
+		addComposeIncludes(doc.Get("include"), facts)
 		services := composeServices(source.Path, doc)
 		built := builtImages(services, environment)
 		for _, service := range services {
@@ -45,6 +46,16 @@ func readCompose(source dep.Source, documents []yamldoc.Document, facts *dep.Fac
 			}
 			addComposePush(source, service.Value, environment, facts)
 			addComposeBuild(source, service.Value.Get("build"), environment, facts)
+		}
+	}
+}
+
+func addComposeIncludes(includes *tree.Node, facts *dep.Facts) {
+	for _, include := range includes.Elements() {
+		for _, file := range scalarOrField(include, "path").OneOrMany() {
+			if mentions(file.Value, "://", "git@") {
+				facts.Unresolved(file.Line, "a remote file, which may name images, is not fetched")
+			}
 		}
 	}
 }

@@ -17,6 +17,9 @@ func parseDevcontainer(source dep.Source, facts *dep.Facts) error {
 	if image := doc.Get("image"); image != nil {
 		addImage(facts, image.Line, replaceBetween(image.Value, "${", "}", devcontainerValue))
 	}
+	if len(doc.Get("features").Entries()) > 0 {
+		facts.Unresolved(0, "its features are not examined: they are install scripts, and no images")
+	}
 	return err
 }
 

@@ -7,13 +7,14 @@ import (
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/tree"
+	"github.com/blastradius/blastradius/internal/yamldoc"
 )
 
 func (c cluster) fluxObject(kind string, object *tree.Node) {
 	switch spec := object.Get("spec"); kind {
 	case "HelmRelease":
 		if c.fluxChart(spec.Get("chart", "spec")) {
-			c.facts.AddCall(dep.Call{Names: valueKeys(spec.Get("values"), ""), Hidden: spec.Get("valuesFrom") != nil})
+			c.facts.AddCall(fluxCall(spec, ""))
 		}
 		c.values(spec.Get("values"))
 		for _, renderer := range spec.Get("postRenderers").Elements() {
@@ -50,27 +51,43 @@ func (c cluster) fluxArtifact(object *tree.Node) {
 		return
 	}
 	tag, digest, semver := ref.Get("tag").Text(), ref.Get("digest").Text(), ref.Get("semver").Text()
-	if c.holdsChart(object) {
-		if addChart(c.facts, url.Line, path.Base(name), strings.TrimSuffix(cmp.Or(semver, tag)+"@"+digest, "@")) {
-			spec := c.releaseOf(object).Get("spec")
-			c.facts.AddCall(dep.Call{Names: valueKeys(spec.Get("values"), ""), Hidden: spec == nil || spec.Get("valuesFrom") != nil})
+	calls := c.releases()[object.Get("metadata", "name").Text()]
+	if len(calls) == 0 && mentions(object.Get("spec", "layerSelector", "mediaType").Text()+name, "helm", "chart") {
+		calls = []dep.Call{{Hidden: true}}
+	}
+	switch {
+	case len(calls) == 0:
+		if addImage(c.facts, url.Line, joinImage(name, tag, digest)) && semver != "" && digest == "" {
+			lastAdded(c.facts).Spec = semver
 		}
-	} else if addImage(c.facts, url.Line, joinImage(name, tag, digest)) && semver != "" && digest == "" {
-		lastAdded(c.facts).Spec = semver
+	case addChart(c.facts, url.Line, path.Base(name), strings.TrimSuffix(cmp.Or(semver, tag)+"@"+digest, "@")):
+		for _, call := range calls {
+			c.facts.AddCall(call)
+		}
 	}
 }
 
-func (c cluster) holdsChart(repository *tree.Node) bool {
-	spec := repository.Get("spec")
-	return mentions(spec.Get("layerSelector", "mediaType").Text()+spec.Get("url").Text(), "helm", "chart") || c.releaseOf(repository) != nil
+func fluxCall(release *tree.Node, file string) dep.Call {
+	return dep.Call{Names: valueKeys(release.Get("values"), file), Hidden: release.Get("valuesFrom") != nil}
 }
 
-// releaseOf finds the HelmRelease in this file that installs an OCIRepository; nil for none.
-func (c cluster) releaseOf(repository *tree.Node) *tree.Node {
-	for _, object := range c.objects {
-		if ref := object.Get("spec", "chartRef", "name"); ref != nil && ref.Value == repository.Get("metadata", "name").Text() {
-			return object
+// fluxReleases gives what the HelmReleases pass, by the name of the OCIRepository that they install.
+// A file cannot list its folder, so beyond its own objects it asks the files that usually hold them.
+func fluxReleases(source dep.Source, objects []*tree.Node) map[string][]dep.Call {
+	calls := map[string][]dep.Call{}
+	add := func(file string, objects []*tree.Node) {
+		for _, object := range objects {
+			if name := object.Get("spec", "chartRef", "name"); name != nil {
+				calls[name.Value] = append(calls[name.Value], fluxCall(object.Get("spec"), file))
+			}
 		}
 	}
-	return nil
+	add("", objects)
+	for _, name := range []string{"helmrelease", "helm-release", "release", "hr"} {
+		if file := path.Join(path.Dir(source.Path), name+path.Ext(source.Path)); file != source.Path {
+			text, _ := source.Read(file)
+			add(file, parseDocuments(yamldoc.Split(text), new(dep.Facts)))
+		}
+	}
+	return calls
 }

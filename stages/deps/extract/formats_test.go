@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"flag"
 	"fmt"
 	"maps"
 	"os"
@@ -20,18 +21,34 @@ import (
 
 // sample is a small repository. The comment at the top of its archive lists what it holds.
 type sample struct {
-	name, want string
-	files      map[string]string
+	path    string
+	archive *txtar.Archive
+	files   map[string]string
 }
 
-func formatSamples(t testing.TB) (samples []sample) {
-	paths, _ := filepath.Glob("testdata/formats/*.txtar")
+var update = flag.Bool("update", false, "rewrite the comments of the samples")
+
+func (s sample) check(t *testing.T, how, got string) {
+	t.Helper()
+	if *update {
+		s.archive.Comment = []byte(got)
+		if err := os.WriteFile(s.path, txtar.Format(s.archive), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if diff := cmp.Diff(string(s.archive.Comment), got); diff != "" {
+		t.Errorf("%s, %s (-want +got):\n%s", s.path, how, diff)
+	}
+}
+
+func formatSamples(t testing.TB, folder string) (samples []sample) {
+	paths, _ := filepath.Glob("testdata/" + folder + "/*.txtar")
 	for _, path := range paths {
 		archive, err := txtar.ParseFile(path)
 		if err != nil {
 			t.Fatal(err)
 		}
-		s := sample{filepath.Base(path), string(archive.Comment), map[string]string{}}
+		s := sample{path, archive, map[string]string{}}
 		for _, file := range archive.Files {
 			s.files[file.Name] = string(file.Data)
 		}
@@ -81,18 +98,16 @@ func TestFormatSamples(t *testing.T) {
 			return encoded
 		},
 	}
-	for _, s := range formatSamples(t) {
+	for _, s := range formatSamples(t, "formats") {
 		for how, save := range saves {
 			saved := map[string]string{}
 			for name, text := range s.files {
 				saved[name] = save(text)
 			}
 			files := loadTexts(saved)
-			if diff := cmp.Diff(s.want, describeFiles(files)); diff != "" {
-				t.Errorf("%s, %s (-want +got):\n%s", s.name, how, diff)
-			}
+			s.check(t, how, describeFiles(files))
 			if stored := fmt.Sprintf("%+v", files); strings.Contains(stored, "secret") {
-				t.Errorf("%s: a credential is kept: %s", s.name, stored)
+				t.Errorf("%s: a credential is kept: %s", s.path, stored)
 			}
 		}
 	}
@@ -139,7 +154,7 @@ func caseRows(t *testing.T, dir string) (rows []string) {
 func FuzzFormats(f *testing.F) {
 	var names []string
 	var repositories []map[string]string
-	for _, s := range formatSamples(f) {
+	for _, s := range formatSamples(f, "*") {
 		for _, name := range slices.Sorted(maps.Keys(s.files)) {
 			f.Add(uint8(len(names)), s.files[name])
 			names, repositories = append(names, name), append(repositories, s.files)

@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/blastradius/blastradius/internal/address"
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/tree"
 )
@@ -12,15 +13,11 @@ func (p gitlabPipeline) addIncludes(includes *tree.Node) {
 	for _, include := range includes.OneOrMany() {
 		inputs := keysOf(include.Get("inputs"), dep.Input)
 		if project := include.Get("project"); project != nil {
-			var file string
-			if files := include.Get("file").OneOrMany(); len(files) == 1 {
-				file = files[0].Value
+			var files []string
+			for _, file := range include.Get("file").OneOrMany() {
+				files = append(files, address.Subpath(p.expand(file.Value, nil)[0]))
 			}
-			if p.addInclude(project.Line, project.Value, file, include.Get("ref").Text()) {
-				for _, file := range include.Get("file").OneOrMany() {
-					p.facts.AddCall(dep.Call{Subpath: strings.TrimPrefix(file.Value, "/"), Names: inputs})
-				}
-			}
+			p.addProjectInclude(project, include.Get("ref").Text(), files, inputs)
 		} else if component := include.Get("component"); component != nil {
 			// HOST/PROJECT/COMPONENT@VERSION goes by its project, as the other kind of include does.
 			location, version, _ := strings.Cut(p.expand(component.Value, nil)[0], "@")
@@ -31,6 +28,23 @@ func (p gitlabPipeline) addIncludes(includes *tree.Node) {
 		} else if remote := scalarOrField(include, "remote"); strings.Contains(remote.Text(), "://") {
 			p.facts.Unresolved(remote.Line, "a file that is included by URL is not read")
 		}
+	}
+}
+
+// addProjectInclude gives one reference, and a call for each of its files.
+func (p gitlabPipeline) addProjectInclude(project *tree.Node, ref string, files []string, inputs []dep.Mention) {
+	var only string
+	if len(files) == 1 {
+		only = files[0]
+	}
+	if !p.addInclude(project.Line, project.Value, only, ref) {
+		return
+	}
+	for _, file := range files {
+		if variable, isUnset := unsetVariable(file); isUnset {
+			p.facts.Unresolved(project.Line, "an included file depends on %s, which has no value that can be read here", variable)
+		}
+		p.facts.AddCall(dep.Call{Subpath: file, Names: inputs})
 	}
 }
 
@@ -45,7 +59,7 @@ func (p gitlabPipeline) addInclude(line int, project, subpath, ref string) (adde
 		p.facts.Unresolved(line, "an include does not name a project as GROUP/PROJECT")
 	default:
 		artifact := dep.Artifact{Type: dep.GitLabInclude, Name: project}
-		p.facts.Add(line, dep.Reference{Artifact: artifact, Spec: ref, Subpath: strings.TrimPrefix(subpath, "/"), Origin: dep.Git})
+		p.facts.Add(line, dep.Reference{Artifact: artifact, Spec: ref, Subpath: subpath, Origin: dep.Git})
 		return true
 	}
 	return false

@@ -24,7 +24,7 @@ func moduleSources(text string) (sources []string, ok bool) {
 }
 
 func FuzzNarrowHCL(f *testing.F) {
-	for _, s := range formatSamples(f) {
+	for _, s := range formatSamples(f, "*") {
 		for name, text := range s.files {
 			if slices.Contains([]string{".tf", ".hcl"}, path.Ext(name)) {
 				f.Add(text)

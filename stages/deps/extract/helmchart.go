@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"path"
 	"strings"
 	"sync"
@@ -34,8 +35,7 @@ func readChart(source dep.Source, documents []yamldoc.Document, facts *dep.Facts
 			isLocal := repository == "" || strings.HasPrefix(repository, "file:")
 			if !isLocal && addChartNode(facts, dependency.Get("name"), dependency.Get("version")) {
 				lockLastAdded(facts, version)
-				section := values().Get(firstText(dependency, "alias", "name").Text())
-				facts.AddCall(dep.Call{Names: valueKeys(section, path.Join(path.Dir(source.Path), "values.yaml"))})
+				facts.AddCall(subchartCall(dependency, values(), path.Join(path.Dir(source.Path), "values.yaml")))
 			}
 		}
 	}
@@ -70,6 +70,10 @@ func addChartNode(facts *dep.Facts, name, version *tree.Node) bool {
 
 // addChart records a chart under its own name, without the repository before it, and reports whether it could.
 func addChart(facts *dep.Facts, line int, location, version string) bool {
+	if strings.HasPrefix(location, "oci://") && strings.Count(location, "/") > 2 {
+		name, tag, _ := strings.Cut(path.Base(location), ":")
+		location, version = name, cmp.Or(version, tag)
+	}
 	switch name := path.Base(location); {
 	case address.IsLocal(location):
 	case isTemplated(name + version):
@@ -83,4 +87,10 @@ func addChart(facts *dep.Facts, line int, location, version string) bool {
 		return true
 	}
 	return false
+}
+
+// isChartFolder tells charts/web, a folder, from bitnami/redis, a chart in a repository that Helm was told of.
+func isChartFolder(source dep.Source, chart string) bool {
+	_, err := source.Read(path.Join(path.Dir(source.Path), chart, "Chart.yaml"))
+	return err == nil || strings.HasSuffix(chart, ".tgz") && !strings.Contains(chart, "://")
 }

@@ -116,6 +116,8 @@ func imageNameField(key string, node *tree.Node) *tree.Node {
 	name := firstText(node, "image")
 	switch {
 	case name != nil:
+	case key != "global" && firstText(node, "imageName", "imageRepository") != nil && firstText(node, "imageTag", "imageVersion", "version") != nil:
+		name = firstText(node, "imageName", "imageRepository")
 	case key == "images" && firstText(node, "tag", "digest") == nil:
 		// A repository alone is where several images are kept.
 	case isImageKey(key) || key == "images":
@@ -140,12 +142,12 @@ func isNotImage(text string) bool {
 
 func (v helmValues) addParts(node, name *tree.Node) {
 	full := name.Value
-	for _, prefix := range []*tree.Node{firstText(node, "repository", "repo"), firstText(node, "registry", "imageRegistry")} {
+	for _, prefix := range []*tree.Node{firstText(node, "repository", "repo", "imageRepository"), firstText(node, "org"), firstText(node, "registry", "imageRegistry")} {
 		if prefix != nil && prefix != name && !isNotImage(prefix.Value) && !strings.HasPrefix(full, prefix.Value+"/") {
 			full = strings.TrimSuffix(prefix.Value, "/") + "/" + full
 		}
 	}
-	tag, digest := firstText(node, "tag", "imageTag").Text(), firstText(node, "digest", "sha").Text()
+	tag, digest := firstText(node, "tag", "imageTag", "imageVersion").Text(), firstText(node, "digest", "sha").Text()
 	if tag == "" && !strings.Contains(path.Base(full), ":") {
 		tag = node.Get("version").Text()
 	}

@@ -18,7 +18,7 @@ func addImage(facts *dep.Facts, line int, text string) bool {
 	name, spec, ok := address.Image(text)
 	switch variable, isUnset := unsetVariable(text); {
 	case text == "" || text == "scratch":
-	case ok:
+	case ok && !isTemplated(text):
 		facts.Add(line, dep.Reference{Artifact: dep.Artifact{Type: dep.DockerImage, Name: name}, Spec: spec})
 		return true
 	case isUnset:

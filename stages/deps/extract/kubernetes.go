@@ -3,6 +3,7 @@ package extract
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/tree"
@@ -36,9 +37,10 @@ func holdsOnlyData(kind string) bool {
 
 // cluster reads the objects of one file.
 type cluster struct {
-	source  dep.Source
-	facts   *dep.Facts
-	objects []*tree.Node
+	source dep.Source
+	facts  *dep.Facts
+	// releases are those of fluxReleases.
+	releases func() map[string][]dep.Call
 	// inPatch ends the descent into patches that hold patches.
 	inPatch bool
 }
@@ -48,14 +50,20 @@ func readKubernetes(source dep.Source, documents []yamldoc.Document, facts *dep.
 }
 
 func (c cluster) read(documents []yamldoc.Document) {
+	var objects []*tree.Node
 	for _, document := range documents {
 		words := []string{"image"}
 		if mentions(document.Text, "fluxcd.io/v", "argoproj.io/v", "helm.cattle.io/v", "kustomize.config.k8s.io/v") {
 			words = nil
 		}
-		c.objects = append(c.objects, parseDocuments([]yamldoc.Document{document}, c.facts, words...)...)
+		objects = append(objects, parseDocuments([]yamldoc.Document{document}, c.facts, words...)...)
 	}
-	for _, object := range c.objects {
+	c.walkAll(objects)
+}
+
+func (c cluster) walkAll(objects []*tree.Node) {
+	c.releases = sync.OnceValue(func() map[string][]dep.Call { return fluxReleases(c.source, objects) })
+	for _, object := range objects {
 		c.walk(object)
 	}
 }
@@ -79,11 +87,10 @@ func (c cluster) walk(node *tree.Node) {
 			for _, volume := range field.Value.Items {
 				addImageNode(c.facts, volume.Get("image", "reference"))
 			}
-		case "pattern", "anyPattern", "status":
-			// A policy's patterns look like pods, and a status repeats its spec.
-			continue
 		}
-		c.walk(field.Value)
+		if !looksLikePods(field.Key) {
+			c.walk(field.Value)
+		}
 	}
 }
 
@@ -112,17 +119,28 @@ func (c cluster) object(object *tree.Node) (done bool) {
 		}
 		c.values(spec.Get("valuesContent"))
 	default:
-		c.operatorImage(spec)
+		c.operatorImages(spec, strings.Contains(group, "."))
 		return false
 	}
 	return true
 }
 
-// operatorImage reads the image that an operator is asked to run. Without a tag it may as well be a machine's.
-func (c cluster) operatorImage(spec *tree.Node) {
+// operatorImages reads the images that an operator is asked to run. Without a tag one may as well be a machine's.
+// Only a custom resource has them below the top of its spec, other than in containers.
+func (c cluster) operatorImages(spec *tree.Node, isCustom bool) {
 	if image := firstText(spec, "image", "imageName"); strings.Contains(image.Text(), ":") && !strings.Contains(image.Text(), "://") {
 		addImageNode(c.facts, image)
 	}
+	for _, field := range spec.Entries() {
+		if isCustom && !holdsFreeText(field.Key) && !looksLikePods(field.Key) {
+			c.operatorImages(field.Value, true)
+		}
+	}
+}
+
+// looksLikePods knows a policy's patterns, and the status that repeats a spec.
+func looksLikePods(key string) bool {
+	return key == "pattern" || key == "anyPattern" || key == "status"
 }
 
 // values reads what an object passes to a chart, as a map or as text.

@@ -25,6 +25,7 @@ func TestBombsAreRefused(t *testing.T) {
 	loops := repeat("[for a in [1,2,3,4,5,6,7,8,9] : ", 20) + "a" + repeat("]", 20)
 	for name, c := range map[string]struct{ file, text, want string }{
 		"YAML brackets":    {"compose.yaml", service + repeat("[", 5000), "nested more than"},
+		"YAML maps":        {"compose.yaml", service + repeat(`{"a":`, 200_000), "nested more than"},
 		"YAML dashes":      {"compose.yaml", service + "\n      " + repeat("- ", 5000), "nested more than"},
 		"YAML megabytes":   {"compose.yaml", service + repeat("[", 4<<20), "more than 400000 brackets"},
 		"YAML aliases":     {"compose.yaml", "a0: &a0 x\n" + doubling("a%d: &a%[1]d [*a%d, *a%[2]d]\n") + service + "*a60", "aliases expand"},

@@ -60,7 +60,9 @@ func parseActionMembers(source dep.Source, facts *dep.Facts) error {
 		addMember(facts, source, dep.Member{Kind: dep.Entry, Line: 1})
 		for key, kind := range map[string]dep.MemberKind{"inputs": dep.Input, "secrets": dep.Secret, "outputs": dep.Output} {
 			for _, field := range doc.Get(key).Entries() {
-				required := strings.EqualFold(field.Value.Get("required").Text(), "true") && field.Value.Get("default") == nil
+				// A workflow's required input must be passed even if it has a default.
+				hasDefault := isAction(source.Path) && field.Value.Get("default") != nil
+				required := strings.EqualFold(field.Value.Get("required").Text(), "true") && !hasDefault
 				addMember(facts, source, dep.Member{Kind: kind, Name: field.Key, Line: field.Line, Required: required})
 			}
 		}
@@ -104,12 +106,16 @@ func parseChartMembers(source dep.Source, facts *dep.Facts) error {
 }
 
 // addTemplateReads finds the values that a template reads. One that it copies out or loops over may hold any keys.
-// A line that only tells the user that a value is no longer supported is no reading of it.
+// A comment, or a line that only tells the user that a value is no longer supported, is no reading of it.
 func addTemplateReads(source dep.Source, facts *dep.Facts) {
-	lines := strings.Split(source.Text, "\n")
+	if path.Base(source.Path) == "NOTES.txt" {
+		return
+	}
+	text := replaceBetween(strings.ReplaceAll(source.Text, "{{- /*", "{{/*"), "{{/*", "*/", func(string) string { return "" })
+	lines := strings.Split(text, "\n")
 	for i, line := range lines {
 		near := strings.Join(lines[i:min(i+3, len(lines))], " ")
-		if mentions(near, "fail ", "fail(") || path.Base(source.Path) == "NOTES.txt" {
+		if mentions(near, "fail ", "fail(") || strings.HasPrefix(strings.TrimSpace(line), "#") && !strings.Contains(line, "{{") {
 			continue
 		}
 		copies := mentions(line, "toYaml", "toJson", "range ") || strings.Contains(line, "with ") && mentions(near, "toYaml .)", "toYaml . ", "toYaml .}")

@@ -44,53 +44,6 @@ func addPush(facts *dep.Facts, line int, image string, from build) {
 	}
 }
 
-// addScriptPushes reads the commands of docker, podman, buildah and kaniko in a CI script.
-func addScriptPushes(facts *dep.Facts, script *tree.Node, expand func(string) string) {
-	text := strings.NewReplacer("\\\n", " ", "&&", "\n", ";", "\n").Replace(script.Text())
-	for command := range strings.Lines(text) {
-		if !mentions(command, "docker ", "podman ", "buildah ", "kaniko") || strings.HasPrefix(strings.TrimSpace(command), "#") {
-			continue
-		}
-		words := strings.Fields(replaceBetween(command, "${{", "}}", func(expression string) string { return expand("${{" + expression + "}}") }))
-		for i, word := range words {
-			words[i] = expand(word)
-		}
-		if slices.Contains(words, "push") {
-			addPush(facts, script.Line, words[len(words)-1], build{})
-		} else if mentions(command, " build ", " bud ", "kaniko") {
-			addBuilt(facts, script.Line, words)
-		}
-	}
-}
-
-func addBuilt(facts *dep.Facts, line int, words []string) {
-	from := build{optionValue(words, "--context"), optionValue(words, "-f", "--file", "--dockerfile")}
-	// The context is the last word, unless that is an option or its value.
-	last, before := words[len(words)-1], words[max(len(words)-2, 0)]
-	if isValue := strings.HasPrefix(before, "-") && !strings.Contains(before, "=") && before != "--push"; !isValue && !strings.HasPrefix(last, "-") {
-		from.context = cmp.Or(from.context, last)
-	}
-	from.context = cmp.Or(from.context, ".")
-	for _, image := range optionValues(words, "-t", "--tag", "--destination") {
-		addPush(facts, line, image, from)
-	}
-}
-
-func optionValues(words []string, options ...string) (values []string) {
-	for i, word := range words {
-		if option, value, joined := strings.Cut(word, "="); joined && slices.Contains(options, option) {
-			values = append(values, value)
-		} else if slices.Contains(options, word) && i+1 < len(words) {
-			values = append(values, words[i+1])
-		}
-	}
-	return values
-}
-
-func optionValue(words []string, options ...string) string {
-	return cmp.Or(optionValues(words, options...)...)
-}
-
 func addComposePush(source dep.Source, service *tree.Node, environment func() variables, facts *dep.Facts) {
 	section := service.Get("build")
 	if section == nil || section.Kind == tree.Null {
@@ -119,6 +72,6 @@ func (p gitlabPipeline) addPushes(lineage []*tree.Node) {
 		return cmp.Or(value, own[name]), ok || own[name] != ""
 	})
 	for _, script := range scripts {
-		addScriptPushes(p.facts, script, known.expand)
+		addScriptPushes(p.facts, script, ".", known.expand)
 	}
 }

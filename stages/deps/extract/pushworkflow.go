@@ -11,7 +11,7 @@ import (
 
 // addWorkflowPushes parses the whole workflow again, which only the few that push images need.
 func addWorkflowPushes(source dep.Source, facts *dep.Facts) {
-	if !mentions(source.Text, "build-push-action", "docker push", "podman push", "image push", "--push", "kaniko") {
+	if !mentions(source.Text, "build-push-action", "docker push", "podman push", "buildah push", "image push", "--push", "kaniko") {
 		return
 	}
 	for _, doc := range parseDocuments(yamldoc.Split(source.Text), new(dep.Facts)) {
@@ -29,13 +29,15 @@ func addWorkflowPushes(source dep.Source, facts *dep.Facts) {
 type pushingStep struct{ workflow, job, step, variant *tree.Node }
 
 func (s pushingStep) add(facts *dep.Facts) {
-	addScriptPushes(facts, s.step.Get("run"), s.expand)
+	const key = "working-directory"
+	dir := cmp.Or(s.step.Get(key), s.job.Get("defaults", "run", key), s.workflow.Get("defaults", "run", key))
+	addScriptPushes(facts, s.step.Get("run"), s.expand(dir.Text()), s.expand)
 	with := s.step.Get("with")
 	if push := with.Get("push").Text(); !strings.Contains(s.step.Get("uses").Text(), "/build-push-action@") ||
 		(push == "" || push == "false") && !strings.Contains(with.Get("outputs").Text(), "push") {
 		return
 	}
-	from := build{s.expand(cmp.Or(with.Get("context").Text(), ".")), s.expand(with.Get("file").Text())}
+	from := build{s.expand(buildContext(with.Get("context").Text())), s.expand(with.Get("file").Text())}
 	lists := with.Get("tags").OneOrMany()
 	// The tags mostly come from docker/metadata-action, which is given the names.
 	for _, other := range s.job.Get("steps").Elements() {
@@ -48,6 +50,11 @@ func (s pushingStep) add(facts *dep.Facts) {
 			addPush(facts, list.Line, strings.TrimPrefix(strings.Trim(image, `" `), "name="), from)
 		}
 	}
+}
+
+// buildContext reads {{defaultContext}}:FOLDER, which is the repository's own folder taken from git.
+func buildContext(text string) string {
+	return cmp.Or(strings.TrimPrefix(strings.TrimPrefix(text, "{{defaultContext}}"), ":"), ".")
 }
 
 // expand fills in a workflow's expressions, and then the shell's variables.

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -25,6 +26,7 @@ type terraformFile struct {
 	facts  *dep.Facts
 	// bodies holds the definitions in each file of the folder that has been asked for them, by name.
 	bodies map[string]hcl.Body
+	lines  func() []string
 }
 
 func parseTerraform(source dep.Source, facts *dep.Facts) error {
@@ -33,13 +35,14 @@ func parseTerraform(source dep.Source, facts *dep.Facts) error {
 	}
 	body, err := parseHCL(source.Path, source.Text, mayHoldTerraformReference)
 	t := &terraformFile{source: source, facts: facts, bodies: map[string]hcl.Body{}}
+	t.lines = sync.OnceValue(func() []string { return strings.Split(source.Text, "\n") })
 	t.hclScope = hclScope{lookup: t.named, functions: hclFunctions(), steps: new(int)}
 	for _, module := range hclBlocks(body, "module", 1) {
 		if addModule(facts, t.hclScope, hclAttribute(module.Body, "source"), hclAttribute(module.Body, "version")) {
 			facts.AddCall(moduleCall(module))
 		}
 	}
-	facts.Reads = moduleReads(source.Text)
+	facts.Reads = outputReads(source, "module", "")
 	t.addProviders(body)
 	for _, resource := range hclBlocks(body, "resource", 2) {
 		t.addResource(resource.Labels[0], resource.Body)
@@ -89,7 +92,7 @@ func (t *terraformFile) beside(name string) hcl.Body {
 			return strings.HasSuffix(name, ".tfvars") || slices.Contains([]string{"variable", "locals", "terraform", "provider"}, item)
 		})
 		// Terraform's other files report their own faults.
-		if t.bodies[name] = body; err != nil && !isTerraform(name) && name != path.Base(t.source.Path) {
+		if t.bodies[name] = body; err != nil && strings.HasSuffix(name, ".tfvars") {
 			t.facts.Unresolved(0, "%s cannot be read: %v", name, err)
 		}
 	}

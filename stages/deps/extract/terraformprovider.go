@@ -3,10 +3,12 @@ package extract
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/blastradius/blastradius/internal/address"
 	"github.com/blastradius/blastradius/internal/dep"
@@ -73,11 +75,32 @@ func (t *terraformFile) addProvider(line int, localName string, source, version 
 }
 
 func (t *terraformFile) lockedProvider(name string) string {
-	for _, provider := range hclBlocks(t.beside(".terraform.lock.hcl"), "provider", 1) {
-		if locked, _, _ := address.Registered(provider.Labels[0], 2); strings.EqualFold(locked, name) {
-			version, _ := t.text(hclAttribute(provider.Body, "version"))
-			return version
+	for _, locked := range lockedProviders(t.beside(providerLock)) {
+		if strings.EqualFold(locked.Name, name) {
+			return locked.Version
 		}
 	}
 	return ""
+}
+
+const providerLock = ".terraform.lock.hcl"
+
+func isProviderLock(file string) bool { return path.Base(file) == providerLock }
+
+// parseProviderLock keeps every provider, since those that only modules require are named nowhere else.
+func parseProviderLock(source dep.Source, facts *dep.Facts) error {
+	body, err := parseHCL(source.Path, source.Text, func(name, _ string) bool { return name == "provider" })
+	facts.Lock = &dep.Lock{Type: dep.TerraformProvider, Packages: lockedProviders(body)}
+	return err
+}
+
+func lockedProviders(lock hcl.Body) (providers []dep.Package) {
+	literals := hclScope{lookup: func(_, _ string) cty.Value { return cty.DynamicVal }, steps: new(int)}
+	for _, provider := range hclBlocks(lock, "provider", 1) {
+		if name, origin, ok := address.Registered(provider.Labels[0], 2); ok {
+			version, _ := literals.text(hclAttribute(provider.Body, "version"))
+			providers = append(providers, dep.Package{Name: name, Version: version, Origin: origin, Span: dep.Span{Line: provider.DefRange.Start.Line}})
+		}
+	}
+	return providers
 }

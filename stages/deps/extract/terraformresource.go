@@ -1,8 +1,6 @@
 package extract
 
 import (
-	"cmp"
-	"path"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -34,21 +32,12 @@ func (t *terraformFile) addHelmRelease(body hcl.Body) {
 	case address.IsLocal(name) || address.IsLocal(repository):
 	case !knowsName || !knowsVersion:
 		t.facts.Unresolved(hclLine(chart), "a chart's name or version depends on a value that cannot be read here")
-	case strings.HasPrefix(name, "oci://") && strings.Count(name, "/") > 2:
-		name, tag, _ := strings.Cut(path.Base(name), ":")
-		added = addChart(t.facts, hclLine(chart), name, cmp.Or(version, tag))
-	case isURL || repository != "" || !knowsRepository || !t.isChartFolder(name):
+	case isURL || repository != "" || !knowsRepository || !isChartFolder(t.source, name):
 		added = addChart(t.facts, hclLine(chart), name, version)
 	}
 	if added {
 		t.facts.AddCall(t.releaseCall(body))
 	}
-}
-
-// isChartFolder tells charts/web, a folder, from bitnami/redis, a chart in a repository that Helm was told of.
-func (t *terraformFile) isChartFolder(chart string) bool {
-	_, err := t.source.Read(path.Join(path.Dir(t.source.Path), chart, "Chart.yaml"))
-	return err == nil || strings.HasSuffix(chart, ".tgz")
 }
 
 func (t *terraformFile) addContainers(body hcl.Body) {

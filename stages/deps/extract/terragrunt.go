@@ -48,6 +48,9 @@ func parseTerragrunt(source dep.Source, facts *dep.Facts) error {
 		addModule(facts, file.scope(), hclAttribute(block.Body, "source"), nil)
 	}
 	addGenerated(source, body, facts)
+	if isUnit {
+		facts.Reads = file.dependencyReads()
+	}
 	if own := file.moduleSource(); own != nil {
 		if addModule(facts, file.scope(), own, nil) {
 			facts.AddCall(terragruntCall(source, !isUnit || len(file.includes()) > 0))
@@ -116,10 +119,15 @@ func (f terragruntFile) included(location hcl.Expression) (terragruntFile, bool)
 	return f.open(name)
 }
 
-func (f terragruntFile) open(name string) (terragruntFile, bool) {
-	if !path.IsAbs(name) {
-		name = path.Join(f.dir, name)
+func (f terragruntFile) absolute(name string) string {
+	if path.IsAbs(name) {
+		return name
 	}
+	return path.Join(f.dir, name)
+}
+
+func (f terragruntFile) open(name string) (terragruntFile, bool) {
+	name = f.absolute(name)
 	text, ok := f.read(name)
 	if ok && f.bodies[name] == nil {
 		f.bodies[name], _ = parseHCL(name, text, mayDecideModule)

@@ -28,6 +28,7 @@ func yamlDialects() []yamlDialect {
 		{claimsChart, readChart},
 		{claimsKustomization, readKustomization},
 		{claimsKubernetes, readKubernetes},
+		{claimsHelmfile, readHelmfile},
 		{claimsCompose, readCompose},
 		{claimsGitLabCI, readGitLabCI},
 		{claimsHelmValues, readHelmValues},

@@ -34,7 +34,8 @@ func (l *linker) governors(file *dep.File) []governor {
 				found = append(found, governor{g, requests})
 			}
 		}
-		if len(found) > 0 {
+		// Cargo knows members by name, which a crate that is a workspace of its own may share with one above.
+		if len(found) > 0 || kind == dep.CargoCrate && len(project.Members) > 0 {
 			return found
 		}
 	}

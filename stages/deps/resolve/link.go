@@ -1,7 +1,9 @@
 package resolve
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
@@ -94,6 +96,9 @@ const (
 
 // decide sets the reference's version, and makes it a user of the packages that answer it.
 func (l *linker) decide(file *dep.File, ref *dep.Reference, governors []governor) decision {
+	if ref.Type == dep.TerraformProvider {
+		return l.decideProvider(file, *ref)
+	}
 	sibling := l.isSibling(file.Path, *ref)
 	result := undecided
 	for _, g := range governors {
@@ -103,6 +108,17 @@ func (l *linker) decide(file *dep.File, ref *dep.Reference, governors []governor
 		return ownPackage
 	}
 	return result
+}
+
+// decideProvider only finds the package, since a provider is resolved as its file is read.
+func (l *linker) decideProvider(file *dep.File, ref dep.Reference) decision {
+	for _, g := range l.graphsIn[site{ref.Type, path.Dir(file.Path)}] {
+		if i := slices.IndexFunc(g.Packages, func(p dep.Package) bool { return strings.EqualFold(p.Name, ref.Name) }); i >= 0 && ref.Resolved != "" {
+			g.users[int32(i)] = append(g.users[int32(i)], ref)
+			return decided
+		}
+	}
+	return undecided
 }
 
 // pinAlone makes the pin of a reference that no lockfile decides, unless another file's exact version does.

@@ -35,12 +35,15 @@ func (s Site) Row(arrives report.Arrival) report.Impact {
 // Breaks gives a finding for each change, with the sites that it breaks, and a gap for each site that cannot be judged.
 // A provider's new constraint is a finding only where it breaks a site.
 func (r Release) Breaks(changes []Change, sites []Site, arrives func(Site) report.Arrival) (findings []report.Finding, gaps []report.Gap) {
-	unsure := make([]bool, len(sites))
+	unseen := make([]string, len(sites))
 	for _, change := range changes {
 		var reach []report.Impact
 		for i, site := range sites {
 			answer, used := site.Breaks(change)
-			if unsure[i] = unsure[i] || answer == version.Unknown; answer != version.Yes {
+			if answer == version.Unknown {
+				unseen[i] = map[dep.MemberKind]string{dep.Input: "passes", dep.Output: "reads"}[change.Kind]
+			}
+			if answer != version.Yes {
 				continue
 			}
 			row := site.Row(arrives(site))
@@ -54,8 +57,9 @@ func (r Release) Breaks(changes []Change, sites []Site, arrives func(Site) repor
 		}
 	}
 	for i, site := range sites {
-		if unsure[i] {
-			gaps = append(gaps, report.Gap{At: site.At(site.Repository), Reason: "this call of " + r.Name() + " passes more than can be seen here, so it may break too"})
+		if unseen[i] != "" {
+			reason := fmt.Sprintf("this call of %s %s more than can be seen here, so it may break too", r.Name(), unseen[i])
+			gaps = append(gaps, report.Gap{At: site.At(site.Repository), Reason: reason})
 		}
 	}
 	return findings, gaps

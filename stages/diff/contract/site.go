@@ -22,8 +22,16 @@ type Site struct {
 
 // Needs picks the files of a consumer that Sites looks at for a reference.
 func Needs(ref dep.Reference, file string) bool {
-	return file == ref.File || path.Base(file) == "CODEOWNERS" ||
-		ref.Type == dep.TerraformModule && isTerraform(file) && path.Dir(file) == path.Dir(ref.File)
+	return file == ref.File || path.Base(file) == "CODEOWNERS" || ref.Type == dep.TerraformModule && mayRead(file, ref.File)
+}
+
+// mayRead reports whether a file can read the outputs of a module that another calls:
+// in Terraform one of the same folder, and in Terragrunt any unit.
+func mayRead(file, caller string) bool {
+	if isTerraform(caller) {
+		return isTerraform(file) && path.Dir(file) == path.Dir(caller)
+	}
+	return path.Base(file) == "terragrunt.hcl"
 }
 
 // Sites gives one site for a use, or one for each file of a GitLab include that names several.
@@ -47,7 +55,7 @@ func (s Site) with(call dep.Call, files []dep.File) Site {
 	s.Call, s.Subpath = call, call.Subpath
 	s.Call.Names = slices.Clip(call.Names)
 	for _, file := range files {
-		if call.Label == "" || !isTerraform(file.Path) || path.Dir(file.Path) != path.Dir(s.File) {
+		if call.Label == "" || !mayRead(file.Path, s.File) {
 			continue
 		}
 		for _, read := range file.Reads {
@@ -56,7 +64,7 @@ func (s Site) with(call dep.Call, files []dep.File) Site {
 			}
 		}
 		for _, ref := range file.References {
-			if ref.Type == dep.TerraformProvider {
+			if ref.Type == dep.TerraformProvider && path.Dir(file.Path) == path.Dir(s.File) {
 				s.providers = append(s.providers, ref)
 			}
 		}
@@ -83,7 +91,7 @@ func ownersOf(name string, files []dep.File) []string {
 }
 
 // Breaks reports whether a change breaks the site, and gives the lines that use what changed.
-// It is Unknown where the site may pass more than can be seen.
+// It is Unknown where the site may pass or read more than can be seen.
 func (s Site) Breaks(change Change) (version.Answer, []dep.Mention) {
 	if change.Kind == dep.Entry {
 		return version.Yes, nil
@@ -97,7 +105,7 @@ func (s Site) Breaks(change Change) (version.Answer, []dep.Mention) {
 		return version.Yes, used
 	case isMet || change.Kind == dep.Secret && s.Call.Inherits:
 		return version.No, nil
-	case s.Call.Hidden && change.Kind == dep.Input:
+	case change.Kind == dep.Input && s.Call.Hidden, change.Kind == dep.Output && len(s.mentions(dep.Member{Kind: dep.Output, Name: dep.AnyOutput})) > 0:
 		return version.Unknown, nil
 	case change.Effect == Required:
 		return version.Yes, nil
