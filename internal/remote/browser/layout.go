@@ -17,22 +17,8 @@ type layout struct {
 
 type document struct{ url, title string }
 
-// element is a DOM node.
-type element struct {
-	id cdp.BackendNodeID
-	// order is its place in its document.
-	order      int
-	parent     *element
-	tag        string
-	attributes map[string]string
-	// text is what it draws itself: a text node's content, or a field's value.
-	text string
-	// inline is false for what starts a run of text of its own: a block, or something to click.
-	inline, transparent, offPage bool
-}
-
 func readLayout(ctx context.Context, s *session) (layout, error) {
-	captured, err := cdp.Call(ctx, s, domsnapshot.CaptureSnapshot, domsnapshot.CaptureSnapshotParams{ComputedStyles: []string{"display", "opacity"}})
+	captured, err := cdp.Call(ctx, s, domsnapshot.CaptureSnapshot, domsnapshot.CaptureSnapshotParams{ComputedStyles: []string{"display", "opacity", "overflow", "position"}})
 	l := layout{map[cdp.FrameID]document{}, map[cdp.BackendNodeID]*element{}}
 	table := stringTable(captured.Strings)
 	for _, doc := range captured.Documents {
@@ -83,40 +69,13 @@ func (t stringTable) addStyles(elements []*element, doc *domsnapshot.DocumentSna
 		if e.text += t.at(int64(doc.Layout.Text[i])); e.tag == "#text" {
 			const farOff = -2000
 			e.offPage = box[0]+box[2] < farOff || box[3] == 0
-		} else if len(styles) == 2 {
+		} else if len(styles) == 4 {
 			e.inline, e.transparent = t.at(styles[0]) == "inline", t.at(styles[1]) == "0"
+			e.collapsed = min(box[2], box[3]) == 0 && !strings.Contains(t.at(styles[2]), "visible") && !e.inline && e.tag != "html" && e.tag != "body"
+			e.floats = t.at(styles[3]) == "absolute" || t.at(styles[3]) == "fixed"
 		}
 	}
 	for _, at := range doc.Nodes.IsClickable.Index {
 		elements[at].inline = false
 	}
-}
-
-// closest is the nearest element at or above this one that passes a test; nil for none.
-func (e *element) closest(wanted func(*element) bool) *element {
-	for e != nil && !wanted(e) {
-		e = e.parent
-	}
-	return e
-}
-
-func (e *element) block() *element { return e.closest(func(e *element) bool { return !e.inline }) }
-
-func (e *element) unseen() bool {
-	return e.closest(func(e *element) bool { return e.transparent || e.offPage }) != nil
-}
-
-// submits gives the words that the form goes by, if the element is its submit button.
-func (e *element) submits() string {
-	form, kind := e.closest(func(e *element) bool { return e.tag == "form" }), strings.ToLower(e.attributes["type"])
-	if form == nil || kind != "submit" && (e.tag != "button" || kind != "") {
-		return ""
-	}
-	return strings.Join([]string{"form", form.attributes["aria-label"], form.attributes["id"], form.attributes["name"], form.attributes["action"]}, " ")
-}
-
-// isPassword is still true once a "show" button has made the field plain text.
-func (e *element) isPassword() bool {
-	about := strings.ToLower(e.attributes["type"] + " " + e.attributes["autocomplete"] + " " + e.attributes["name"] + " " + e.attributes["id"])
-	return e.tag == "input" && strings.Contains(about, "password")
 }
