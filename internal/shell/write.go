@@ -2,6 +2,7 @@ package shell
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/shell/world"
@@ -9,13 +10,22 @@ import (
 
 // Append adds to a file, or makes it.
 func (s *Shell) Append(path string, more *world.Content) bool {
-	return !world.Known(path) || s.Edit(path, func(old *world.Content) *world.Content {
+	const largestRead = 64 << 10
+	return !world.Known(path) || isSink(path) || s.Edit(path, func(old *world.Content) *world.Content {
 		text := Unknown
-		if old.Origin == "" {
-			text = old.Text + more.Text
+		if old.Origin == "" || s.Follow(path).Size() <= largestRead {
+			text = world.Text(old) + more.Text
 		}
 		return &world.Content{Text: text, Holds: append([]*world.Content{old}, more.Holds...)}
 	})
+}
+
+// Empty is how a command opens a file for its output. An earlier stage of the pipeline that reads the file may then find nothing.
+func (s *Shell) Empty(path string) bool {
+	if content := s.Follow(path).Content(); s.In != nil && slices.Contains(slices.Concat(s.In.Holds, s.In.From), content) {
+		s.In = NewStream(Unknown)
+	}
+	return s.Overwrite(path, &world.Content{})
 }
 
 // Overwrite replaces the content of a file that a command names. Where the name is unknown in part, any file that fits may be meant.

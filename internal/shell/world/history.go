@@ -13,12 +13,13 @@ import (
 type madeCommit struct {
 	tree    Tree
 	parents []string
+	step    *Step
 }
 
 // Commit makes a commit that exists only in the picture.
 func (r *Repo) Commit(tree Tree, parents ...string) string {
 	id := "made" + strconv.Itoa(len(r.made))
-	r.made[id] = madeCommit{maps.Clone(tree), slices.DeleteFunc(parents, func(parent string) bool { return parent == "" })}
+	r.made[id] = madeCommit{maps.Clone(tree), slices.DeleteFunc(parents, func(parent string) bool { return parent == "" }), r.w.Step}
 	return id
 }
 

@@ -137,8 +137,13 @@ func (r *Repo) PushStash(commit string) {
 	r.stashes = slices.Insert(r.Stashes(), 0, git.Commit{ID: commit})
 }
 
-// DropStash removes the nth stash.
+// DropStash removes the nth stash. If the line made it, what went into it is put down to this step.
 func (r *Repo) DropStash(n int) {
+	for i, casualty := range r.w.Casualties {
+		if casualty.Step == r.made[r.Stashes()[n].ID].step {
+			r.w.Casualties[i].Step = r.w.Step
+		}
+	}
 	r.Drops = append(r.Drops, Drop{Stash, r.Stashes()[n], true, r.w.Step})
 	r.stashes = slices.Delete(r.stashes, n, n+1)
 }

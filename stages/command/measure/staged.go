@@ -33,10 +33,10 @@ func (m *measurer) stagedVersions() (versions []*File) {
 	return versions
 }
 
-// isOnlyStaged reports whether a staged change is not in the real file, which is absent or as it was committed.
+// isOnlyStaged reports whether a staged change is not in the real file, which is absent, empty or as it was committed.
 func (m *measurer) isOnlyStaged(tree *world.Worktree, entry *git.Staged) bool {
 	committed, origin := tree.Tree(tree.RealTip())[entry.Path], filepath.Join(tree.Own.Dir, entry.Path)
-	if _, err := os.Lstat(origin); err != nil || m.w.ID(committed) == entry.Blob {
+	if info, err := os.Lstat(origin); err != nil || !info.Mode().IsRegular() || info.Size() == 0 || m.w.ID(committed) == entry.Blob {
 		return m.w.ID(committed) != entry.Blob
 	}
 	return m.w.Same(committed, &world.Content{Origin: origin})

@@ -55,3 +55,11 @@ func terminator(null bool) string {
 func isChosen(choices []string, fits func(string) bool) bool {
 	return len(choices) == 0 || slices.ContainsFunc(choices, fits)
 }
+
+// print lists names as a command's -z asks.
+func (c call) print(names []string, o shell.Options) shell.Status {
+	for _, name := range names {
+		c.Out.Print(name + terminator(o.Has("-z")))
+	}
+	return success
+}

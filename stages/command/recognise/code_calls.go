@@ -1,6 +1,7 @@
 package recognise
 
 import (
+	"cmp"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -42,6 +43,9 @@ func (s snippet) applyFunction(module, name string, args []string, at int) {
 		s.each(args[0], at, s.remove)
 	case shell.OneOf(verb, "remove unlink rm") || verb == "delete" && module == "File":
 		s.each(args[0], at, s.unlink)
+	case verb == "open" && strings.HasPrefix(s.values(args[1], at)[0], ">") && !strings.HasPrefix(s.values(args[1], at)[0], ">>"): // Perl's.
+		s.write(cmp.Or(strings.TrimLeft(s.values(args[1], at)[0], "> "), s.values(args[min(2, len(args)-1)], at)[0]))
+	case verb == "writeFile" && strings.HasPrefix(s.setting(args, "flag", at), "a"):
 	case shell.OneOf(verb, "writeFile truncate createWriteStream file_put_contents"), verb == "write" && module == "File",
 		verb == "open" && s.isWriteMode(args[1], at):
 		s.each(args[0], at, s.write)
@@ -50,21 +54,38 @@ func (s snippet) applyFunction(module, name string, args []string, at int) {
 	case shell.OneOf(verb, "copy copy2 copyfile copyFile cp") && module != "":
 		s.Run("cp", "-r", "--", s.values(args[0], at)[0], s.values(args[1], at)[0])
 	case shell.OneOf(verb, "system exec run call check_call check_output Popen") && (module != "" || verb == "system" || verb != name):
-		s.start(s.values(args[0], at))
+		s.start(s.values(args[0], at), s.setting(args, "cwd", at))
+	case shell.OneOf(verb, "spawn execFile") && strings.HasPrefix(strings.TrimSpace(args[1]), "["):
+		s.start(slices.Concat(s.values(args[0], at), s.values(args[1], at)), s.setting(args, "cwd", at))
+	case verb == "map" && strings.Contains(args[0], "."):
+		module, name := calleeBefore(args[0])
+		s.apply(module, name, args[1:], at)
 	}
 }
 
 func (s snippet) isWriteMode(expression string, at int) bool {
-	return strings.HasPrefix(s.values(strings.TrimPrefix(strings.TrimSpace(expression), "mode="), at)[0], "w")
+	return strings.HasPrefix(s.values(expression, at)[0], "w")
 }
 
 func (s snippet) unlink(name string) { s.Run("rm", "-f", "--", name) }
 
-func (s snippet) start(words []string) {
-	if len(words) == 1 {
-		s.FromFile().Script(words[0])
+// setting is the value of a keyword argument, or of an object's key; empty for none.
+func (s snippet) setting(args []string, name string, at int) string {
+	for _, arg := range args {
+		for _, pair := range splitOutside(strings.Trim(arg, "{} \n"), ',') {
+			if value, ok := strings.CutPrefix(strings.TrimSpace(pair), name); ok && strings.IndexAny(value, ":=") == 0 {
+				return s.values(value[1:], at)[0]
+			}
+		}
+	}
+	return ""
+}
+
+func (s snippet) start(words []string, dir string) {
+	if sub := s.in(dir).FromFile(); len(words) == 1 {
+		sub.Script(words[0])
 	} else {
-		s.FromFile().Run(words...)
+		sub.Run(words...)
 	}
 }
 

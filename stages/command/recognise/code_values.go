@@ -22,6 +22,12 @@ func (s snippet) values(expression string, at int) []string {
 func (s snippet) evaluate(expression string, at, depth int) []string {
 	const deepest = 8
 	expression = strings.TrimSpace(expression)
+	if keyword, value, ok := strings.Cut(expression, "="); ok && shell.OneOf(keyword, "path file src dst args mode") {
+		expression = value
+	}
+	if shell.OneOf(expression, "__dirname process.cwd() os.getcwd() Path.cwd() pathlib.Path.cwd()") {
+		return []string{"."}
+	}
 	if n, err := strconv.Atoi(strings.TrimPrefix(expression, "§")); err == nil && strings.HasPrefix(expression, "§") && n >= 0 && n < len(s.strings) {
 		return s.strings[n : n+1]
 	}

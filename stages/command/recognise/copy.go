@@ -40,6 +40,9 @@ func (c call) copyOrMove() shell.Status {
 	if c.Name == "install" && o.Has("-d") {
 		return c.mkdir()
 	}
+	if c.Name == "cp" && o.Has("-s --symbolic-link") {
+		return c.with(append([]string{"-s"}, c.Args...)).ln()
+	}
 	status := success
 	for _, p := range c.pairs(o, true) {
 		status = max(status, c.transfer(p, o))
@@ -65,6 +68,8 @@ func (c call) transfer(p pair, o shell.Options) shell.Status {
 		c.Move(existing, p.to+cmp.Or(o.Value("-S --suffix"), "~"))
 	}
 	switch existing = c.Find(p.to); {
+	case c.Name == "cp" && source.IsFile() && existing.IsLink() && c.Follow(p.to) == nil: // It writes through no link that leads nowhere.
+		return failure
 	case source == nil || source.Type&fs.ModeDevice != 0:
 		c.Write(p.to, &world.Content{Text: unknown})
 		return maybe

@@ -21,11 +21,14 @@ func (c call) filter(apply func(call, shell.Options, []string) ([]string, bool))
 		return shell.StatusOf(c.Overwrite(c.Path(name), content))
 	}
 	input := c.input(o.Operands, c.Name == "sort" || c.Name == "uniq")
+	if o.Has("-z") {
+		input = strings.ReplaceAll(input, "\x00", "\n")
+	}
 	lines, ok := apply(c, o, shell.SplitLines(input))
 	if !ok || !world.Known(input) {
 		return c.Unsure()
 	}
-	c.Out.Lines(lines...)
+	c.print(lines, o)
 	return success
 }
 
@@ -55,7 +58,7 @@ func (c call) sort(o shell.Options, lines []string) ([]string, bool) {
 	if o.Has("-u") {
 		lines = slices.Compact(lines)
 	}
-	return lines, onlyHas(o, "-r -u")
+	return lines, onlyHas(o, "-r -u -z")
 }
 
 func (c call) uniq(o shell.Options, lines []string) ([]string, bool) {
@@ -129,4 +132,9 @@ func (c call) awk() shell.Status {
 		}
 	}
 	return success
+}
+
+func (c call) tac(o shell.Options, lines []string) ([]string, bool) {
+	slices.Reverse(lines)
+	return lines, onlyHas(o, "")
 }

@@ -80,7 +80,10 @@ func (f *finder) term() predicate {
 		return f.delete
 	case "-exec", "-ok", "-execdir", "-okdir":
 		f.acts = true
-		return f.exec(strings.HasSuffix(word, "dir"))
+		if run := f.exec(strings.HasSuffix(word, "dir")); f.In != nil || strings.HasPrefix(word, "-exec") {
+			return run
+		}
+		return negated(always) // It asks, and no pipe answers.
 	default:
 		return f.test(word)
 	}

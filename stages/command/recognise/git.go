@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/blastradius/blastradius/internal/git"
 	"github.com/blastradius/blastradius/internal/shell"
 	"github.com/blastradius/blastradius/internal/shell/world"
 )
@@ -26,7 +27,7 @@ func (c call) git() shell.Status {
 	c = c.in(cmp.Or(o.Value("--work-tree"), c.Getenv("GIT_WORK_TREE"))).with(o.From(1))
 	verb, g := o.Operand(0), gitCall{c, c.WorktreeAt(c.Dir)}
 	gitDir := cmp.Or(o.Value("--git-dir"), c.Getenv("GIT_DIR"))
-	hidden := !world.Known(c.Dir) || gitDir != "" && (g.t == nil || filepath.Base(gitDir) != ".git" || !o.Has("--work-tree") && gitDir != ".git")
+	hidden := !world.Known(c.Dir) || git.IsGitFolder(c.Dir) || gitDir != "" && (g.t == nil || filepath.Base(gitDir) != ".git" || !o.Has("--work-tree") && gitDir != ".git")
 	switch destroys := g.destroys(verb); {
 	case verb == "" || c.has("--help") || slices.Equal(c.Args, []string{"-h"}):
 		return c.Unsure()

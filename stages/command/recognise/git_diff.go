@@ -23,7 +23,7 @@ func (g gitCall) diff() shell.Status {
 	o := g.options("--output")
 	revision, words := g.splitRevision(o)
 	if strings.Contains(o.Operand(0), "..") || revision != "" && len(words) > 0 && g.t.Resolve(words[0]) != "" {
-		return g.show()
+		return g.diffCommits(o)
 	}
 	if !onlyHas(o, "-z --name-only --cached --staged --quiet --exit-code --diff-filter --binary --output") || !g.Heard() && !o.Has("--quiet") {
 		return g.Unsure()
@@ -90,4 +90,13 @@ func (g gitCall) status() shell.Status {
 		return success
 	}
 	return g.print(g.changed(), o)
+}
+
+func (g gitCall) diffCommits(o shell.Options) shell.Status {
+	from, to := g.t.Resolve(o.Operand(0)), g.t.Resolve(o.Operand(1))
+	if from == "" || to == "" || !o.Has("--name-only") || !onlyHas(o, "--name-only -z") {
+		return g.show()
+	}
+	paths, _ := g.pathspec(o.From(2), true).among(world.Paths(g.t.Changes(from, to)))
+	return g.print(paths, o)
 }

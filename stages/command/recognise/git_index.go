@@ -22,7 +22,7 @@ func (g gitCall) untracked(plain, ignored bool) (paths []string) {
 
 func (g gitCall) add() shell.Status {
 	o := g.options("--chmod")
-	if o.Has("-n --dry-run -N --intent-to-add -p --patch -i") || len(o.Operands) == 0 && !o.Has("-A --all -u --update") {
+	if o.Has("-n --dry-run -p --patch -i") || len(o.Operands) == 0 && !o.Has("-A --all -u --update") {
 		return g.Unsure()
 	}
 	paths := world.Paths(g.t.Index())
@@ -36,7 +36,11 @@ func (g gitCall) add() shell.Status {
 		}
 	}
 	for _, path := range chosen {
-		g.t.Stage(path, g.t.File(path))
+		if !o.Has("-N --intent-to-add") {
+			g.t.Stage(path, g.t.File(path))
+		} else if g.t.Index()[path] == nil {
+			g.t.Stage(path, &world.Content{})
+		}
 	}
 	if !all {
 		return maybe

@@ -11,13 +11,6 @@ import (
 
 // The listings here are those that people pipe into rm, or into git branch -D. With any other option, the output is unknown.
 
-func (g gitCall) print(paths []string, o shell.Options) shell.Status {
-	for _, path := range paths {
-		g.Out.Print(path + terminator(o.Has("-z")))
-	}
-	return success
-}
-
 func (g gitCall) lsFiles() shell.Status {
 	o := g.options("")
 	if !onlyHas(o, "-z -o --others -i --ignored --exclude-standard -m --modified -c --cached -d --deleted --directory") || o.Has("-i --ignored") && !o.Has("-o --others") {
@@ -75,12 +68,16 @@ func (g gitCall) listBranches(o shell.Options) shell.Status {
 		g.Out.Lines(strings.TrimPrefix(g.t.Branch(), world.Heads))
 		return success
 	}
-	if !onlyHas(o, "-l --list --merged --no-merged --format --no-color -v --verbose") || cmp.Or(o.Value("--format"), "%(refname:short)") != "%(refname:short)" {
+	if !onlyHas(o, "-l -r --list --merged --no-merged --format --no-color -v --verbose") || cmp.Or(o.Value("--format"), "%(refname:short)") != "%(refname:short)" {
 		return g.Unsure()
 	}
 	matches, base := shell.Matcher(cmp.Or(o.Operand(0), "*")), g.t.Resolve(cmp.Or(o.Value("--merged --no-merged"), "HEAD"))
-	for _, name := range g.t.Named(world.Heads) {
-		ref := world.Heads + name
+	prefix := world.Heads
+	if o.Has("-r") {
+		prefix = world.Tracking
+	}
+	for _, name := range g.t.Named(prefix) {
+		ref := prefix + name
 		if matches(name) && (!o.Has("--merged --no-merged") || g.t.Contains(base, g.t.Refs()[ref]) == o.Has("--merged")) {
 			g.Out.Lines(g.branchLine(name, o))
 		}

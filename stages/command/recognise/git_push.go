@@ -26,6 +26,11 @@ func (g gitCall) push() shell.Status {
 	branch, settings := strings.TrimPrefix(g.t.Branch(), world.Heads), g.t.Settings()
 	p := pusher{g, o.Operand(0), o.Has("-f --force --force-with-lease --mirror"), o}
 	p.remote = cmp.Or(p.remote, settings.Get("branch."+branch+".pushremote"), settings.Get("remote.pushdefault"), settings.Get("branch."+branch+".remote"), "origin")
+	for key, values := range settings {
+		if name, ok := strings.CutPrefix(key, "remote."); ok && strings.HasSuffix(name, ".url") && slices.Contains(values, o.Operand(0)) {
+			p.remote = strings.TrimSuffix(name, ".url")
+		}
+	}
 	g.Step.Safer = "`git fetch`, rebase onto the remote branch and push without force"
 	if len(g.t.Named(world.OnRemote+p.remote+"/")) == 0 && g.destroys("push") {
 		g.Blind("may drop commits from " + shown(p.remote) + ", of which no tracking ref is here")

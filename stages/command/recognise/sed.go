@@ -43,10 +43,12 @@ func (c call) sedInPlace(path, script, suffix string, o shell.Options) {
 	if suffix != "" {
 		c.Copy(node, path+suffix)
 	}
-	if before := world.Text(node.Content()); !world.KeepsMost(int64(len(before)), runSed(script, o, before)) {
-		c.Overwrite(path, &world.Content{Text: runSed(script, o, before)})
+	if after := runSed(script, o, world.Text(node.Content())); world.KeepsMost(node.Size(), after) {
+		c.Edit(path, func(old *world.Content) *world.Content {
+			return &world.Content{Text: after, Holds: []*world.Content{old}}
+		})
 	} else {
-		c.Append(path, &world.Content{Text: unknown})
+		c.Overwrite(path, &world.Content{Text: after})
 	}
 }
 

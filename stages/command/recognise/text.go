@@ -13,7 +13,7 @@ import (
 // textTool finds the programs whose output may become another's operands.
 func textTool(name string) tool {
 	filter := map[string]func(call, shell.Options, []string) ([]string, bool){
-		"head": call.headOrTail, "tail": call.headOrTail, "sort": call.sort, "uniq": call.uniq, "cut": call.cut,
+		"head": call.headOrTail, "tail": call.headOrTail, "sort": call.sort, "tac": call.tac, "uniq": call.uniq, "cut": call.cut,
 	}[name]
 	if filter != nil {
 		return func(c call) shell.Status { return c.filter(filter) }

@@ -11,14 +11,15 @@ import (
 )
 
 func (c call) tee() shell.Status {
-	o, content := c.options(""), c.In.Content()
+	o := c.options("")
 	for _, name := range o.Operands {
-		if o.Has("-a --append") {
-			c.Append(c.Path(name), content)
-		} else {
-			// It empties the file while the pipeline still reads it, so this is no edit.
-			c.Overwrite(c.Path(name), &world.Content{Text: content.Text, Holds: content.Holds})
+		if !o.Has("-a --append") {
+			c.Empty(c.Path(name))
 		}
+	}
+	content := c.In.Content()
+	for _, name := range o.Operands {
+		c.Append(c.Path(name), content)
 	}
 	c.Out.Print(content.Text)
 	return success
