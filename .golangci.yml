@@ -22,6 +22,9 @@ linters:
   exclusions:
     presets: [comments, std-error-handling]
   settings:
+    errcheck:
+      # A bufio.Writer keeps its first error, and Flush returns it.
+      exclude-functions: [(*bufio.Writer).WriteString, (*bufio.Writer).WriteByte]
     gocognit:
       min-complexity: 25
     nolintlint:

@@ -59,7 +59,7 @@ func Impact(ctx context.Context, env Env, request ImpactRequest) (result report.
 	}
 	rank.Findings(d.findings, nil)
 	gaps, err := d.indexGaps(ctx, &result.Scope)
-	result.Findings, result.Gaps = d.findings, append(d.gaps, gaps...)
+	result.Findings, result.Gaps = d.findings, slices.Concat(d.gaps, gaps)
 	env.applyIgnores(&result.Report, []subject{{Inventory: dep.Inventory{Repository: d.identity.Name}, settings: d.after.repository().Settings()}})
 	env.narrate(result.Findings)
 	return result, err

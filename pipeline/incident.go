@@ -46,7 +46,7 @@ func (e Env) surveyIncident(ctx context.Context, id string) (survey, error) {
 	}
 	s, gatherErr := e.gather(ctx, outcomes, nil)
 	s.Scope.Among, err = e.Store.Count(ctx)
-	s.Scope.Advisories, s.Scope.IndexedAt, s.Gaps = known.Records, index.asOf, append(missing, index.gaps()...)
+	s.Scope.Advisories, s.Scope.IndexedAt, s.Gaps = known.Records, index.asOf, slices.Concat(missing, index.gaps())
 	return s, errors.Join(gatherErr, err)
 }
 

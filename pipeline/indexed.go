@@ -17,9 +17,6 @@ import (
 // ErrEmptyIndex keeps an index with nothing in it from passing for a clean one.
 var ErrEmptyIndex = errors.New("the index is empty: run `blastradius index DIR` on the folder that holds your repositories")
 
-// staleAfter is the age at which a repository's rows are reported as a gap.
-const staleAfter = 7 * 24 * time.Hour
-
 func (e Env) indexed(ctx context.Context) ([]store.Repository, error) {
 	repos, err := e.Store.Repositories(ctx)
 	if err == nil && len(repos) == 0 {
@@ -46,7 +43,7 @@ func (s indexState) gaps() []report.Gap { return slices.Concat(s.unreadable, s.s
 
 // indexState refuses an empty index, where every answer would be a false "nobody".
 func (e Env) indexState(ctx context.Context) (indexState, error) {
-	age, err := e.Store.Age(ctx, e.Now.Add(-staleAfter))
+	age, err := e.Store.Age(ctx, e.Now.Add(-report.StaleAfter))
 	if err != nil || age.Oldest.ID == 0 {
 		return indexState{}, cmp.Or(err, ErrEmptyIndex)
 	}

@@ -39,7 +39,8 @@ func (s *subject) narrow() {
 	s.References = slices.DeleteFunc(s.References, func(ref dep.Reference) bool { return !covered(ref) })
 	s.Pins = slices.DeleteFunc(s.Pins, func(pin dep.Pin) bool { return !lockfiles[pin.Lockfile] && !covered(pin.Reference) })
 	s.Gaps = slices.DeleteFunc(s.Gaps, func(gap report.Gap) bool {
-		return !s.tree.Covers(gap.At.File) && !(gap.Decisive && s.tree.Beneath(gap.At.File))
+		governs := gap.Decisive && s.tree.Beneath(gap.At.File)
+		return !governs && !s.tree.Covers(gap.At.File)
 	})
 }
 

@@ -21,7 +21,8 @@ func costPage(cost report.Cost) page {
 		return figures(f.Spending, f.Repository, cmp.Or(f.File, "(prompts and installs)"))
 	})
 	return page{[]table{totals, files}, []string{
-		fmt.Sprintf("Over the last %s. Characters are exact; tokens are estimated at 3.8 characters each.", report.Count(cost.Days, "day", "days")),
+		fmt.Sprintf("Over the last %s. Characters are exact; tokens are estimated at %g characters each.",
+			report.Count(cost.Days, "day", "days"), report.CharactersPerToken),
 	}}
 }
 

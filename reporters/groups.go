@@ -22,7 +22,14 @@ func groupBy[T any, K comparable](items []T, key func(T) K) [][]T {
 
 // firsts keeps the first item of each key.
 func firsts[T any, K comparable](items []T, key func(T) K) []T {
-	return mapped(groupBy(items, key), func(group []T) T { return group[0] })
+	var kept []T
+	seen := map[K]bool{}
+	for _, item := range items {
+		if k := key(item); !seen[k] {
+			kept, seen[k] = append(kept, item), true
+		}
+	}
+	return kept
 }
 
 // mapped never returns nil, so that JSON lists are never null.

@@ -2,9 +2,13 @@ package reporters
 
 import (
 	"bufio"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 
 	"github.com/blastradius/blastradius/internal/report"
 )
@@ -62,11 +66,10 @@ func renderJSON(w *bufio.Writer, doc report.Document, _ Options) error {
 	}
 }
 
+// writeJSON gives what encoding/json gives, but as it goes, where that would hold the whole text twice.
 func writeJSON(w *bufio.Writer, value any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
+	err := json.MarshalWrite(w, value, jsonv1.DefaultOptionsV1(), jsontext.EscapeForHTML(false), jsontext.WithIndent("  "))
+	return errors.Join(err, w.WriteByte('\n'))
 }
 
 func locationJSON(at report.Location) jsonLocation {

@@ -90,7 +90,7 @@ func TestSARIFFingerprintsSurviveAMovedLine(t *testing.T) {
 
 func TestSARIFKeepsToGitHubsLimits(t *testing.T) {
 	result := reportOf("x", 1)
-	result.Findings = append(reportOf(strings.Repeat("long ", 500), 1).Findings, slices.Repeat(result.Findings, mostResults+1)...)
+	result.Findings = slices.Concat(reportOf(strings.Repeat("long ", 500), 1).Findings, slices.Repeat(result.Findings, mostResults+1))
 	run := sarifOf(t, result)
 	notes := run.Invocations[0].ToolExecutionNotifications
 	if len(run.Results) != mostResults || !strings.Contains(*notes[len(notes)-1].Message.Text, "2 lowest-ranked") {

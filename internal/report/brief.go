@@ -54,11 +54,11 @@ type FileCost struct {
 	Spending
 }
 
+// CharactersPerToken is an average, for estimates.
+const CharactersPerToken = 3.8
+
 // Tokens is an estimate.
-func (s Spending) Tokens() int {
-	const charactersPerToken = 3.8
-	return int(float64(s.Characters)/charactersPerToken + 0.5)
-}
+func (s Spending) Tokens() int { return int(float64(s.Characters)/CharactersPerToken + 0.5) }
 
 // Add counts one more text, unless it is empty.
 func (s *Spending) Add(characters int) {

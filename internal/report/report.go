@@ -65,6 +65,9 @@ type Gap struct {
 	Decisive bool
 }
 
+// StaleAfter is the age at which advisories, or a repository's rows, are reported as a gap.
+const StaleAfter = 7 * 24 * time.Hour
+
 // Ignored is a finding set aside, with the reason that its owner gave.
 type Ignored struct {
 	Finding Finding

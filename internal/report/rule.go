@@ -1,5 +1,7 @@
 package report
 
+import "strings"
+
 // RuleID names a kind of finding. Each has a section in docs/rules.md.
 type RuleID string
 
@@ -32,9 +34,5 @@ func Rules() []Rule {
 
 // Key builds a finding's fingerprint. What follows the repository is the same in every clone and fork.
 func Key(repository string, rule RuleID, parts ...string) string {
-	key := repository + ":" + string(rule)
-	for _, part := range parts {
-		key += ":" + part
-	}
-	return key
+	return strings.Join(append([]string{repository, string(rule)}, parts...), ":")
 }

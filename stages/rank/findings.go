@@ -27,9 +27,15 @@ func Findings(findings []report.Finding, usage Usage) {
 		}
 		return cmp.Or(strings.Compare(findings[a.index].Key, findings[b.index].Key), a.index-b.index)
 	})
-	unsorted := slices.Clone(findings)
-	for i, rank := range ranks {
-		findings[i] = unsorted[rank.index]
+	// Each cycle of the permutation is turned in place, since a copy of a whole index's findings is large.
+	for start := range ranks {
+		at := start
+		for ranks[at].index != start {
+			from := ranks[at].index
+			findings[at], findings[from] = findings[from], findings[at]
+			ranks[at].index, at = at, from
+		}
+		ranks[at].index = at
 	}
 }
 

@@ -91,7 +91,7 @@ func TestAReadOnlyHomeStillAnswers(t *testing.T) {
 
 func TestAKillDuringAnImportLeavesTheStoreAsItWas(t *testing.T) {
 	u, code := withSamples(t)
-	want := u.run(1, "check", "--offline", "--format", "compact", code)
+	_, findings, _ := strings.Cut(u.run(1, "check", "--offline", "--format", "compact", code), "\n")
 	const count = 5000
 	for _, record := range flaws("GHSA-many-", count) {
 		id := strings.Split(record, `"`)[3]
@@ -110,7 +110,7 @@ func TestAKillDuringAnImportLeavesTheStoreAsItWas(t *testing.T) {
 	if stored != 0 && stored != count {
 		t.Errorf("%d of %d records are stored", stored, count)
 	}
-	u.says(u.run(1, "check", "--offline", "--format", "compact", code), want[strings.Index(want, "\n"):])
+	u.says(u.run(1, "check", "--offline", "--format", "compact", code), findings)
 }
 
 func TestAKillDuringInstallLeavesWholeSettings(t *testing.T) {

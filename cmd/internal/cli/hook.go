@@ -21,7 +21,7 @@ func hookCommand() *cobra.Command {
 		Example: "  blastradius hook --host codex < event.json",
 		Run:     func(*cobra.Command, []string) {},
 	}
-	cmd.Flags().String("host", hooks.Hosts()[0].Name, "the agent's client: claude, codex, gemini, copilot or cursor")
+	hostFlag(cmd)
 	return cmd
 }
 

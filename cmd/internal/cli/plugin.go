@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"io"
 	"time"
 
@@ -14,15 +15,6 @@ import (
 func pluginCommand(p Process) *cobra.Command {
 	cmd := &cobra.Command{Use: "plugin", Short: "Entry points of the Claude Code plugin", Hidden: true}
 	cmd.AddCommand(&cobra.Command{
-		Use: "hook", Short: "As `hook`, unless Claude Code's settings call that too", DisableFlagParsing: true,
-		Run: func(cmd *cobra.Command, _ []string) {
-			if m, err := p.machine(); err == nil && m.HooksInstalled() {
-				_, _ = io.Copy(io.Discard, p.Stdin) // The client takes an event that was not read for a failure.
-				return
-			}
-			runHook(cmd.Context(), p, nil)
-		},
-	}, &cobra.Command{
 		Use: "mcp", Short: "As `mcp`, but with no tools if Claude Code's settings start that too", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			server := mcp.Server{Version: Version, Open: p.openEnv}
@@ -36,4 +28,13 @@ func pluginCommand(p Process) *cobra.Command {
 		Run: func(*cobra.Command, []string) { time.Sleep(5 * time.Second) },
 	})
 	return cmd
+}
+
+// runPluginHook is `hook`, unless Claude Code's settings call that too. As with `hook`, Run calls it before building any command.
+func runPluginHook(ctx context.Context, p Process) {
+	if m, err := p.machine(); err == nil && m.HooksInstalled() {
+		_, _ = io.Copy(io.Discard, p.Stdin) // The client takes an event that was not read for a failure.
+		return
+	}
+	runHook(ctx, p, nil)
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -38,6 +39,10 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 // Run runs one command line and returns its exit status.
 func Run(ctx context.Context, args []string, process Process) int {
 	if len(args) > 0 && args[0] == "hook" && runHook(ctx, process, args[1:]) {
+		return 0
+	}
+	if slices.Equal(args, []string{"plugin", "hook"}) {
+		runPluginHook(ctx, process)
 		return 0
 	}
 	root := rootCommand(process)

@@ -54,9 +54,9 @@ func open(t *testing.T, driver, source string) *sql.DB {
 	return db
 }
 
-func (x target) exec(t *testing.T, statement string, args ...any) {
+func (x target) exec(t *testing.T, statement string) {
 	t.Helper()
-	if _, err := x.db.Exec(statement, args...); err != nil {
+	if _, err := x.db.Exec(statement); err != nil {
 		t.Fatal(err)
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"os/exec"
 	"strings"
 	"time"
+
+	"github.com/blastradius/blastradius/internal/report"
 )
 
 // HeadlessClaude runs Claude Code where it can read one repository and record what it finds, and nothing else.
@@ -54,6 +56,5 @@ func (c HeadlessClaude) Read(ctx context.Context, folder, request string) (chara
 	} else if err := cmp.Or(ctx.Err(), err, decodeErr); err != nil {
 		return 0, err
 	}
-	const charactersPerToken = 3.8
-	return int(charactersPerToken * float64(run.Usage.Input+run.Usage.Written+run.Usage.Read+run.Usage.Output)), nil
+	return int(report.CharactersPerToken * float64(run.Usage.Input+run.Usage.Written+run.Usage.Read+run.Usage.Output)), nil
 }

@@ -137,7 +137,7 @@ func checkAdvisories(coverage []report.Coverage, now time.Time) Check {
 		if c.AsOf.IsZero() {
 			continue
 		}
-		if whole = append(whole, c.Ecosystem); now.Sub(c.AsOf) > 7*day {
+		if whole = append(whole, c.Ecosystem); now.Sub(c.AsOf) > report.StaleAfter {
 			stale = append(stale, fmt.Sprintf("%s is %d days old", c.Ecosystem, now.Sub(c.AsOf)/day))
 		}
 	}

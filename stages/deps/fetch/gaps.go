@@ -13,7 +13,6 @@ import (
 
 const (
 	day        = 24 * time.Hour
-	staleAfter = 7 * day
 	namesShown = 3
 )
 
@@ -27,7 +26,7 @@ type tally struct {
 	uncovered, withheld []string
 	// wholeActions is why the bulk data for actions could not be had.
 	wholeActions error
-	// stale are the ecosystems that have an answer older than staleAfter.
+	// stale are the ecosystems that have an answer that is too old.
 	stale []string
 }
 
@@ -46,7 +45,7 @@ func (t *tally) add(kind dep.Type, p *pkg, asOf, now time.Time) {
 		if t.oldest.IsZero() || asOf.Before(t.oldest) {
 			t.oldest = asOf
 		}
-		if now.Sub(asOf) > staleAfter && !slices.Contains(t.stale, kind.Ecosystem()) {
+		if now.Sub(asOf) > report.StaleAfter && !slices.Contains(t.stale, kind.Ecosystem()) {
 			t.stale = append(t.stale, kind.Ecosystem())
 		}
 	}
