@@ -23,7 +23,7 @@ func parseAction(source dep.Source, facts *dep.Facts) error {
 	}
 	docs, err := parseSteps(source, "image")
 	for _, doc := range docs {
-		addSteps(facts, doc.Get("runs", "steps"), doc)
+		addSteps(facts, doc.Get("runs", "steps"), readsIn(doc))
 		if image := doc.Get("runs", "image"); strings.HasPrefix(image.Text(), "docker://") {
 			addUses(facts, image)
 		}
@@ -40,13 +40,13 @@ func parseSteps(source dep.Source, words ...string) (docs []*tree.Node, first er
 	return docs, first
 }
 
-// addSteps takes the job or action within which the steps' outputs can be read.
-func addSteps(facts *dep.Facts, steps, scope *tree.Node) {
+// addSteps takes the reads of the job or action that the steps are in.
+func addSteps(facts *dep.Facts, steps *tree.Node, reads workflowReads) {
 	for _, step := range steps.Elements() {
 		if addUses(facts, step.Get("uses")) {
-			facts.AddCall(workflowCall(step, scope, "steps."+step.Get("id").Text()))
+			facts.AddCall(workflowCall(step, reads.of("steps", step.Get("id").Text())))
 		}
-		addSteps(facts, step.Get("parallel"), scope)
+		addSteps(facts, step.Get("parallel"), reads)
 	}
 }
 

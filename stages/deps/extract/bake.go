@@ -2,6 +2,7 @@ package extract
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -17,32 +18,36 @@ func isBakeFile(file string) bool {
 // parseBake reads the images that the targets of a Docker Bake file are tagged as.
 func parseBake(source dep.Source, facts *dep.Facts) error {
 	body, err := parseHCL(source.Path, source.Text, func(name, _ string) bool { return name == "variable" || name == "target" })
-	text := func(expr hcl.Expression) string { return bakeText(body, expr, 0) }
+	defaults := bakeVariables(hclLabelledAttributes(body, "variable", "default"))
+	contexts, dockerfiles := hclLabelledAttributes(body, "target", "context"), hclLabelledAttributes(body, "target", "dockerfile")
 	for _, target := range hclBlocks(body, "target", 1) {
-		from := build{context: path.Join(path.Dir(source.Path), text(bakeAttribute(body, target, "context")))}
-		if dockerfile := text(bakeAttribute(body, target, "dockerfile")); dockerfile != "" {
+		from := build{context: path.Join(path.Dir(source.Path), defaults.inherited(target, contexts))}
+		if dockerfile := defaults.inherited(target, dockerfiles); dockerfile != "" {
 			from.dockerfile = path.Join(from.context, dockerfile)
 		}
 		for _, tag := range hclItems(hclAttribute(target.Body, "tags")) {
-			addPush(facts, hclLine(tag), text(tag), from)
+			addPush(facts, hclLine(tag), defaults.text(tag, 0), from)
 		}
 	}
 	return err
 }
 
-// bakeAttribute looks in the target, then in those that it inherits from directly.
-func bakeAttribute(file hcl.Body, target *hcl.Block, name string) hcl.Expression {
-	expr := hclAttribute(target.Body, name)
-	for _, parent := range hclItems(hclAttribute(target.Body, "inherits")) {
+// bakeVariables are the defaults of a file's variables.
+type bakeVariables map[string]hcl.Expression
+
+// inherited takes a setting from the target, else from those that it inherits from directly, of which the last wins.
+func (v bakeVariables) inherited(target *hcl.Block, byTarget map[string]hcl.Expression) string {
+	expr := byTarget[target.Labels[0]]
+	for _, parent := range slices.Backward(hclItems(hclAttribute(target.Body, "inherits"))) {
 		if expr == nil {
-			expr = hclLabelledAttribute(file, "target", bakeText(file, parent, 0), name)
+			expr = byTarget[v.text(parent, 0)]
 		}
 	}
-	return expr
+	return v.text(expr, 0)
 }
 
-// bakeText evaluates a string with the defaults of the file's variables. What it cannot know is marked as unset.
-func bakeText(file hcl.Body, expr hcl.Expression, depth int) string {
+// text evaluates a string. What it cannot know is marked as unset.
+func (v bakeVariables) text(expr hcl.Expression, depth int) string {
 	const deepest, mostVariables = 3, 8
 	if expr == nil {
 		return ""
@@ -53,8 +58,8 @@ func bakeText(file hcl.Body, expr hcl.Expression, depth int) string {
 	values := map[string]cty.Value{}
 	for _, used := range expr.Variables() {
 		value := unset(used.RootName())
-		if fallback := hclLabelledAttribute(file, "variable", used.RootName(), "default"); fallback != nil {
-			value = bakeText(file, fallback, depth+1)
+		if fallback := v[used.RootName()]; fallback != nil {
+			value = v.text(fallback, depth+1)
 		}
 		values[used.RootName()] = cty.StringVal(value)
 	}

@@ -8,18 +8,12 @@ import (
 	"github.com/blastradius/blastradius/internal/tree"
 )
 
-// workflowCall reads what a step or a job passes, and what its scope reads of it under any of its names, such as steps.build.
-func workflowCall(caller, scope *tree.Node, names ...string) dep.Call {
-	call := dep.Call{
-		Names:    slices.Concat(keysOf(caller.Get("with"), dep.Input), keysOf(caller.Get("secrets"), dep.Secret)),
+// workflowCall reads what a step or a job passes, and adds what is read of it.
+func workflowCall(caller *tree.Node, reads ...[]dep.Mention) dep.Call {
+	return dep.Call{
+		Names:    slices.Concat(keysOf(caller.Get("with"), dep.Input), keysOf(caller.Get("secrets"), dep.Secret), slices.Concat(reads...)),
 		Inherits: caller.Get("secrets").Text() == "inherit",
 	}
-	for _, name := range names {
-		if !strings.HasSuffix(name, ".") {
-			call.Names = appendOutputReads(call.Names, scope, strings.ToLower(name)+".outputs")
-		}
-	}
-	return call
 }
 
 func keysOf(node *tree.Node, kind dep.MemberKind) []dep.Mention {
@@ -30,31 +24,42 @@ func keysOf(node *tree.Node, kind dep.MemberKind) []dep.Mention {
 	return keys
 }
 
-// appendOutputReads finds OUTPUTS.name in every value, in any case and with ['name'] for .name, as GitHub's expressions do.
-func appendOutputReads(reads []dep.Mention, node *tree.Node, outputs string) []dep.Mention {
-	for _, item := range node.Elements() {
-		reads = appendOutputReads(reads, item, outputs)
-	}
-	for _, field := range node.Entries() {
-		reads = appendOutputReads(reads, field.Value, outputs)
-	}
-	if !strings.Contains(node.Text(), ".outputs") {
-		return reads
-	}
-	dotted := strings.NewReplacer("['", ".", "']", "")
-	parts := strings.Split(dotted.Replace(strings.ToLower(node.Value)), outputs)
-	line := node.Line
-	for i, part := range parts[1:] {
-		line += strings.Count(parts[i], "\n")
-		if name := leadingName(strings.TrimPrefix(part, ".")); name != "" {
-			reads = append(reads, dep.Mention{Kind: dep.Output, Name: name, Line: line})
-		}
-	}
+// workflowReads are the outputs that a workflow, job or action reads, by what they belong to, such as steps.build.
+type workflowReads map[string][]dep.Mention
+
+func readsIn(scope *tree.Node) workflowReads {
+	reads := workflowReads{}
+	reads.collect(scope)
 	return reads
 }
 
-// leadingName is the identifier that a text starts with.
-func leadingName(text string) string {
-	const nameBytes = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
-	return text[:len(text)-len(strings.TrimLeft(text, nameBytes))]
+func (r workflowReads) of(context, id string) []dep.Mention {
+	return r[context+"."+strings.ToLower(id)]
 }
+
+// collect finds CONTEXT.ID.outputs.NAME in every value, in any case and with ['name'] for .name, as GitHub's expressions do.
+func (r workflowReads) collect(node *tree.Node) {
+	for _, item := range node.Elements() {
+		r.collect(item)
+	}
+	for _, field := range node.Entries() {
+		r.collect(field.Value)
+	}
+	if !strings.Contains(node.Text(), ".outputs") {
+		return
+	}
+	dotted := strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(node.Value), "['", "."), "']", "")
+	parts, line := strings.Split(dotted, ".outputs."), node.Line
+	for i, after := range parts[1:] {
+		before := parts[i]
+		line += strings.Count(before, "\n")
+		if owner, name := before[len(strings.TrimRight(before, nameBytes+".")):], leadingName(after); name != "" {
+			r[owner] = append(r[owner], dep.Mention{Kind: dep.Output, Name: name, Line: line})
+		}
+	}
+}
+
+const nameBytes = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
+
+// leadingName is the identifier that a text starts with.
+func leadingName(text string) string { return text[:len(text)-len(strings.TrimLeft(text, nameBytes))] }

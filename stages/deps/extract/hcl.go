@@ -2,6 +2,7 @@ package extract
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -74,14 +75,25 @@ func hclBlockAttribute(body hcl.Body, kind, name string) hcl.Expression {
 	return nil
 }
 
-// hclLabelledAttribute finds an attribute in the block of a type that has this label.
-func hclLabelledAttribute(body hcl.Body, kind, label, name string) hcl.Expression {
-	for _, block := range hclBlocks(body, kind, 1) {
-		if block.Labels[0] == label {
-			return hclAttribute(block.Body, name)
+// hclLabelledAttributes gives one attribute of each block of a type, by the block's label.
+func hclLabelledAttributes(body hcl.Body, kind, name string) map[string]hcl.Expression {
+	attributes := map[string]hcl.Expression{}
+	for _, block := range slices.Backward(hclBlocks(body, kind, 1)) {
+		attributes[block.Labels[0]] = hclAttribute(block.Body, name)
+	}
+	return attributes
+}
+
+// hclLocals gives the attributes of all the locals blocks.
+func hclLocals(body hcl.Body) map[string]hcl.Expression {
+	locals := map[string]hcl.Expression{}
+	for _, block := range hclBlocks(body, "locals", 0) {
+		attributes, _ := block.Body.JustAttributes()
+		for name, attribute := range attributes {
+			locals[name] = attribute.Expr
 		}
 	}
-	return nil
+	return locals
 }
 
 func hclLine(expr hcl.Expression) int { return expr.Range().Start.Line }

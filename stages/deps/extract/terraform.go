@@ -24,9 +24,10 @@ type terraformFile struct {
 	hclScope
 	source dep.Source
 	facts  *dep.Facts
-	// bodies holds the definitions in each file of the folder that has been asked for them, by name.
-	bodies map[string]hcl.Body
-	lines  func() []string
+	// bodies and defined hold each file of the folder that has been asked, by name.
+	bodies  map[string]hcl.Body
+	defined map[string]definitions
+	lines   func() []string
 }
 
 func parseTerraform(source dep.Source, facts *dep.Facts) error {
@@ -34,7 +35,7 @@ func parseTerraform(source dep.Source, facts *dep.Facts) error {
 		return nil
 	}
 	body, err := parseHCL(source.Path, source.Text, mayHoldTerraformReference)
-	t := &terraformFile{source: source, facts: facts, bodies: map[string]hcl.Body{}}
+	t := &terraformFile{source: source, facts: facts, bodies: map[string]hcl.Body{}, defined: map[string]definitions{}}
 	t.lines = sync.OnceValue(func() []string { return strings.Split(source.Text, "\n") })
 	t.hclScope = hclScope{lookup: t.named, functions: hclFunctions(), steps: new(int)}
 	for _, module := range hclBlocks(body, "module", 1) {
@@ -70,18 +71,22 @@ func (t *terraformFile) named(root, name string) cty.Value {
 		}
 	}
 	for _, file := range []string{path.Base(t.source.Path), "variables.tf", "locals.tf", "main.tf", "vars.tf", "versions.tf", "variables.tofu", "locals.tofu"} {
-		if expr := terraformDefinition(t.beside(file), root, name); expr != nil {
+		if expr := t.definitionsIn(file)[root][name]; expr != nil {
 			return t.value(expr)
 		}
 	}
 	return cty.DynamicVal
 }
 
-func terraformDefinition(body hcl.Body, root, name string) hcl.Expression {
-	if root == "var" {
-		return hclLabelledAttribute(body, "variable", name, "default")
+// definitions are the defaults of a file's variables under "var", and its locals under "local".
+type definitions map[string]map[string]hcl.Expression
+
+func (t *terraformFile) definitionsIn(name string) definitions {
+	if t.defined[name] == nil {
+		body := t.beside(name)
+		t.defined[name] = definitions{"var": hclLabelledAttributes(body, "variable", "default"), "local": hclLocals(body)}
 	}
-	return hclBlockAttribute(body, "locals", name)
+	return t.defined[name]
 }
 
 // beside is empty for a file that is missing, and partial for one that is broken.

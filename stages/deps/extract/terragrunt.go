@@ -103,7 +103,7 @@ func (f terragruntFile) named(root, name string) cty.Value {
 	case "local":
 		return f.scope().value(hclBlockAttribute(f.body, "locals", name))
 	case "include":
-		if parent, ok := f.included(hclLabelledAttribute(f.body, "include", name, "path")); ok {
+		if parent, ok := f.included(hclLabelledAttributes(f.body, "include", "path")[name]); ok {
 			return parent.exposed()
 		}
 		// A lone include with no label is exposed directly, as include.locals.
@@ -147,11 +147,8 @@ func (r *terragruntReader) read(name string) (string, bool) {
 // exposed is what other files see of this one.
 func (f terragruntFile) exposed() cty.Value {
 	scope, locals := f.scope(), map[string]cty.Value{}
-	for _, block := range hclBlocks(f.body, "locals", 0) {
-		attributes, _ := block.Body.JustAttributes()
-		for name, attribute := range attributes {
-			locals[name] = scope.value(attribute.Expr)
-		}
+	for name, expr := range hclLocals(f.body) {
+		locals[name] = scope.value(expr)
 	}
 	return cty.ObjectVal(map[string]cty.Value{"locals": cty.ObjectVal(locals)})
 }

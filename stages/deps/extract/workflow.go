@@ -21,11 +21,12 @@ func isWorkflow(file string) bool {
 func parseWorkflow(source dep.Source, facts *dep.Facts) error {
 	docs, err := parseSteps(source, "container", "services", "matrix", "inputs")
 	for _, doc := range docs {
+		reads := readsIn(doc)
 		for _, job := range doc.Get("jobs").Entries() {
 			if addUses(facts, job.Value.Get("uses")) {
-				facts.AddCall(workflowCall(job.Value, doc, "needs."+job.Key, "jobs."+job.Key))
+				facts.AddCall(workflowCall(job.Value, reads.of("needs", job.Key), reads.of("jobs", job.Key)))
 			}
-			addSteps(facts, job.Value.Get("steps"), job.Value)
+			addSteps(facts, job.Value.Get("steps"), readsIn(job.Value))
 			addJobImage(facts, doc, job.Value, job.Value.Get("container"))
 			for _, service := range job.Value.Get("services").Entries() {
 				addJobImage(facts, doc, job.Value, service.Value)
