@@ -71,11 +71,12 @@ func (e *Evaluator) question(ref dep.Reference) question {
 		q.spec, q.hint, q.pinning, q.origin = ref.Spec, ref.Hint, version.Pinning(ref), ref.Origin
 	}
 	q.peer = ref.Scope == dep.Peer && ref.Resolved == ""
-	if ref.Origin == dep.PrivateRegistry || e.private != nil && e.private(ref.Artifact) {
+	switch {
+	case ref.Origin == dep.PrivateRegistry || e.private != nil && e.private(ref.Artifact):
 		q.namesake = "the name is private here, and the advisory is about the public package"
-	} else if ref.Origin == dep.Folder {
+	case ref.Origin == dep.Folder:
 		q.namesake = "it is a crate in this repository, which may or may not be the published one"
-	} else if !advisory.Describes(ref) {
+	case !advisory.Describes(ref):
 		q.namesake = "it comes from outside the registry that the advisory is about"
 	}
 	return q

@@ -126,20 +126,11 @@ func (t *terraformFile) releaseValues(values hcl.Expression) (keys []dep.Mention
 	called, notCall := hcl.ExprCall(values)
 	switch {
 	case notCall.HasErrors() || len(called.Arguments) == 0:
-		return valueKeys(&tree.Node{Kind: tree.Scalar, Value: t.heredoc(values), Line: hclLine(values) + 1}, ""), true
+		return valueKeys(&tree.Node{Kind: tree.Scalar, Value: heredocText(t.lines(), values), Line: hclLine(values) + 1}, ""), true
 	case called.Name == "yamlencode" || called.Name == "jsonencode":
 		return hclKeys(called.Arguments[0], "", maxValueDepth)
 	default:
 		name, _ := t.text(called.Arguments[0])
 		return valueKeys(readYAMLBeside(t.source, name), path.Join(path.Dir(t.source.Path), name)), true
 	}
-}
-
-// heredoc is the text between the markers, as written; empty for any other expression.
-func (t *terraformFile) heredoc(expr hcl.Expression) string {
-	lines, span := t.lines(), expr.Range()
-	if span.End.Line == span.Start.Line || !strings.Contains(lines[span.Start.Line-1], "<<") {
-		return ""
-	}
-	return strings.Join(lines[span.Start.Line:span.End.Line-1], "\n")
 }

@@ -44,6 +44,7 @@ func readCompose(source dep.Source, documents []yamldoc.Document, facts *dep.Fac
 			if text := composeImage(service.Value, environment); text != "" && !built[text] {
 				addImage(facts, image.Line, text)
 			}
+			addComposeVolumes(service.Value.Get("volumes"), environment, facts)
 			addComposePush(source, service.Value, environment, facts)
 			addComposeBuild(source, service.Value.Get("build"), environment, facts)
 		}
@@ -85,6 +86,14 @@ func builtImages(services []tree.Field, environment func() variables) map[string
 		}
 	}
 	return built
+}
+
+func addComposeVolumes(volumes *tree.Node, environment func() variables, facts *dep.Facts) {
+	for _, volume := range volumes.Elements() {
+		if image := volume.Get("source"); image != nil && volume.Get("type").Text() == "image" {
+			addImage(facts, image.Line, environment().expandImage(image.Value))
+		}
+	}
 }
 
 // addComposeBuild reads the images that a build names in the Compose file itself.

@@ -85,6 +85,9 @@ func (p gitlabPipeline) addJob(job *tree.Node) {
 	p.addPushes(lineage)
 	for _, key := range []string{"image", "services"} {
 		node := inherited(append(slices.Clip(lineage), p.doc.Get("default"), p.doc), key)
+		if isGitLabReference(node) {
+			node = p.doc.Get(node.Texts()...)
+		}
 		p.used[node] = true
 		p.addImages(node, lineage)
 	}
@@ -124,7 +127,7 @@ func (p gitlabPipeline) addImages(node *tree.Node, lineage []*tree.Node) {
 	}
 }
 
-// isGitLabReference recognises !reference [job, key], whose target is read where it stands.
+// isGitLabReference recognises !reference [job, key], whose target, if it is in another file, is read there.
 func isGitLabReference(node *tree.Node) bool {
 	keys := node.Elements()
 	return len(keys) > 1 && (strings.HasPrefix(keys[0].Value, ".") || keys[1].Value == "image" || keys[1].Value == "services")

@@ -120,3 +120,12 @@ func hclField(object hcl.Expression, name string) hcl.Expression {
 	}
 	return nil
 }
+
+// heredocText is what stands between the markers, as written; empty for any other expression.
+func heredocText(lines []string, expr hcl.Expression) string {
+	first, last := hclLine(expr), min(expr.Range().End.Line, len(lines))
+	if last <= first || !strings.Contains(lines[first-1], "<<") {
+		return ""
+	}
+	return strings.Join(lines[first:last-1], "\n") + "\n"
+}

@@ -75,6 +75,10 @@ func (v helmValues) walk(key string, node *tree.Node) {
 	for _, item := range node.Elements() {
 		v.walk(key, item)
 	}
+	if mentions(key, "ontainers", "idecars") && strings.Contains(node.Text(), "image:") {
+		// Many charts take further containers as the text of a template.
+		addImageLines(yamldoc.Document{Text: yamldoc.MaskTemplate(node.Value), LinesBefore: node.Line - 1}, v.facts)
+	}
 	if !node.Is(tree.Map) || holdsFreeText(key) {
 		return
 	}

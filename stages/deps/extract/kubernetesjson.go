@@ -10,7 +10,7 @@ import (
 // isKubernetesJSON goes by the path, because opening every JSON file would cost more than all else.
 func isKubernetesJSON(file string) bool {
 	return strings.HasSuffix(file, ".json") &&
-		mentions(strings.ToLower(file), "k8s", "kube", "openshift", "manifests/", "deploy", "pod.", "job.", "statefulset", "daemonset")
+		mentions(strings.ToLower(file), "k8s", "kube", "openshift", "manifests/", "deploy", "pod.", "job.", "controller.", "statefulset", "daemonset")
 }
 
 func parseKubernetesJSON(source dep.Source, facts *dep.Facts) error {

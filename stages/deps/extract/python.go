@@ -38,7 +38,7 @@ func parsePEP508(text string, scope dep.Scope) (ref dep.Reference, ok bool) {
 	return ref, ref.Spec == "" || isPEP440Range(ref.Spec)
 }
 
-const pythonNameBytes = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_."
+const pythonNameBytes = nameBytes + "."
 
 // isPEP440Range checks the shape alone: each clause is an operator and a word.
 func isPEP440Range(spec string) bool {

@@ -15,13 +15,9 @@ func addGenerated(source dep.Source, body hcl.Body, facts *dep.Facts) {
 		if contents == nil {
 			continue
 		}
-		lines, generated := strings.SplitAfter(source.Text, "\n"), source
-		first, last := hclLine(contents), min(contents.Range().End.Line, len(lines))
-		isHeredoc := last > first && strings.Contains(lines[first-1], "<<")
-		if isHeredoc {
-			generated.Text = strings.Repeat("\n", first) + strings.Join(lines[first:last-1], "")
-		}
-		if !isHeredoc || parseTerraform(generated, facts) != nil {
+		first, text, generated := hclLine(contents), heredocText(strings.Split(source.Text, "\n"), contents), source
+		generated.Text = strings.Repeat("\n", first) + text
+		if text == "" || parseTerraform(generated, facts) != nil {
 			facts.Unresolved(first, "generated Terraform is built by a template, which is not rendered")
 		}
 	}

@@ -29,6 +29,7 @@ func yamlDialects() []yamlDialect {
 		{claimsKustomization, readKustomization},
 		{claimsKubernetes, readKubernetes},
 		{claimsHelmfile, readHelmfile},
+		{claimsOtherCI, readOtherCI},
 		{claimsCompose, readCompose},
 		{claimsGitLabCI, readGitLabCI},
 		{claimsHelmValues, readHelmValues},

@@ -91,11 +91,11 @@ func describeBreaks(findings []report.Finding, gaps []report.Gap) (lines []strin
 	for _, finding := range findings {
 		change, _ := finding.Detail.(report.Break)
 		for _, row := range finding.Reach {
-			line := fmt.Sprintf("%s:%d %s %s at %s", row.At.File, row.At.Line, change.Kind, change.Name, row.Arrives)
+			parts := []string{fmt.Sprintf("%s:%d %s %s at %s", row.At.File, row.At.Line, change.Kind, change.Name, row.Arrives)}
 			for _, use := range row.Uses {
-				line += fmt.Sprintf(", %s:%d", filepath.Base(use.File), use.Line)
+				parts = append(parts, fmt.Sprintf("%s:%d", filepath.Base(use.File), use.Line))
 			}
-			lines = append(lines, line+"\n")
+			lines = append(lines, strings.Join(parts, ", ")+"\n")
 		}
 	}
 	for _, gap := range gaps {
