@@ -64,7 +64,7 @@ func (s FileState) sameInterface(other FileState) bool {
 // breaks finds the call sites that one file's change breaks, and for a Dockerfile all that its image reaches.
 func (v *Visit) breaks(ctx context.Context, earlier FileState) ([]report.Finding, error) {
 	now := v.State(earlier.Path)
-	if now.Digest == earlier.Digest || now.sameInterface(earlier) && !contract.IsDockerfile(now.Path) {
+	if now.Digest == earlier.Digest || now.sameInterface(earlier) && !dep.IsDockerfile(now.Path) {
 		return nil, nil
 	}
 	root, err := os.OpenRoot(v.Top)
@@ -80,7 +80,7 @@ func (v *Visit) breaks(ctx context.Context, earlier FileState) ([]report.Finding
 		Env: v.env, identity: git.Identity{Key: v.Repository.Identity, Name: v.Repository.Name}, changed: []string{now.Path},
 		before: revision{files, v.files, earlier}, after: revision{files, v.files, now},
 		releases: gitReleases(ctx, git.Checkout{Dir: v.Top}, "HEAD", "", ""), sites: newSiteReader(v.env),
-		listsReach: func(t dep.Type) bool { return t == dep.DockerImage && contract.IsDockerfile(now.Path) },
+		listsReach: func(t dep.Type) bool { return t == dep.DockerImage && dep.IsDockerfile(now.Path) },
 	}
 	err = d.followPublications(ctx)
 	rank.Findings(d.findings, nil)

@@ -23,7 +23,7 @@ func tagPinning(tag string) dep.Pinning {
 	switch {
 	case !strings.ContainsAny(tag, digits) || strings.HasPrefix(tag, "latest"):
 		return dep.Unpinned
-	case r.full() || mayBeCommit(strings.TrimPrefix(tag, "sha-")):
+	case r.full() || MayBeCommit(strings.TrimPrefix(tag, "sha-")):
 		return dep.Exact
 	case len(tag) >= len("20240105") && datePattern().MatchString(tag):
 		return dep.Exact
@@ -46,7 +46,7 @@ func compareTags(a, b string) (order int, ok bool) {
 // tagRelease finds no numbers in a tag that is a commit, even if it starts with digits.
 func tagRelease(spec string) release {
 	tag, _, _ := strings.Cut(spec, "@")
-	if mayBeCommit(tag) && strings.Trim(tag, digits) != "" {
+	if MayBeCommit(tag) && strings.Trim(tag, digits) != "" {
 		return release{}
 	}
 	return split(tag)

@@ -40,7 +40,7 @@ func Highest(texts []string) string {
 func NextMajor(texts []string) string {
 	var major uint64
 	for _, text := range texts {
-		if r := split(text); len(r.numbers) > 0 && !mayBeCommit(text) {
+		if r := split(text); len(r.numbers) > 0 && !MayBeCommit(text) {
 			major = max(major, r.numbers[0])
 		}
 	}

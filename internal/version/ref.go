@@ -14,13 +14,14 @@ const (
 
 // readRef reads a tag or a Go version. `v4` is any 4.x, and `v4.1` any 4.1.x.
 func readRef(text string) (branch, bool) {
-	if r := split(text); mayBeCommit(text) || !r.short() && !r.full() {
+	if r := split(text); MayBeCommit(text) || !r.short() && !r.full() {
 		return nil, false
 	}
 	return branch{{"=", text}}.semantic("=")
 }
 
-func mayBeCommit(text string) bool {
+// MayBeCommit is also true of a date such as 20240105.
+func MayBeCommit(text string) bool {
 	return len(text) >= shortCommit && strings.Trim(text, digits+"abcdefABCDEF") == ""
 }
 
@@ -28,9 +29,9 @@ func refPinning(ref string) dep.Pinning {
 	ref = strings.TrimPrefix(ref, "refs/tags/")
 	r := split(ref)
 	switch {
-	case mayBeCommit(ref) && len(ref) < fullCommit && strings.Trim(ref, digits) == "":
+	case MayBeCommit(ref) && len(ref) < fullCommit && strings.Trim(ref, digits) == "":
 		return dep.UnknownPinning // A date, or a short commit.
-	case mayBeCommit(ref):
+	case MayBeCommit(ref):
 		return dep.SHA
 	case r.full():
 		return dep.Exact

@@ -34,7 +34,7 @@ func Parse(t dep.Type, text string) (Version, bool) {
 	if t == dep.PythonPackage {
 		return parsePython(text)
 	}
-	if namesRefs(t) && mayBeCommit(text) {
+	if namesRefs(t) && MayBeCommit(text) {
 		return Version{}, false
 	}
 	// The strict parser is several times faster, and nearly every version passes it.

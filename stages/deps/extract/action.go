@@ -8,6 +8,7 @@ import (
 	"github.com/blastradius/blastradius/internal/address"
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/tree"
+	"github.com/blastradius/blastradius/internal/version"
 	"github.com/blastradius/blastradius/internal/yamldoc"
 )
 
@@ -66,7 +67,7 @@ func addUses(facts *dep.Facts, uses *tree.Node) bool {
 	case !ok:
 		facts.Unreadable(uses.Line, "uses is not OWNER/REPO@REF")
 	default:
-		if isCommitSHA(ref.Spec) {
+		if version.MayBeCommit(ref.Spec) {
 			ref.Hint = versionInComment(uses.Comment)
 		}
 		facts.Add(uses.Line, ref)
@@ -90,22 +91,18 @@ func actionReference(text string) (dep.Reference, bool) {
 	return ref, owner != "" && repository != "" && !strings.ContainsAny(text, " :?")
 }
 
-func isCommitSHA(ref string) bool {
-	return len(ref) >= 7 && strings.Trim(ref, "0123456789abcdefABCDEF") == ""
-}
-
 // versionInComment reads what pinning tools write: "v4.2.2", "tag=v4.2.2", "pin@v4", "renovate: tag=v4".
 func versionInComment(comment string) string {
 	for i, word := range strings.Fields(comment) {
 		label := strings.LastIndexAny(word, "=@")
-		version := strings.Trim(word[label+1:], ",;()")
-		if rest, isCapital := strings.CutPrefix(version, "V"); isCapital {
-			version = "v" + rest
+		tag := strings.Trim(word[label+1:], ",;()")
+		if rest, isCapital := strings.CutPrefix(tag, "V"); isCapital {
+			tag = "v" + rest
 		}
-		number := strings.TrimPrefix(version, "v")
-		isVersion := number != "" && '0' <= number[0] && number[0] <= '9' && (number != version || strings.Contains(number, "."))
+		number := strings.TrimPrefix(tag, "v")
+		isVersion := number != "" && '0' <= number[0] && number[0] <= '9' && (number != tag || strings.Contains(number, "."))
 		if isVersion && (i == 0 || label >= 0) {
-			return version
+			return tag
 		}
 	}
 	return ""

@@ -127,3 +127,10 @@ func (d *dockerfile) lineOf(instruction *parser.Node, word string) int {
 	}
 	return instruction.StartLine
 }
+
+func mayNameBase(source dep.Source) bool {
+	if _, first := firstContent(source.Text); dep.IsProgram(source.Path) {
+		return strings.HasPrefix(first, "FROM ") || strings.HasPrefix(first, "ARG ")
+	}
+	return strings.Contains(strings.ToLower(source.Text), "from")
+}

@@ -10,15 +10,15 @@ func Formats() []dep.Format {
 	return append(packageFormats(), []dep.Format{
 		{Name: "workflow", Version: 1, Decisive: true, Match: isWorkflow, Parse: distinct(parseWorkflow)},
 		{Name: "action", Version: 1, Decisive: true, Match: isAction, Parse: distinct(parseAction)},
-		{Name: "dockerfile", Version: 1, Match: isDockerfile, Parse: distinct(parseDockerfile)},
+		{Name: "dockerfile", Version: 1, Match: dep.IsDockerfile, Parse: distinct(parseDockerfile)},
 		{Name: "devcontainer", Version: 1, Match: isDevcontainer, Parse: parseDevcontainer},
-		{Name: "terraform", Version: 1, Match: isTerraform, Parse: parseTerraform},
+		{Name: "terraform", Version: 1, Match: dep.IsTerraform, Parse: parseTerraform},
 		{Name: "provider lock", Version: 1, Match: isProviderLock, Parse: parseProviderLock},
 		{Name: "bake", Version: 1, Match: isBakeFile, Parse: parseBake},
 		{Name: "codeowners", Version: 1, Match: isCodeowners, Parse: parseCodeowners},
 		{Name: "terragrunt", Version: 1, Match: isTerragrunt, Parse: parseTerragrunt},
 		{Name: "helm partial", Version: 1, Match: isHelmPartial, Parse: distinct(parseHelmTemplate)},
-		{Name: "yaml", Version: 1, Match: isYAML, Parse: distinct(parseYAMLManifest)},
+		{Name: "yaml", Version: 1, Match: isYAMLManifest, Parse: distinct(parseYAMLManifest)},
 		{Name: "helmfile template", Version: 1, Match: isHelmfileTemplate, Parse: distinct(parseYAMLManifest)},
 		{Name: "kubernetes json", Version: 1, Match: isKubernetesJSON, Parse: distinct(parseKubernetesJSON)},
 	}...)

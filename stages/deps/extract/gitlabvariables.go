@@ -28,7 +28,7 @@ func gitlabGlobals(source dep.Source, own *tree.Node) map[string]*tree.Node {
 			doc = readYAMLAt(source, file, "include", "variables")
 		}
 		for _, include := range doc.Get("include").OneOrMany() {
-			if local := scalarOrField(include, "local").Text(); isYAML(local) && !strings.Contains(local, "://") {
+			if local := scalarOrField(include, "local").Text(); dep.IsYAML(local) && !strings.Contains(local, "://") {
 				collect(path.Clean(strings.TrimPrefix(local, "/")))
 			}
 		}

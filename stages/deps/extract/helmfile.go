@@ -11,7 +11,7 @@ import (
 
 func isHelmfileTemplate(file string) bool {
 	name, isTemplate := strings.CutSuffix(file, ".gotmpl")
-	return isTemplate && isYAML(name) && strings.Contains(name, "helmfile")
+	return isTemplate && dep.IsYAML(name) && strings.Contains(name, "helmfile")
 }
 
 func claimsHelmfile(file string, document yamldoc.Document) bool {

@@ -14,11 +14,6 @@ import (
 	"github.com/blastradius/blastradius/internal/dep"
 )
 
-func isTerraform(file string) bool {
-	file = strings.TrimSuffix(file, ".json")
-	return strings.HasSuffix(file, ".tf") || strings.HasSuffix(file, ".tofu")
-}
-
 // terraformFile reads one file of a module.
 type terraformFile struct {
 	hclScope

@@ -9,7 +9,7 @@ import (
 )
 
 func isWorkflow(file string) bool {
-	if !isYAML(file) {
+	if !dep.IsYAML(file) {
 		return false
 	}
 	dir := path.Dir(file)

@@ -11,9 +11,7 @@ import (
 	"github.com/blastradius/blastradius/internal/yamldoc"
 )
 
-func isYAML(file string) bool {
-	return strings.HasSuffix(file, ".yaml") || strings.HasSuffix(file, ".yml") || path.Base(file) == "Kustomization"
-}
+func isYAMLManifest(file string) bool { return dep.IsYAML(file) || path.Base(file) == "Kustomization" }
 
 // yamlDialect is one tool's use of YAML. Most have no fixed file name, so a document's text decides too.
 type yamlDialect struct {

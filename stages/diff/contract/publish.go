@@ -44,7 +44,7 @@ func packageOf(file dep.File) []dep.Publication {
 func ownNames(identity, name string, files []dep.File) []dep.Artifact {
 	host, _, _ := strings.Cut(identity, "/")
 	names := []dep.Artifact{{Type: dep.GitHubAction, Name: name}, {Type: dep.GitLabInclude, Name: name}}
-	if !slices.ContainsFunc(files, func(file dep.File) bool { return isTerraform(file.Path) }) {
+	if !slices.ContainsFunc(files, func(file dep.File) bool { return dep.IsTerraform(file.Path) }) {
 		return names
 	}
 	names = append(names, dep.Artifact{Type: dep.TerraformModule, Name: identity})
@@ -55,9 +55,4 @@ func ownNames(identity, name string, files []dep.File) []dep.Artifact {
 		}
 	}
 	return names
-}
-
-func isTerraform(file string) bool {
-	file = strings.TrimSuffix(file, ".json")
-	return strings.HasSuffix(file, ".tf") || strings.HasSuffix(file, ".tofu")
 }

@@ -28,8 +28,8 @@ func Needs(ref dep.Reference, file string) bool {
 // mayRead reports whether a file can read the outputs of a module that another calls:
 // in Terraform one of the same folder, and in Terragrunt any unit.
 func mayRead(file, caller string) bool {
-	if isTerraform(caller) {
-		return isTerraform(file) && path.Dir(file) == path.Dir(caller)
+	if dep.IsTerraform(caller) {
+		return dep.IsTerraform(file) && path.Dir(file) == path.Dir(caller)
 	}
 	return path.Base(file) == "terragrunt.hcl"
 }

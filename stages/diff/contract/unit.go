@@ -24,10 +24,6 @@ func HasParts(t dep.Type) bool {
 
 func (u Unit) root() string { return path.Join(u.Folder, u.Subpath) }
 
-func isYAML(file string) bool {
-	return strings.HasSuffix(file, ".yml") || strings.HasSuffix(file, ".yaml")
-}
-
 // relative is not ok for a file outside the folder.
 func relative(folder, file string) (string, bool) {
 	if folder == "." {
@@ -40,7 +36,7 @@ func relative(folder, file string) (string, bool) {
 func (u Unit) Defines(file string) bool {
 	name, inside := relative(u.root(), file)
 	switch {
-	case (u.Type == dep.GitHubAction || u.Type == dep.GitLabInclude) && isYAML(u.Subpath):
+	case (u.Type == dep.GitHubAction || u.Type == dep.GitLabInclude) && dep.IsYAML(u.Subpath):
 		return file == u.root()
 	case u.Type == dep.GitLabInclude:
 		component := path.Join(u.Folder, "templates", u.Subpath)
@@ -48,7 +44,7 @@ func (u Unit) Defines(file string) bool {
 	case u.Type == dep.GitHubAction:
 		return inside && (name == "action.yml" || name == "action.yaml")
 	case u.Type == dep.TerraformModule:
-		return inside && !strings.Contains(name, "/") && isTerraform(name)
+		return inside && !strings.Contains(name, "/") && dep.IsTerraform(name)
 	case u.Type == dep.HelmChart:
 		return inside && (name == "Chart.yaml" || name == "values.yaml" || strings.HasPrefix(name, "templates/"))
 	default:
@@ -59,11 +55,11 @@ func (u Unit) Defines(file string) bool {
 // Definable lists the types to whose interface a file of this name could belong.
 func Definable(file string) []dep.Type {
 	switch name := path.Base(file); {
-	case isTerraform(name):
+	case dep.IsTerraform(name):
 		return []dep.Type{dep.TerraformModule}
 	case name == "values.yaml" || name == "Chart.yaml":
 		return []dep.Type{dep.HelmChart}
-	case isYAML(name):
+	case dep.IsYAML(name):
 		return []dep.Type{dep.GitHubAction, dep.GitLabInclude}
 	default:
 		return nil
@@ -79,7 +75,7 @@ func (u Unit) MadeFrom(file string) bool {
 	if !inside || u.Type == dep.GitLabInclude || isIncidental(name) {
 		return false
 	}
-	return u.Type != dep.DockerImage || u.Recipe == "" || !IsDockerfile(file)
+	return u.Type != dep.DockerImage || u.Recipe == "" || !dep.IsDockerfile(file)
 }
 
 // isIncidental knows the files that lie beside a product and are no part of it.
@@ -89,12 +85,6 @@ func isIncidental(name string) bool {
 		slices.Contains([]string{"docs", "examples", "example", "test", "tests", "ci", "__tests__"}, top)
 }
 
-// IsDockerfile goes by the name.
-func IsDockerfile(file string) bool {
-	name := strings.ToLower(path.Base(file))
-	return strings.Contains(name, "dockerfile") || strings.Contains(name, "containerfile")
-}
-
 // Carries reports whether the unit's consumers get, through it, what a reference in its repository names.
 func (u Unit) Carries(ref dep.Reference) bool {
 	isPackage := ref.Type.Ecosystem() != "" && ref.Type != dep.GitHubAction
@@ -102,9 +92,9 @@ func (u Unit) Carries(ref dep.Reference) bool {
 	case ref.Scope == dep.Development:
 		return false
 	case u.Type == dep.DockerImage:
-		return (isPackage || IsDockerfile(ref.File)) && u.MadeFrom(ref.File)
+		return (isPackage || dep.IsDockerfile(ref.File)) && u.MadeFrom(ref.File)
 	case u.Type == dep.GitHubAction:
-		return u.Defines(ref.File) || (isPackage || IsDockerfile(ref.File)) && u.MadeFrom(ref.File)
+		return u.Defines(ref.File) || (isPackage || dep.IsDockerfile(ref.File)) && u.MadeFrom(ref.File)
 	case u.Type == dep.TerraformModule:
 		_, isSubmodule := relative(path.Join(u.root(), "modules"), ref.File)
 		return u.Defines(ref.File) || isSubmodule

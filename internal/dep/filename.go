@@ -1,16 +1,26 @@
-package extract
+package dep
 
 import (
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/blastradius/blastradius/internal/dep"
 )
 
-func isDockerfile(file string) bool {
+// IsYAML goes by the ending.
+func IsYAML(file string) bool {
+	return strings.HasSuffix(file, ".yaml") || strings.HasSuffix(file, ".yml")
+}
+
+// IsTerraform takes OpenTofu's files too, in either syntax.
+func IsTerraform(file string) bool {
+	file = strings.TrimSuffix(file, ".json")
+	return strings.HasSuffix(file, ".tf") || strings.HasSuffix(file, ".tofu")
+}
+
+// IsDockerfile leaves out the documents and programs that are about one.
+func IsDockerfile(file string) bool {
 	base := path.Base(file)
-	if !mentions(base, "erfile", "erFile", "ERFILE") {
+	if !strings.Contains(base, "erfile") && !strings.Contains(base, "erFile") && !strings.Contains(base, "ERFILE") {
 		return false
 	}
 	name := strings.ToLower(base)
@@ -19,7 +29,7 @@ func isDockerfile(file string) bool {
 		".pyc", ".tf", ".hcl", ".rego", ".snap", ".svg", ".png", ".bak", ".orig":
 		return false
 	default:
-		if isProgram(name) {
+		if IsProgram(name) {
 			return base == "Dockerfile"+extension
 		}
 	}
@@ -27,8 +37,8 @@ func isDockerfile(file string) bool {
 	return slices.Contains(words, "dockerfile") || slices.Contains(words, "containerfile")
 }
 
-// isProgram knows the endings of source code. Dockerfile.go may be a program, or the image for one.
-func isProgram(file string) bool {
+// IsProgram knows the endings of source code. Dockerfile.go may be a program, or the image for one.
+func IsProgram(file string) bool {
 	switch path.Ext(file) {
 	case ".go", ".py", ".js", ".mjs", ".ts", ".tsx", ".rb", ".rs", ".java", ".kt", ".cs", ".php", ".c", ".h", ".cpp",
 		".sh", ".ps1", ".bats", ".lua", ".vim", ".nix":
@@ -36,11 +46,4 @@ func isProgram(file string) bool {
 	default:
 		return false
 	}
-}
-
-func mayNameBase(source dep.Source) bool {
-	if _, first := firstContent(source.Text); isProgram(source.Path) {
-		return strings.HasPrefix(first, "FROM ") || strings.HasPrefix(first, "ARG ")
-	}
-	return strings.Contains(strings.ToLower(source.Text), "from")
 }
