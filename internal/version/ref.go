@@ -14,6 +14,7 @@ const (
 
 // readRef reads a tag or a Go version. `v4` is any 4.x, and `v4.1` any 4.1.x.
 func readRef(text string) (branch, bool) {
+	text = strings.TrimPrefix(text, "refs/tags/")
 	if r := split(text); MayBeCommit(text) || !r.short() && !r.full() {
 		return nil, false
 	}

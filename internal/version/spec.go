@@ -34,8 +34,10 @@ func dialectOf(t dep.Type) dialect {
 		return dialect{readPython, compilePython, true}
 	case dep.CargoCrate:
 		return dialect{readCargo, compileStrict, false}
-	case dep.TerraformModule, dep.TerraformProvider:
-		return dialect{readTerraform, compileTerraform, false}
+	case dep.TerraformModule:
+		return dialect{readModuleRange, compileTerraform, false}
+	case dep.TerraformProvider:
+		return dialect{readProviderRange, compileTerraform, false}
 	case dep.HelmChart:
 		return dialect{readHelm, compileHelm, true}
 	case dep.DockerImage:

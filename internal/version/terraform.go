@@ -2,9 +2,13 @@ package version
 
 import "cmp"
 
+// Terraform matches modules and providers with two libraries, which differ on `~> 5`: for a module it has no upper bound.
+func readModuleRange(text string) (branch, bool)   { return readTerraform(text, 0) }
+func readProviderRange(text string) (branch, bool) { return readTerraform(text, 1) }
+
 // readTerraform follows https://developer.hashicorp.com/terraform/language/expressions/version-constraints:
-// missing components are zeros, and `~>` lets the last one written grow.
-func readTerraform(text string) (branch, bool) {
+// missing components are zeros, and `~>` lets the last one written grow, but holds at least so many.
+func readTerraform(text string, leastHeld int) (branch, bool) {
 	written, ok := readList(text, "=", "!=", "<", "<=", ">", ">=", "~>")
 	if !ok {
 		return nil, false
@@ -16,10 +20,13 @@ func readTerraform(text string) (branch, bool) {
 			return nil, false
 		}
 		full := r.filled(0).String() + r.rest
-		if c.operator == "~>" {
-			b = append(b, comparator{">=", full}, comparator{"<", r.next(max(len(r.numbers)-1, 1)).String()})
-		} else {
+		if c.operator != "~>" {
 			b = append(b, comparator{cmp.Or(c.operator, "="), full})
+			continue
+		}
+		b = append(b, comparator{">=", full})
+		if held := max(len(r.numbers)-1, leastHeld); held > 0 {
+			b = append(b, comparator{"<", r.next(held).String()})
 		}
 	}
 	return b.semantic("=")

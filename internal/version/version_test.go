@@ -81,6 +81,8 @@ func TestAdmits(t *testing.T) {
 		{dep.PythonPackage, ">=1.0a1,<2.0", "1.0b1 1.5rc1", "2.0rc1"},
 		{dep.PythonPackage, "^0.3.1", "0.3.9", "0.4"},
 		{dep.TerraformProvider, "~> 5.0", "5.1.0", "6.0.0"},
+		{dep.TerraformProvider, "~> 5", "5.1.0", "6.0.0"},
+		{dep.TerraformModule, "~> 5", "6.0.0", "4.9.0"},
 		{dep.TerraformProvider, "~> 5.0.1", "5.0.9", "5.1.0"},
 		{dep.TerraformModule, "5.1", "5.1.0", "5.1.1"},
 		{dep.HelmChart, ">=1.2-0", "1.3.0-rc.1", "1.1.0"},
