@@ -30,8 +30,8 @@ func (r CommandRequest) save(ctx context.Context, env Env, seen examination) *re
 		return nil
 	}
 	limit := 20 * time.Second
-	if r.Imminent && len(wanted.Files) > multitude {
-		limit = 200 * time.Millisecond // They could not all be saved in time, so the answer does not wait.
+	if r.Imminent && (seen.Partial || len(wanted.Files) > multitude) {
+		limit = 300 * time.Millisecond // They could not all be saved in time, so the answer does not wait.
 	} else if r.Imminent {
 		limit = 1500 * time.Millisecond
 	}
@@ -43,7 +43,7 @@ func (r CommandRequest) save(ctx context.Context, env Env, seen examination) *re
 	switch {
 	case save.ID != "" && seen.world.Deletes(store):
 		save.ID, save.Missing = "", "the command deletes the saves too"
-	case seen.Partial && save.Missing == "":
+	case seen.Partial:
 		save.Missing = "there was no time to reach all of it"
 	}
 	return &save
@@ -86,8 +86,7 @@ func stagedContents(ctx context.Context, victims []*measure.File) map[string]str
 		}
 	}
 	for repo, blobs := range ids {
-		read, _ := repo.Checkout.Blobs(ctx, blobs) // What is not read is reported as left out.
-		maps.Copy(contents, read)
+		maps.Copy(contents, repo.Blobs(ctx, blobs...)) // What is not read is reported as left out.
 	}
 	return contents
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"slices"
 	"strings"
 )
 
@@ -75,7 +76,16 @@ func (c Checkout) Only(ctx context.Context, tips, others []string) ([]Commit, er
 }
 
 // Stashes lists the stash, newest first. The ref must exist.
-func (c Checkout) Stashes(ctx context.Context) ([]Commit, error) {
+func (c Checkout) Stashes(ctx context.Context) (stashes []Commit, err error) {
+	for line := range strings.Lines(readSmall(c.CommonDir, "logs/refs/stash")) {
+		about, subject, _ := strings.Cut(strings.TrimSpace(line), "\t")
+		if fields := strings.Fields(about); len(fields) > 1 {
+			stashes = append(stashes, Commit{fields[1], subject})
+		}
+	}
+	if slices.Reverse(stashes); stashes != nil { // With reftables there is no such file.
+		return stashes, nil
+	}
 	out, err := c.run(ctx, "log", "--walk-reflogs", "--no-show-signature", "--no-color", "--format=%H %gs", "refs/stash", "--")
 	return commits(out), err
 }

@@ -64,17 +64,22 @@ func (c Checkout) PatchIDs(ctx context.Context, changes []string) ([]string, err
 	return ids, err
 }
 
-// Reachable picks out the blobs that the recent history of the tips holds. When time runs out it has those found so far.
-func (c Checkout) Reachable(ctx context.Context, blobs, tips []string) (map[string]bool, error) {
-	out, err := c.feed(ctx, revisions(blobs, nil), "cat-file", "--batch-check=%(objectname)")
-	stored, found := map[string]bool{}, map[string]bool{}
+// Stored picks out the objects that the repository has, reachable or not.
+func (c Checkout) Stored(ctx context.Context, ids []string) (stored []string, err error) {
+	out, err := c.feed(ctx, revisions(ids, nil), "cat-file", "--batch-check=%(objectname)")
 	for _, answer := range commits(out) {
 		if answer.Subject == "" {
-			stored[answer.ID] = true
+			stored = append(stored, answer.ID)
 		}
 	}
-	if err != nil || len(stored) == 0 || len(tips) == 0 {
-		return found, err
+	return stored, err
+}
+
+// Reachable picks out the blobs that the recent history of the tips holds. When time runs out it has those found so far.
+func (c Checkout) Reachable(ctx context.Context, blobs, tips []string) (map[string]bool, error) {
+	wanted, found := map[string]bool{}, map[string]bool{}
+	for _, blob := range blobs {
+		wanted[blob] = true
 	}
 	cmd := c.command(ctx, "rev-list", "--objects", "--no-object-names", "--missing=allow-any", mostCommits, "--stdin")
 	cmd.Stdin = strings.NewReader(revisions(tips, nil))
@@ -85,8 +90,8 @@ func (c Checkout) Reachable(ctx context.Context, blobs, tips []string) (map[stri
 	if err != nil {
 		return found, err
 	}
-	for lines := bufio.NewScanner(objects); len(found) < len(stored) && lines.Scan(); {
-		if stored[lines.Text()] {
+	for lines := bufio.NewScanner(objects); len(found) < len(wanted) && lines.Scan(); {
+		if wanted[lines.Text()] {
 			found[lines.Text()] = true
 		}
 	}

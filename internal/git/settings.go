@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Settings is git's configuration. Keys are in lower case, but for their middle part.
@@ -40,4 +41,10 @@ func (c Checkout) Settings(ctx context.Context) (Settings, error) {
 		settings[key] = append(settings[key], value)
 	}
 	return settings, err
+}
+
+// MayForcePushes reports whether the repository's own settings could make a plain push a forced one. It starts no process.
+func (c Checkout) MayForcePushes() bool {
+	words := strings.FieldsFunc(strings.ToLower(readSmall(c.CommonDir, "config")), func(r rune) bool { return !unicode.IsLetter(r) })
+	return slices.ContainsFunc([]string{"push", "mirror", "include", "includeif"}, func(key string) bool { return slices.Contains(words, key) })
 }

@@ -24,7 +24,7 @@ func (s *Shell) wrapper(name string) func(Command) Status {
 	case "env", "cross-env":
 		return func(c Command) Status { return s.env(c, "-u -C -S --unset --chdir --split-string", "-C --chdir") }
 	case "nice", "ionice", "stdbuf", "nohup", "setsid", "caffeinate", "unbuffer", "chronic", "busybox", "builtin", "noglob", "time", "xvfb-run",
-		"strace", "ltrace", "valgrind", "arch":
+		"strace", "ltrace", "valgrind":
 		return plain("-n -o -e --adjustment --format --output"+map[string]string{"ionice": " -c", "stdbuf": " -i", "time": " -f"}[name], 0)
 	case "timeout", "gtimeout", "taskset", "chrt", "gosu":
 		return plain("-s -k --signal --kill-after", 1)

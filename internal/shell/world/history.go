@@ -31,7 +31,8 @@ func (r *Repo) Parents(commit string) []string {
 	return query(r, "parents "+commit, func(ctx context.Context) ([]string, error) { return r.Checkout.Parents(ctx, commit) })
 }
 
-func (r *Repo) isReal(commit string) bool {
+// IsReal reports whether a commit exists before the line runs.
+func (r *Repo) IsReal(commit string) bool {
 	_, made := r.made[commit]
 	return commit != "" && !made
 }
@@ -42,7 +43,7 @@ func (r *Repo) Reach(tips ...string) (onDisk, made []string) {
 	for tips = slices.Clone(tips); len(tips) > 0; tips = tips[1:] {
 		switch tip := tips[0]; {
 		case seen[tip]:
-		case r.isReal(tip):
+		case r.IsReal(tip):
 			onDisk = append(onDisk, tip)
 		default:
 			made, tips = append(made, tip), append(tips, r.made[tip].parents...)
@@ -66,7 +67,7 @@ func (r *Repo) Only(tip string, others ...string) []git.Commit {
 
 // Contains reports whether a commit is in the history of a tip.
 func (r *Repo) Contains(tip, commit string) bool {
-	if _, made := r.Reach(tip); !r.isReal(commit) {
+	if _, made := r.Reach(tip); !r.IsReal(commit) {
 		return commit == "" || slices.Contains(made, commit)
 	}
 	return len(r.Only(commit, tip)) == 0

@@ -30,6 +30,7 @@ type Repo struct {
 	// made holds the commits that the line has made.
 	made      map[string]madeCommit
 	trees     map[string]Tree
+	blobs     map[string]string
 	stashed   bool
 	worktrees []*Worktree
 }
@@ -57,7 +58,7 @@ func (w *World) RepoOf(checkout git.Checkout) *Repo {
 }
 
 func (w *World) newRepo(checkout git.Checkout) *Repo {
-	return &Repo{w: w, Checkout: checkout, made: map[string]madeCommit{}, trees: map[string]Tree{}}
+	return &Repo{w: w, Checkout: checkout, made: map[string]madeCommit{}, trees: map[string]Tree{}, blobs: map[string]string{}}
 }
 
 // query asks about a repository, of which a new one has nothing to say.

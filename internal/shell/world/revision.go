@@ -17,7 +17,7 @@ func (t *Worktree) Resolve(revision string) string {
 		name, steps = revision[:i], revision[i:]
 	}
 	commit := t.named(name)
-	for steps != "" && commit != "" && !t.isReal(commit) {
+	for steps != "" && commit != "" && !t.IsReal(commit) {
 		commit, steps = t.stepBack(commit, steps)
 	}
 	if steps == "" || commit == "" {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/blastradius/blastradius/internal/git"
 )
@@ -35,7 +34,7 @@ func treeOf(entries []git.Entry) Tree {
 
 // Changes is what differs between two commits, with nil for what the second lacks.
 func (r *Repo) Changes(from, to string) Tree {
-	if r.isReal(from) && r.isReal(to) {
+	if r.IsReal(from) && r.IsReal(to) {
 		return treeOf(query(r, "changes "+from+to, func(ctx context.Context) ([]git.Entry, error) { return r.Checkout.Changes(ctx, from, to) }))
 	}
 	return r.w.Diff(r.Tree(from), r.Tree(to))
@@ -57,9 +56,14 @@ func (w *World) Diff(from, to Tree) Tree {
 	return changes
 }
 
-// Blobs reads stored content.
-func (r *Repo) Blobs(ids ...string) map[string]string {
-	return query(r, "blobs "+strings.Join(ids, ""), func(ctx context.Context) (map[string]string, error) { return r.Checkout.Blobs(ctx, ids) })
+// Blobs reads stored content, each once. The result may hold more, and lacks what could not be read.
+func (r *Repo) Blobs(ctx context.Context, ids ...string) map[string]string {
+	ids = slices.DeleteFunc(slices.Clone(ids), func(id string) bool { _, read := r.blobs[id]; return read })
+	if len(ids) > 0 && r.Checkout.Dir != "" {
+		read, _ := r.Checkout.Blobs(ctx, ids)
+		maps.Copy(r.blobs, read)
+	}
+	return r.blobs
 }
 
 // StashChanges is what a stash changes, with its untracked files.

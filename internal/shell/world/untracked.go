@@ -87,7 +87,7 @@ func (t *Worktree) textOf(content *Content) string {
 	if content.Origin != "" || content.Blob == "" || !Known(content.Blob) || content.Text != Unknown {
 		return Text(content)
 	}
-	return t.Blobs(content.Blob)[content.Blob]
+	return t.Blobs(t.w.ctx, content.Blob)[content.Blob]
 }
 
 // IsRepository reports whether a folder is a checkout of its own.

@@ -22,8 +22,9 @@ type Worktree struct {
 	// Unstaged holds the step that took each path's real version out of the index.
 	Unstaged map[string]*Step
 
-	index  Tree
-	staged map[string]*git.Staged
+	entered bool
+	index   Tree
+	staged  map[string]*git.Staged
 }
 
 // WorktreeAt finds the checkout that a folder of the picture lies in; nil for none. It starts no process.
@@ -31,7 +32,7 @@ func (w *World) WorktreeAt(dir string) *Worktree {
 	for folder := w.Follow(dir); folder != nil; folder = folder.parent {
 		if mark := folder.Child(".git"); mark != nil {
 			if tree := w.worktreeOf(mark); tree != nil {
-				tree.Dir = folder.Path()
+				tree.Dir, tree.entered = folder.Path(), true
 				return tree
 			}
 		}
@@ -137,3 +138,8 @@ func (t *Worktree) HasSubmodules() bool { return t.Node(".gitmodules") != nil }
 
 // Opened lists the checkouts that have been looked at.
 func (r *Repo) Opened() []*Worktree { return r.worktrees }
+
+// Entered lists those of them in which the line has run git or destroyed a file.
+func (r *Repo) Entered() []*Worktree {
+	return slices.DeleteFunc(slices.Clone(r.worktrees), func(t *Worktree) bool { return !t.entered && t.staged == nil })
+}

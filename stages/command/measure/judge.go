@@ -1,11 +1,9 @@
 package measure
 
 import (
-	"context"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/blastradius/blastradius/internal/shell/world"
 )
@@ -76,22 +74,27 @@ func (m *measurer) hasTwin(file *File) bool {
 	})
 }
 
+// searchHistory also looks for all that the index lets go, so that one search serves the staged versions too.
 func (m *measurer) searchHistory(repo *world.Repo, files []*File) {
-	const longest = 700 * time.Millisecond
+	k := m.keepOf(repo)
 	var blobs []string
 	for _, file := range files {
-		if world.Known(file.blob) {
+		if _, searched := k.inHistory[file.blob]; !searched && world.Known(file.blob) {
 			blobs = append(blobs, file.blob)
 		}
 	}
-	ctx, cancel := context.WithTimeout(m.ctx, longest)
-	defer cancel()
-	found, err := repo.Checkout.Reachable(ctx, blobs, m.keepOf(repo).realTips())
-	if ctx.Err() == nil {
+	if len(blobs) > 0 {
+		for _, tree := range repo.Opened() {
+			for path := range tree.Unstaged {
+				blobs = append(blobs, tree.Staged()[path].Blob)
+			}
+		}
+		stored, err := repo.Checkout.Stored(m.ctx, blobs)
 		m.w.Fail(err)
+		k.search(blobs, stored)
 	}
 	for _, file := range files {
-		if found[file.blob] {
+		if k.inHistory[file.blob] {
 			file.Fate = Kept
 		}
 	}

@@ -1,8 +1,10 @@
 package measure
 
 import (
+	"context"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/blastradius/blastradius/internal/git"
 	"github.com/blastradius/blastradius/internal/shell/world"
@@ -17,11 +19,13 @@ type keep struct {
 	noted       bool
 	staged      map[string]bool
 	alive       map[*world.Worktree]bool
+	// inHistory has an answer for each blob that was searched for.
+	inHistory map[string]bool
 }
 
 func (m *measurer) keepOf(repo *world.Repo) *keep {
 	if m.keeps[repo] == nil {
-		m.keeps[repo] = &keep{m: m, repo: repo, alive: map[*world.Worktree]bool{}}
+		m.keeps[repo] = &keep{m: m, repo: repo, alive: map[*world.Worktree]bool{}, inHistory: map[string]bool{}}
 	}
 	return m.keeps[repo]
 }
@@ -44,7 +48,7 @@ func (k *keep) staysStaged(tree *world.Worktree, entry *git.Staged) bool {
 func (k *keep) isStaged(blob string) bool {
 	if k.staged == nil {
 		k.staged = map[string]bool{}
-		for _, tree := range k.repo.Opened() {
+		for _, tree := range k.repo.Entered() {
 			for _, entry := range tree.Staged() {
 				k.staged[entry.Blob] = k.staged[entry.Blob] || k.staysStaged(tree, entry)
 			}
@@ -75,11 +79,6 @@ func (k *keep) tips() (tips []string) {
 	return tips
 }
 
-func (k *keep) realTips() []string {
-	tips, _ := k.repo.Reach(k.tips()...)
-	return tips
-}
-
 // noteContents adds what the line has staged, stashed or committed to what is left.
 func (k *keep) noteContents() {
 	if k.noted {
@@ -102,5 +101,20 @@ func (k *keep) noteContents() {
 		for _, content := range tree {
 			k.m.noteLeft(content)
 		}
+	}
+}
+
+// search notes which of some blobs history holds, given those that git has at all. What is not found in time counts as lost.
+func (k *keep) search(blobs, stored []string) {
+	const longest = 700 * time.Millisecond
+	var found map[string]bool
+	if len(stored) > 0 {
+		tips, _ := k.repo.Reach(k.tips()...)
+		ctx, cancel := context.WithTimeout(k.m.ctx, longest)
+		defer cancel()
+		found, _ = k.repo.Checkout.Reachable(ctx, stored, tips)
+	}
+	for _, blob := range blobs {
+		k.inHistory[blob] = found[blob]
 	}
 }

@@ -2,10 +2,8 @@ package measure
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/blastradius/blastradius/internal/git"
 	"github.com/blastradius/blastradius/internal/shell/world"
@@ -38,13 +36,11 @@ func (m *measurer) lostRefs(repo *world.Repo) {
 		seen[drop.Ref+drop.ID] = true
 		ref := Ref{Drop: drop, Repo: repo, Kept: kept}
 		rewritesRemote := strings.HasPrefix(drop.Ref, world.OnRemote) && !drop.Deleted
-		switch commits := repo.Only(drop.ID, tips...); {
-		case len(commits) == 0:
-		case drop.Ref == world.Stash:
-			if commits[0].ID == drop.ID && !k.holdsStash(drop.ID, kept) {
+		if drop.Ref == world.Stash {
+			if repo.IsReal(drop.ID) && !k.holdsStash(drop.ID) {
 				ref.Commits = []git.Commit{drop.Commit}
 			}
-		case m.Loses() && m.impatient(), rewritesRemote, !k.holdsChanges(commits, kept):
+		} else if commits := repo.Only(drop.ID, tips...); len(commits) > 0 && (m.Loses() && m.impatient() || rewritesRemote || !k.holdsChanges(commits, kept)) {
 			ref.Commits = commits
 		}
 		m.Refs = append(m.Refs, ref)
@@ -74,21 +70,16 @@ func (k *keep) implied() (drops []world.Drop) {
 }
 
 // holdsStash reports whether every file of a stash is somewhere else, as after it was applied.
-func (k *keep) holdsStash(stash string, kept []string) bool {
+func (k *keep) holdsStash(stash string) bool {
 	var missing []string
 	for path, content := range k.repo.StashChanges(stash) {
 		inFiles := func(tree *world.Worktree) bool { return k.m.w.Same(tree.File(path), content) }
-		if content != nil && !k.m.left[content.Blob] && !k.isStaged(content.Blob) && !slices.ContainsFunc(k.repo.Opened(), inFiles) {
+		if content != nil && !k.m.left[content.Blob] && !k.isStaged(content.Blob) && !slices.ContainsFunc(k.repo.Entered(), inFiles) {
 			missing = append(missing, content.Blob)
 		}
 	}
-	if len(missing) == 0 {
-		return true
-	}
-	ctx, cancel := context.WithTimeout(k.m.ctx, 200*time.Millisecond)
-	defer cancel()
-	found, _ := k.repo.Checkout.Reachable(ctx, missing, kept) // What is not found in time counts as lost.
-	return !slices.ContainsFunc(missing, func(blob string) bool { return !found[blob] })
+	k.search(missing, missing)
+	return !slices.ContainsFunc(missing, func(blob string) bool { return !k.inHistory[blob] })
 }
 
 // holdsChanges reports whether the work of some commits has come into what stays by another way: squashed, rebased or picked.

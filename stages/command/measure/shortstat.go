@@ -2,6 +2,7 @@ package measure
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/shell/world"
@@ -10,18 +11,23 @@ import (
 // Shortstat counts the lines that git would take from files, and give back; zeros when it replaces none of them.
 func Shortstat(ctx context.Context, files []*File) (removed, restored int) {
 	const most = 200
-	var ids []string
+	var ids, staged []string
 	for _, file := range files {
 		if file.After != "" && world.Known(file.After) && file.Tree == files[0].Tree {
 			ids = append(ids, file.After)
+		} else if file.Staged != "" {
+			staged = append(staged, file.Staged)
 		}
 	}
 	if len(ids) == 0 || len(files) > most || files[0].Tree == nil {
 		return 0, 0
 	}
-	blobs, _ := files[0].Tree.Own.Blobs(ctx, ids) // Without them there is no figure.
+	blobs := files[0].Tree.Blobs(ctx, append(staged, ids...)...) // Saving needs the staged ones next, and so starts no git for them.
+	if !slices.ContainsFunc(ids, func(id string) bool { _, ok := blobs[id]; return ok }) {
+		return 0, 0
+	}
 	for _, file := range files {
-		if len(blobs) == 0 || file.Staged != "" {
+		if file.Staged != "" {
 			continue
 		}
 		counts := map[string]int{}

@@ -46,8 +46,8 @@ func (c call) git() shell.Status {
 		return success
 	case destroys || c.Answers == nil && !isGitCommand(verb):
 		c.Means()
-	case verb == "push" || g.writesFile(verb):
-		c.Destroys("") // Settings alone can make a push a forced one.
+	case g.writesFile(verb) || verb == "push" && (o.Has("-c") || g.t.Own.MayForcePushes()) || verb == "config" && len(c.Args) > 1 && strings.HasPrefix(c.Args[0], "remote."):
+		c.Destroys("")
 	}
 	if c.WantedGit = true; c.Answers == nil {
 		return c.Unfollowed()
