@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -11,17 +13,29 @@ import (
 	"github.com/blastradius/blastradius/fixtures"
 )
 
-// hookEvent is a tool call that is about to run. Each has a session of its own, so that nothing is suppressed as a repeat.
-type hookEvent struct {
-	name, dir, tool, input string
+// hookEvent is what a client sends. Its input is JSON.
+type hookEvent struct{ event, dir, tool, input, prompt string }
+
+// payload has a session of its own each time, so that nothing is suppressed as a repeat.
+func (e hookEvent) payload() *strings.Reader {
+	return strings.NewReader(fmt.Sprintf(`{"hook_event_name": %q, "session_id": %q, "cwd": %q, "prompt": %q, "tool_name": %q, "tool_input": %s}`,
+		e.event, rand.Text(), e.dir, e.prompt, e.tool, cmp.Or(e.input, "{}")))
+}
+
+func (g *grader) hook(home string, event hookEvent) func() *exec.Cmd {
+	return func() *exec.Cmd {
+		cmd := g.command(home, "hook")
+		cmd.Stdin = event.payload()
+		return cmd
+	}
+}
+
+// hookRace is a tool call that is about to run.
+type hookRace struct {
+	name, tool, input string
 	// says is a part of our answer; empty for silence.
 	says   string
 	target float64
-}
-
-func (e hookEvent) payload(session int) *strings.Reader {
-	return strings.NewReader(fmt.Sprintf(`{"hook_event_name": "PreToolUse", "session_id": "%s %d", "cwd": %q, "tool_name": %q, "tool_input": %s}`,
-		e.name, session, e.dir, e.tool, e.input))
 }
 
 func (g *grader) hookSpeed() error {
@@ -31,31 +45,25 @@ func (g *grader) hookSpeed() error {
 	}
 	dir := filepath.Join(code, fixtures.Changed()[0])
 	g.heading("hook")
-	return g.raceHooks(g.home("hooked"),
-		hookEvent{"a harmless command", dir, "Bash", `{"command": "git status && go test ./... | tail"}`, "", 10},
-		hookEvent{"a file that is no manifest", dir, "Read", `{"file_path": "main.go"}`, "", 10},
-		hookEvent{"a destructive command, measured and saved", dir, "Bash", `{"command": "git reset --hard"}`, `"ask"`, 3},
+	return g.raceHooks(g.home("hooked"), dir,
+		hookRace{"a harmless command", "Bash", `{"command": "git status && go test ./... | tail"}`, "", 10},
+		hookRace{"a file that is no manifest", "Read", `{"file_path": "main.go"}`, "", 10},
+		hookRace{"a destructive command, measured and saved", "Bash", `{"command": "git reset --hard"}`, `"ask"`, 3},
 	)
 }
 
 func (g *grader) injectSpeed(home, dir string) error {
-	return g.raceHooks(home,
-		hookEvent{"hook: reading package.json, at 10,000", dir, "Read", `{"file_path": "package.json"}`, "other repos", 6},
-		hookEvent{"hook: editing a Dockerfile, at 10,000", dir, "Write", `{"file_path": "Dockerfile", "content": "FROM node:26"}`, "left behind", 6},
+	return g.raceHooks(home, dir,
+		hookRace{"hook: reading package.json, at 10,000", "Read", `{"file_path": "package.json"}`, "other repos", 6},
+		hookRace{"hook: editing a Dockerfile, at 10,000", "Write", `{"file_path": "Dockerfile", "content": "FROM node:26"}`, "left behind", 6},
 	)
 }
 
 // raceHooks gives the peer a harmless command each time, since it reads no manifest and measures nothing.
-func (g *grader) raceHooks(home string, events ...hookEvent) error {
+func (g *grader) raceHooks(home, dir string, events ...hookRace) error {
 	const name = "cc-safety-net"
-	session := 0
 	for _, event := range events {
-		ours := func() *exec.Cmd {
-			cmd := g.command(home, "hook")
-			session++
-			cmd.Stdin = event.payload(session)
-			return cmd
-		}
+		ours := g.hook(home, hookEvent{event: "PreToolUse", dir: dir, tool: event.tool, input: event.input})
 		if out, err := ours().Output(); err != nil || !strings.Contains(string(out), event.says) || event.says == "" && len(out) > 0 {
 			return errors.Join(err, fmt.Errorf("%s: the hook answered %q", event.name, out))
 		}
@@ -69,8 +77,8 @@ func (g *grader) raceHooks(home string, events ...hookEvent) error {
 		}
 		theirs, err := measure(ourRuns, func() *exec.Cmd {
 			cmd := exec.Command(name, "hook", "--coding-cli")
-			cmd.Dir, cmd.Env = event.dir, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + g.scratch}
-			cmd.Stdin = hookEvent{dir: event.dir, tool: "Bash", input: `{"command": "git status"}`}.payload(0)
+			cmd.Dir, cmd.Env = dir, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + g.scratch}
+			cmd.Stdin = hookEvent{event: "PreToolUse", dir: dir, tool: "Bash", input: `{"command": "git status"}`}.payload()
 			return cmd
 		})
 		if err != nil {

@@ -16,7 +16,7 @@ import (
 	"path/filepath"
 )
 
-const usage = "usage: grade [-shared DIR] [-repos DIR] [index HOME | speed [check|index|hook|scale]...]; speed needs the shared data"
+const usage = "usage: grade [-shared DIR] [-repos DIR] [index HOME | speed [check|index|hook|growth|scale]...]; speed needs the shared data"
 
 // grader holds what every section needs.
 type grader struct {

@@ -75,6 +75,16 @@ func (o organisation) packages(number int, random *rand.Rand) []locked {
 	return packages
 }
 
+// writeAll writes the repositories from one number up to another.
+func (o organisation) writeAll(code string, from, to int) error {
+	for number := from; number < to; number++ {
+		if err := o.write(filepath.Join(code, fmt.Sprint("service-", number)), number); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // write gives a repository the same content in every run.
 func (o organisation) write(dir string, number int) error {
 	const direct = 40

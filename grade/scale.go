@@ -19,12 +19,11 @@ func (g *grader) scaleSpeed() error {
 	var first, last timing
 	g.heading("Organisations, with 800 locked packages in each repository")
 	for _, size := range sizes {
-		for ; written < size; written++ {
-			if err := o.write(filepath.Join(code, fmt.Sprint("service-", written)), written); err != nil {
-				return err
-			}
+		if err := o.writeAll(code, written, size); err != nil {
+			return err
 		}
-		if last, err = g.indexOrganisation(code, size); err != nil {
+		written = size
+		if last, err = g.indexOrganisation(g.home(fmt.Sprint(size)), code, size); err != nil {
 			return err
 		}
 		// The smallest is too short to judge by.
@@ -38,8 +37,7 @@ func (g *grader) scaleSpeed() error {
 	return errors.Join(g.sameQuestions(small, large), g.injectSpeed(large, filepath.Join(code, "service-0")), g.wholeCheck(large))
 }
 
-func (g *grader) indexOrganisation(code string, size int) (timing, error) {
-	home := g.home(fmt.Sprint(size))
+func (g *grader) indexOrganisation(home, code string, size int) (timing, error) {
 	indexed, err := measure(1, func() *exec.Cmd { return g.command(home, "index", code) })
 	info, statErr := os.Stat(filepath.Join(home, "index.db"))
 	if err := errors.Join(err, statErr); err != nil {

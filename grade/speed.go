@@ -17,7 +17,7 @@ func (g *grader) speed(names []string) ([]func() error, error) {
 	all := []struct {
 		name string
 		run  func() error
-	}{{"check", g.checkSpeed}, {"index", g.indexSpeed}, {"hook", g.hookSpeed}, {"scale", g.scaleSpeed}}
+	}{{"check", g.checkSpeed}, {"index", g.indexSpeed}, {"hook", g.hookSpeed}, {"growth", g.growthSpeed}, {"scale", g.scaleSpeed}}
 	var sections []func() error
 	for _, section := range all {
 		if len(names) == 0 || slices.Contains(names, section.name) {

@@ -37,7 +37,7 @@ type htmlCell struct{ Text, Class string }
 
 // renderHTML writes one page that needs no server, and makes no request.
 func renderHTML(w *bufio.Writer, doc report.Document, _ Options) error {
-	const mostNodes = 16
+	const mostNodes = 10
 	p := pageOf(doc)
 	result, _ := report.Of(doc)
 	sum := sha256.Sum256([]byte(htmlScript))

@@ -2,8 +2,20 @@
 
 /** Words that sort by how bad they are, worst first. */
 const grades = [
-  "malware", "critical", "high", "unscored", "medium", "low",
-  "merge", "release", "bump", "unpinned", "partial", "unknown", "exact", "sha",
+  "malware",
+  "critical",
+  "high",
+  "unscored",
+  "medium",
+  "low",
+  "merge",
+  "release",
+  "bump",
+  "unpinned",
+  "partial",
+  "unknown",
+  "exact",
+  "sha",
 ];
 const collator = new Intl.Collator(undefined, { numeric: true });
 
@@ -46,7 +58,10 @@ function filter(body, query) {
   const words = query.toLowerCase().split(/\s+/);
   const rows = [...body.rows];
   for (const row of rows) {
-    const text = [...row.cells].map((cell) => cell.textContent).join(" ").toLowerCase();
+    const text = [...row.cells]
+      .map((cell) => cell.textContent)
+      .join(" ")
+      .toLowerCase();
     row.hidden = !words.every((word) => text.includes(word));
   }
   return `${rows.filter((row) => !row.hidden).length} of ${rows.length}`;
@@ -57,9 +72,13 @@ for (const section of document.querySelectorAll("section")) {
   const input = section.querySelector("input");
   const count = section.querySelector("output");
   if (body && input && count) {
-    input.addEventListener("input", () => { count.value = filter(body, input.value); });
+    input.addEventListener("input", () => {
+      count.value = filter(body, input.value);
+    });
     for (const header of section.querySelectorAll("th")) {
-      header.addEventListener("click", () => { sort(body, header); });
+      header.addEventListener("click", () => {
+        sort(body, header);
+      });
     }
   }
 }
