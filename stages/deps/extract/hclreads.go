@@ -66,8 +66,8 @@ func evaluatedText(source dep.Source) string {
 	return string(code[1:])
 }
 
-// inTemplate stands among the closing quotes and braces for literal text that nothing closes.
-const inTemplate = 0
+// inTemplate stands among the closing quotes and braces for literal text that nothing closes. UTF-8 has no such byte.
+const inTemplate = 0xff
 
 func copyEvaluated(code []byte, text string, closers []byte) {
 	for i := 0; i < len(text); i++ {
