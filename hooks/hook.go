@@ -94,7 +94,6 @@ func (c *call) steps() []func(context.Context) (answer, error) {
 	}
 }
 
-
 func newCall(host Host, p Process) (*call, error) {
 	var in payload
 	if err := json.NewDecoder(io.LimitReader(p.Stdin, maxEvent)).Decode(&in); err != nil {

@@ -42,10 +42,11 @@ func Preview(ctx context.Context, env Env, request CommandRequest) (report.Previ
 	seen := request.examineInTime(ctx, env)
 	d := describer{examination: seen, request: request, env: env}
 	d.describe(ctx, &preview)
-	Gate(&preview.Report, Policy{
-		FailOn:        map[bool]report.Severity{true: report.Low, false: report.High}[env.Config.Guard.Mode == config.GuardAll],
-		FailOnUnknown: true, Never: env.Config.Guard.Mode == config.GuardOff,
-	})
+	policy := Policy{FailOn: report.High, FailOnUnknown: true, Never: env.Config.Guard.Mode == config.GuardOff}
+	if env.Config.Guard.Mode == config.GuardAll {
+		policy.FailOn = report.Low
+	}
+	Gate(&preview.Report, policy)
 	if !request.Imminent && request.Approve == "" {
 		return preview, nil
 	}

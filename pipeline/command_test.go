@@ -131,18 +131,18 @@ func (c chooser) file() string {
 }
 
 func (c chooser) state() string {
-	script := "begin\n"
+	script := []string{"begin"}
 	for range 8 {
-		script += "put " + c.file() + "\n"
+		script = append(script, "put "+c.file())
 	}
-	script += "commit one; publish\n"
+	script = append(script, "commit one; publish")
 	for range 12 {
 		file := c.file()
-		script += fmt.Sprintf("mkdir -p \"$(dirname %s)\"; rm -f %[1]s; ", file) + strings.ReplaceAll(c.pick(
+		script = append(script, fmt.Sprintf("mkdir -p \"$(dirname %s)\"; rm -f %[1]s; ", file)+strings.ReplaceAll(c.pick(
 			"edit F", "edit F", "edit F; chmod 750 F", "edit F; git add -f F", "ln -s nowhere F", ": >F", "true",
-		), "F", file) + "\n"
+		), "F", file))
 	}
-	return script + c.pick("", "", "git commit -qam two || true\n", "git stash -q\n")
+	return strings.Join(append(script, c.pick("", "", "git commit -qam two || true", "git stash -q")), "\n")
 }
 
 func (c chooser) command() string {

@@ -11,7 +11,10 @@ import (
 )
 
 // The modes of entries that are no regular files.
-const LinkMode, SubmoduleMode = "120000", "160000"
+const (
+	LinkMode      = "120000"
+	SubmoduleMode = "160000"
+)
 
 // Entry is a path of a tree, or of the index.
 type Entry struct {

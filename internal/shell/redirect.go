@@ -96,7 +96,8 @@ func (s *Shell) open(redirect *syntax.Redirect, opened *redirections) bool {
 	if appends {
 		return s.Append(path, &world.Content{})
 	}
-	return !(s.set["noclobber"] && redirect.Op == syntax.RdrOut && s.Follow(path).IsFile()) && s.Empty(path)
+	protected := s.set["noclobber"] && redirect.Op == syntax.RdrOut && s.Follow(path).IsFile()
+	return !protected && s.Empty(path)
 }
 
 func (s *Shell) openInput(path string) bool {

@@ -74,7 +74,7 @@ func isSink(name string) bool {
 // IsDisk reports whether a path names a block device.
 func IsDisk(path string) bool {
 	name, ok := strings.CutPrefix(path, "/dev/")
-	for _, prefix := range strings.Fields("sd hd vd xvd nvme mmcblk disk rdisk md mapper/ dm-") {
+	for prefix := range strings.FieldsSeq("sd hd vd xvd nvme mmcblk disk rdisk md mapper/ dm-") {
 		if ok && strings.HasPrefix(name, prefix) {
 			return true
 		}

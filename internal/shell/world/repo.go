@@ -11,9 +11,11 @@ import (
 
 // The prefixes of refs. OnRemote names a branch as the remote itself has it, which is known only by its tracking ref.
 const (
-	Heads, Tags, Tracking = "refs/heads/", "refs/tags/", "refs/remotes/"
-	OnRemote              = "remote:"
-	Stash                 = "refs/stash"
+	Heads    = "refs/heads/"
+	Tags     = "refs/tags/"
+	Tracking = "refs/remotes/"
+	OnRemote = "remote:"
+	Stash    = "refs/stash"
 )
 
 // Repo is a repository's history and refs.

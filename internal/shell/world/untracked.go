@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/git"
@@ -68,7 +69,7 @@ func (o othersWalk) folder(folder *Node, prefix string, rules git.Ignores, ignor
 	if file := folder.Child(".gitignore"); file.IsFile() && !o.OnlyExtra {
 		rules = rules.With(prefix, text.Normal(o.textOf(file.Content())))
 	}
-	all := append(rules[:len(rules):len(rules)], o.extra...)
+	all := slices.Concat(rules, o.extra)
 	for _, node := range folder.Children() {
 		other := Other{Path: prefix + node.Name, Node: node}
 		staged := o.index[other.Path]

@@ -105,7 +105,7 @@ func (m *measurer) firstFate(file *File, where *place, casualty world.Casualty) 
 		return m.fateInGitFolder(file, where.gitFolder)
 	case node.Name == ".git" && node.IsFile():
 		return Kept
-	case entry == nil && (where.rebuildable || !node.IsDir() && m.isBuilt(file, where)), m.chosen(m.Rules.Rebuildable, file.Path, where):
+	case entry == nil && (where.rebuildable || !node.IsDir() && m.isBuilt(file, where)), m.chosen(m.Rebuildable, file.Path, where):
 		return Rebuildable
 	case !node.IsFile() || node.Size() == 0:
 		return Kept

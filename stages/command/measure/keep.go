@@ -106,11 +106,11 @@ func (k *keep) noteContents() {
 
 // search notes which of some blobs history holds, given those that git has at all. What is not found in time counts as lost.
 func (k *keep) search(blobs, stored []string) {
-	const longest = 700 * time.Millisecond
+	const shortest = 700 * time.Millisecond
 	var found map[string]bool
 	if len(stored) > 0 {
 		tips, _ := k.repo.Reach(k.tips()...)
-		ctx, cancel := context.WithTimeout(k.m.ctx, longest)
+		ctx, cancel := context.WithTimeout(k.m.ctx, max(shortest, k.m.Patience))
 		defer cancel()
 		found, _ = k.repo.Checkout.Reachable(ctx, stored, tips)
 	}

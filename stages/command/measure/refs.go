@@ -26,25 +26,30 @@ func (m *measurer) lostRefs(repo *world.Repo) {
 		return
 	}
 	k.noteContents()
-	tips := k.tips()
-	kept, _ := repo.Reach(tips...)
+	kept, _ := repo.Reach(k.tips()...)
 	seen := map[string]bool{}
 	for _, drop := range drops {
 		if seen[drop.Ref+drop.ID] || strings.HasPrefix(drop.Ref, world.Tracking) || m.w.Stopped() {
 			continue
 		}
 		seen[drop.Ref+drop.ID] = true
-		ref := Ref{Drop: drop, Repo: repo, Kept: kept}
-		rewritesRemote := strings.HasPrefix(drop.Ref, world.OnRemote) && !drop.Deleted
-		if drop.Ref == world.Stash {
-			if repo.IsReal(drop.ID) && !k.holdsStash(drop.ID) {
-				ref.Commits = []git.Commit{drop.Commit}
-			}
-		} else if commits := repo.Only(drop.ID, tips...); len(commits) > 0 && (m.Loses() && m.impatient() || rewritesRemote || !k.holdsChanges(commits, kept)) {
-			ref.Commits = commits
-		}
-		m.Refs = append(m.Refs, ref)
+		m.Refs = append(m.Refs, Ref{Drop: drop, Repo: repo, Kept: kept, Commits: k.lostWith(drop, kept)})
 	}
+}
+
+// lostWith lists the commits whose work goes with a ref. On a remote, others may have built on them, so a rewritten copy is not enough.
+func (k *keep) lostWith(drop world.Drop, kept []string) []git.Commit {
+	if drop.Ref == world.Stash {
+		if !k.repo.IsReal(drop.ID) || k.holdsStash(drop.ID) {
+			return nil
+		}
+		return []git.Commit{drop.Commit}
+	}
+	commits, rewritesRemote := k.repo.Only(drop.ID, kept...), strings.HasPrefix(drop.Ref, world.OnRemote) && !drop.Deleted
+	if len(commits) == 0 || rewritesRemote || k.m.Loses() && k.m.impatient() || !k.holdsChanges(commits, kept) {
+		return commits
+	}
+	return nil
 }
 
 // implied lists the refs that go with a git folder, or with a worktree.

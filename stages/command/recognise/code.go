@@ -102,13 +102,16 @@ func calleeBefore(code string) (receiver, name string) {
 
 // mask takes the strings and comments out of code.
 func mask(source string, slashes bool) (masked string, values []string) {
-	comment := map[bool]string{true: "//", false: "#"}[slashes]
+	comment := "#"
+	if slashes {
+		comment = "//"
+	}
 	var out []byte
 	for i := 0; i < len(source); i++ {
 		switch quote := source[i : i+1]; {
 		case strings.HasPrefix(source[i:], comment):
 			i += strings.IndexByte(source[i:]+"\n", '\n') - 1
-		case strings.Contains("'\"`", quote):
+		case strings.ContainsAny(quote, "'\"`"):
 			if strings.HasPrefix(source[i:], strings.Repeat(quote, 3)) && !slashes {
 				quote = source[i : i+3]
 			}

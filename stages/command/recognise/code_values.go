@@ -99,7 +99,11 @@ func (s snippet) result(receiver, name string, args []string, evaluate func(stri
 		if !shell.OneOf(cmp.Or(receiver, "glob"), "glob fs Dir") {
 			parts = []string{receiver, args[0]}
 		}
-		for _, pattern := range joined(parts, map[bool]string{true: "/**/", false: "/"}[name == "rglob"], evaluate) {
+		separator := "/"
+		if name == "rglob" {
+			separator = "/**/"
+		}
+		for _, pattern := range joined(parts, separator, evaluate) {
 			results = append(results, s.glob(filepath.Clean(pattern))...)
 		}
 		return results

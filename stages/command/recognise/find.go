@@ -119,7 +119,7 @@ func (f *finder) delete(at *found) shell.Status {
 
 func (f *finder) exec(inFolder bool) predicate {
 	var words, batch []string
-	for len(f.words) > 0 && !f.sees(";") && !(f.sees("+") && slices.Contains(words, "{}")) {
+	for len(f.words) > 0 && !f.sees(";") && (!f.sees("+") || !slices.Contains(words, "{}")) {
 		words = append(words, f.next())
 	}
 	together := f.next() == "+" && !inFolder

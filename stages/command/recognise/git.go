@@ -26,8 +26,7 @@ func (c call) git() shell.Status {
 	}
 	c = c.in(cmp.Or(o.Value("--work-tree"), c.Getenv("GIT_WORK_TREE"))).with(o.From(1))
 	verb, g := o.Operand(0), gitCall{c, c.WorktreeAt(c.Dir)}
-	gitDir := cmp.Or(o.Value("--git-dir"), c.Getenv("GIT_DIR"))
-	hidden := !world.Known(c.Dir) || git.IsGitFolder(c.Dir) || gitDir != "" && (g.t == nil || filepath.Base(gitDir) != ".git" || !o.Has("--work-tree") && gitDir != ".git")
+	hidden := g.isHidden(o)
 	switch destroys := g.destroys(verb); {
 	case verb == "" || c.has("--help") || slices.Equal(c.Args, []string{"-h"}):
 		return c.Unsure()
@@ -46,7 +45,7 @@ func (c call) git() shell.Status {
 		return success
 	case destroys || c.Answers == nil && !isGitCommand(verb):
 		c.Means()
-	case g.writesFile(verb) || verb == "push" && (o.Has("-c") || g.t.Own.MayForcePushes()) || verb == "config" && len(c.Args) > 1 && strings.HasPrefix(c.Args[0], "remote."):
+	case g.mayDestroy(verb, o):
 		c.Destroys("")
 	}
 	if c.WantedGit = true; c.Answers == nil {
@@ -60,6 +59,15 @@ func (c call) git() shell.Status {
 		return g.followIntoFile(verb)
 	}
 	return g.follow(verb)
+}
+
+// isHidden reports whether git would act on some other repository than the checkout that it is started in.
+func (g gitCall) isHidden(global shell.Options) bool {
+	if !world.Known(g.Dir) || git.IsGitFolder(g.Dir) {
+		return true
+	}
+	gitDir := cmp.Or(global.Value("--git-dir"), g.Getenv("GIT_DIR"))
+	return gitDir != "" && (g.t == nil || filepath.Base(gitDir) != ".git" || !global.Has("--work-tree") && gitDir != ".git")
 }
 
 func (g gitCall) follow(verb string) shell.Status {

@@ -60,3 +60,14 @@ func (g gitCall) destroys(verb string) bool {
 	}
 	return shell.OneOf(verb, "update-ref filter-branch filter-repo") || verb == "read-tree" && o.Has("-u")
 }
+
+// mayDestroy holds for a subcommand that is not meant to destroy, but can: settings may force a push, and output replaces a file.
+func (g gitCall) mayDestroy(verb string, global shell.Options) bool {
+	switch verb {
+	case "push":
+		return global.Has("-c") || g.t.Own.MayForcePushes()
+	case "config":
+		return len(g.Args) > 1 && strings.HasPrefix(g.Args[0], "remote.")
+	}
+	return g.writesFile(verb)
+}

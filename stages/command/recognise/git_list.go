@@ -13,7 +13,8 @@ import (
 
 func (g gitCall) lsFiles() shell.Status {
 	o := g.options("")
-	if !onlyHas(o, "-z -o --others -i --ignored --exclude-standard -m --modified -c --cached -d --deleted --directory") || o.Has("-i --ignored") && !o.Has("-o --others") {
+	if !onlyHas(o, "-z -o --others -i --ignored --exclude-standard -m --modified -c --cached -d --deleted --directory") ||
+		o.Has("-i --ignored") && !o.Has("-o --others") {
 		return g.Unsure()
 	}
 	var paths []string

@@ -49,7 +49,8 @@ func (g gitCall) push() shell.Status {
 	return maybe // The remote may refuse.
 }
 
-func (p pusher) refspecs(branch string) (specs []string) {
+// refspecs also notes when settings or a wildcard force them all.
+func (p *pusher) refspecs(branch string) (specs []string) {
 	o, settings := p.flags, p.t.Settings()
 	if specs = slices.Clone(o.From(1)); len(specs) == 0 && !o.Has("--tags") {
 		specs = slices.Clone(settings["remote."+p.remote+".push"])
@@ -80,7 +81,7 @@ func (p pusher) wholesale(onlyShared, prunes bool) (specs []string) {
 	there := p.t.Named(world.OnRemote + p.remote + "/")
 	for _, name := range p.t.Named(world.Heads) {
 		if !onlyShared || slices.Contains(there, name) {
-			specs = append(specs, map[bool]string{true: "+"}[p.forced]+world.Heads+name)
+			specs = append(specs, world.Heads+name)
 		}
 	}
 	for _, name := range there {

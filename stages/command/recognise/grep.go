@@ -16,7 +16,7 @@ import (
 func compile(expression string, extended bool) (*regexp.Regexp, error) {
 	if !extended {
 		var swaps []string
-		for _, special := range strings.Split("( ) { } | + ?", " ") {
+		for special := range strings.FieldsSeq("( ) { } | + ?") {
 			swaps = append(swaps, `\`+special, special, special, `\`+special)
 		}
 		expression = strings.NewReplacer(append([]string{`\\`, `\\`}, swaps...)...).Replace(expression)

@@ -6,9 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/shell"
-	"github.com/blastradius/blastradius/internal/shell/world"
 	"github.com/blastradius/blastradius/internal/text"
 )
 
@@ -121,28 +119,20 @@ func (c call) ssh() shell.Status {
 	return c.Unsure()
 }
 
-// blastradius holds what only the user may decide.
-func (c call) blastradius() shell.Status {
-	o := c.options("--cwd --session --approve --format --output -f -o")
-	harm := ""
-	switch verb := o.Operand(0); {
-	case verb == "preview" && (o.Has("--approve") || !world.Known(c.Args[:len(c.Args)-1]...)):
-		harm = "approves a held command in the user's name"
-	case verb == "preview" && o.Has("--status"):
-		harm = "runs the project's code, which only the user may ask for"
-	case verb == "uninstall" && !o.Has("--dry-run -h --help"), verb == "config" && len(o.Operands) > 2 && strings.HasPrefix(o.Operand(2), "guard"):
-		harm = "changes what the guard holds"
-	default:
-		return c.Unfollowed()
-	}
-	c.Warn(world.Hazard{Rule: report.RuleGuardBypass, Harm: harm, Safer: "run `blastradius preview` with no such option, and leave the choice to the user"})
-	return c.Unsure()
-}
-
 // foreignShell has a language that is not followed, so only its words can tell.
 func (c call) foreignShell() shell.Status {
 	if LooksDestructive(strings.Join(c.Args, " ")) {
 		c.Blind("is in a language that cannot be measured, and looks destructive")
 	}
 	return c.Unfollowed()
+}
+
+// environmentSetter prints commands that only set up a shell, for eval.
+func (c call) environmentSetter() bool {
+	const (
+		programs = "ssh-agent gpg-agent dircolors keychain lesspipe dbus-launch register-python-argcomplete"
+		verbs    = "init virtualenv-init hook shell.bash shell.zsh --bash --zsh --init env shellenv docker-env activate " +
+			"completion completions export export-credentials"
+	)
+	return shell.OneOf(c.Name, programs) || hasAny(c.Args[:min(len(c.Args), 2)], verbs)
 }

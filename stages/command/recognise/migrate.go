@@ -62,8 +62,9 @@ func (c call) django() shell.Status {
 }
 
 func (c call) rails() shell.Status {
+	const dropping = "db:drop db:reset db:purge db:migrate:reset db:schema:load db:structure:load db:setup db:truncate_all db:seed:replant"
 	for _, task := range c.Args {
-		if strings.HasPrefix(task, "db:drop:") || shell.OneOf(strings.TrimSuffix(task, ":all"), "db:drop db:reset db:purge db:migrate:reset db:schema:load db:structure:load db:setup db:truncate_all db:seed:replant") {
+		if strings.HasPrefix(task, "db:drop:") || shell.OneOf(strings.TrimSuffix(task, ":all"), dropping) {
 			return c.reaches("drops the tables of the "+cmp.Or(c.railsEnvironment(), "development")+" database", "dump the database first")
 		}
 	}

@@ -104,9 +104,3 @@ func (c call) seq() shell.Status {
 	}
 	return success
 }
-
-// environmentSetter prints commands that only set up a shell, for eval.
-func (c call) environmentSetter() bool {
-	return shell.OneOf(c.Name, "ssh-agent gpg-agent dircolors keychain lesspipe dbus-launch register-python-argcomplete") ||
-		len(c.Args) > 0 && hasAny(c.Args[:min(len(c.Args), 2)], "init virtualenv-init hook shell.bash shell.zsh --bash --zsh --init env shellenv docker-env activate completion completions export export-credentials")
-}

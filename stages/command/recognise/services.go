@@ -33,12 +33,14 @@ func serviceTool(name string) tool {
 		return call.helm
 	case "docker", "podman", "nerdctl", "docker-compose", "podman-compose":
 		return call.docker
-	case "wipefs", "mkfs", "blkdiscard", "crontab":
-		return call.system
+	case "wipefs", "mkfs", "blkdiscard":
+		return call.formatDisk
+	case "crontab":
+		return call.crontab
 	}
 	switch {
 	case strings.HasPrefix(name, "mkfs."):
-		return call.system
+		return call.formatDisk
 	case migrationVerbs(name) != "":
 		return call.otherMigration
 	case cloudVerbs(name) != "":
@@ -63,12 +65,17 @@ func (c call) reaches(harm, safer string) shell.Status {
 	return c.Unsure()
 }
 
-func (c call) system() shell.Status {
-	o := c.options("-t -L -u")
-	switch {
-	case c.Name == "crontab" && o.Has("-r"):
+func (c call) crontab() shell.Status {
+	if c.options("-u").Has("-r") {
 		return c.reaches("deletes the user's crontab", "`crontab -l > crontab.txt` first")
-	case slices.ContainsFunc(o.Operands, func(path string) bool { return shell.IsDisk(path) || !world.Known(path) }) && c.Name != "crontab" && (c.Name != "wipefs" || o.Has("-a --all")):
+	}
+	return c.Unsure()
+}
+
+func (c call) formatDisk() shell.Status {
+	o := c.options("-t -L")
+	namesDisk := slices.ContainsFunc(o.Operands, func(path string) bool { return shell.IsDisk(path) || !world.Known(path) })
+	if namesDisk && (c.Name != "wipefs" || o.Has("-a --all")) {
 		return c.reaches("erases the disk "+shown(strings.Join(o.Operands, " ")), "check the device with `lsblk`")
 	}
 	return c.Unsure()

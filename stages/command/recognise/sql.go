@@ -94,7 +94,13 @@ func (c call) runSQL(source, database string) shell.Status {
 // bareSQL drops comments and strings, and ends a client's own commands, which have no semicolon.
 func bareSQL(source string) string {
 	return regexp.MustCompile(`(?m)'[^']*'|--.*|/\*(?s:.*?)\*/|^\s*[\\.].*`).ReplaceAllStringFunc(source, func(match string) string {
-		return map[byte]string{'\'': "''", '-': " ", '/': " "}[match[0]] + map[bool]string{true: ";"}[!strings.ContainsAny(match[:1], "'-/")]
+		switch match[0] {
+		case '\'':
+			return "''"
+		case '-', '/':
+			return " "
+		}
+		return ";"
 	})
 }
 
