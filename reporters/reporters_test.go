@@ -67,6 +67,20 @@ func TestHostileTextStaysText(t *testing.T) {
 	}
 }
 
+func TestTextTellsASharedReasonOnce(t *testing.T) {
+	var list report.References
+	for line := range 20 {
+		list.Gaps = append(list.Gaps, report.Gap{At: report.Location{File: "a.yaml", Line: line + 1}, Reason: "a template"})
+	}
+	list.Gaps = append(list.Gaps, report.Gap{Reason: "a rare reason"})
+	if out := render(t, "text", list, Options{}); !strings.Contains(out, "a.yaml:1, and 19 more places: a template\n  a rare reason") {
+		t.Errorf("got:\n%s", out)
+	}
+	if out := render(t, "text", list, Options{Verbose: true}); strings.Count(out, "a template") != 20 {
+		t.Errorf("with every place, got:\n%s", out)
+	}
+}
+
 func TestTextFitsTheTerminal(t *testing.T) {
 	long := reportOf(strings.Repeat("長い名前 and words ", 12), 1)
 	for _, width := range []int{40, 80, 132} {

@@ -55,10 +55,17 @@ func (t *terminal) table(listed table) {
 	t.grid(0, rows)
 }
 
+// gaps tells each reason once, so that one which many files share does not crowd out the rest.
 func (t *terminal) gaps(gaps []report.Gap) {
 	var decisive, others [][]cell
-	for _, gap := range gaps {
-		if text := join(": ", place(gap.At), gap.Reason); gap.Decisive {
+	for _, alike := range groupBy(gaps, func(gap report.Gap) report.Gap {
+		if !gap.Decisive && !t.Verbose {
+			gap.At = report.Location{}
+		}
+		return gap
+	}) {
+		gap, more := alike[0], when(len(alike) > 1, "and "+report.Count(len(alike)-1, "more place", "more places"))
+		if text := join(": ", join(", ", place(gap.At), more), gap.Reason); gap.Decisive {
 			decisive = append(decisive, []cell{{text, yellow}})
 		} else {
 			others = append(others, []cell{{text, dim}})
