@@ -34,6 +34,7 @@ func TestTheUsersSettingsDecideWhatIsHeld(t *testing.T) {
 			t.Errorf("%s: held %v, want %v", settings, got, held)
 		}
 	}
+	w.configure(`{}`)
 	w.expect(w.held("echo '{}' > "+w.home.Config()+".new"), "the guard's own settings")
 	w.expect(w.held("blastradius preview --session one --approve x -- 'rm -r scratch'"), "in the user's name")
 }

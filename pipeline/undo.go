@@ -25,9 +25,14 @@ func undoStore(env Env, home config.Home) undo.Store {
 // save keeps what a command would take, if any of it could not be had again. It is nil when there is nothing of that kind.
 func (r CommandRequest) save(ctx context.Context, env Env, seen examination) *report.Save {
 	const multitude = 10000
+	first, _, _ := strings.Cut(r.Line, "\n")
+	save := report.Save{Command: strings.Trim(quoted(first), "`"), Dir: r.Dir, At: env.Now, Missing: seen.unreached()}
 	wanted := undo.Contents{Files: filesToSave(ctx, seen), Histories: historiesToSave(seen), GitFolders: seen.GitFolders}
 	if len(wanted.Histories) == 0 && !slices.ContainsFunc(wanted.Files, func(file undo.File) bool { return !file.Spare }) {
-		return nil
+		if save.Missing == "" {
+			return nil
+		}
+		return &save
 	}
 	limit := 20 * time.Second
 	if r.Imminent && (seen.Partial || len(wanted.Files) > multitude) {
@@ -37,16 +42,22 @@ func (r CommandRequest) save(ctx context.Context, env Env, seen examination) *re
 	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	first, _, _ := strings.Cut(r.Line, "\n")
-	save := undoStore(env, r.Home).Save(ctx, report.Save{Command: strings.Trim(quoted(first), "`"), Dir: r.Dir, At: env.Now}, wanted)
-	store, _ := filepath.Abs(r.Home.Undo()) // It fails only without a working directory.
-	switch {
-	case save.ID != "" && seen.world.Deletes(store):
+	save = undoStore(env, r.Home).Save(ctx, save, wanted)
+	if store, err := filepath.Abs(r.Home.Undo()); err == nil && save.ID != "" && seen.world.Deletes(store) {
 		save.ID, save.Missing = "", "the command deletes the saves too"
-	case seen.Partial:
-		save.Missing = "there was no time to reach all of it"
 	}
 	return &save
+}
+
+// unreached says why more may go than was found; empty when nothing more can.
+func (e examination) unreached() string {
+	switch {
+	case e.Partial:
+		return "there was no time to reach all of it"
+	case slices.ContainsFunc(e.world.Hazards, func(hazard world.Hazard) bool { return hazard.Rule == report.RuleUnknownTarget }):
+		return "not all that it destroys is known"
+	}
+	return ""
 }
 
 // filesToSave puts what is lost first, and small before large.

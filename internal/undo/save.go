@@ -45,7 +45,7 @@ func (s Store) Save(ctx context.Context, about report.Save, wanted Contents) rep
 	for _, spares := range []bool{false, true} {
 		saved.Files = append(saved.Files, v.files(wanted.Files, spares)...)
 	}
-	if v.missed > 0 {
+	if v.missed > 0 && about.Missing == "" {
 		v.save.Missing = fmt.Sprintf("%s left out (%v)", report.Count(v.missed, "item", "items"), v.cause)
 	}
 	if v.save.Files+v.save.Refs > 0 {
