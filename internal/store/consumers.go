@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/version"
@@ -57,25 +56,13 @@ func (s *Store) Versions(ctx context.Context, artifact dep.Artifact, except int6
 		artifact.Type, artifact.Canonical().Name, except)
 }
 
-// FirstUses gives one reference from each of the worst-pinned other repositories.
-// With versions, it takes only references that hold one of them.
+// FirstUses gives one reference from each of the worst-pinned other repositories, by name. With versions, it takes only
+// references that hold one of them. It chooses among a bounded number, so its time does not grow with the index.
 func (s *Store) FirstUses(ctx context.Context, artifact dep.Artifact, except int64, versions []string, most int) ([]dep.Use, error) {
-	rows, err := s.db.QueryContext(ctx, selectUses+` WHERE artifact = `+oneArtifact+` AND repository <> ?3
-		AND (?4 = '[]' OR version IN (SELECT value FROM json_each(?4))) ORDER BY pinning, repository, position`,
-		artifact.Type, artifact.Canonical().Name, except, jsonList(versions))
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var uses []dep.Use
-	for len(uses) < most && rows.Next() {
-		var use dep.Use
-		if err := scanUse(rows, &use); err != nil {
-			return nil, err
-		}
-		if !slices.ContainsFunc(uses, func(other dep.Use) bool { return other.Repository == use.Repository }) {
-			uses = append(uses, use)
-		}
-	}
-	return uses, rows.Err()
+	const leastCandidates = 50
+	return collect(ctx, s.db, scanUse, `SELECT `+label+` AS label, r.id, file, reference
+		FROM (SELECT pinning, repository, min(position), file, reference FROM refs WHERE artifact = `+oneArtifact+` AND repository <> ?3
+			AND (?4 = '[]' OR version IN (SELECT value FROM json_each(?4))) GROUP BY pinning, repository ORDER BY pinning, repository LIMIT ?5)
+		CROSS JOIN repositories r ON r.id = repository GROUP BY r.id ORDER BY min(pinning), label LIMIT ?6`,
+		artifact.Type, artifact.Canonical().Name, except, jsonList(versions), max(leastCandidates, most*int(dep.SHA+1)), most)
 }

@@ -63,3 +63,29 @@ func countedRows(t *testing.T, s *Store, artifact dep.Artifact, own Repository) 
 	}
 	return fmt.Sprint(spread, versions, nil, err)
 }
+
+func TestFirstUsesGoByPinningAndNameWhateverWasIndexedFirst(t *testing.T) {
+	s, err := Open(t.Context(), filepath.Join(t.TempDir(), "index.db"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	redis := dep.Artifact{Type: dep.DockerImage, Name: "redis"}
+	for name, specs := range map[string][]string{"a": {"7.0.1"}, "b": {"7.0.1", "7"}, "c": {"7"}, "d": {"7", "latest"}, "e": {"7.0.1"}} {
+		var file dep.File
+		for _, spec := range specs {
+			file.Add(1, dep.Reference{Artifact: redis, Spec: spec})
+		}
+		if err := s.Update(t.Context(), Repository{Identity: name, Name: name}, []dep.File{file}, nil, linkAsWritten); err != nil {
+			t.Fatal(err)
+		}
+	}
+	uses, err := s.FirstUses(t.Context(), redis, 0, nil, 4)
+	var got []string
+	for _, use := range uses {
+		got = append(got, use.Repository+"="+use.Spec)
+	}
+	if want := []string{"d=latest", "b=7", "c=7", "a=7.0.1"}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %v (%v), want %v", got, err, want)
+	}
+}

@@ -32,15 +32,14 @@ func deleteReferences(ctx context.Context, tx *sql.Tx, repository int64) error {
 	return err
 }
 
-const selectUses = `SELECT ` + label + ` AS label, r.id, refs.file, refs.reference FROM refs CROSS JOIN repositories r ON r.id = refs.repository`
-
 func scanUse(rows *sql.Rows, use *dep.Use) error {
 	var blob sql.RawBytes
 	return errors.Join(rows.Scan(&use.Repository, &use.Indexed, &use.File, &blob), dep.Decode(blob, &use.Reference))
 }
 
 func (s *Store) uses(ctx context.Context, where string, args ...any) ([]dep.Use, error) {
-	return collect(ctx, s.db, scanUse, selectUses+" WHERE "+where+" ORDER BY label, refs.position", args...)
+	return collect(ctx, s.db, scanUse, `SELECT `+label+` AS label, r.id, refs.file, refs.reference
+		FROM refs CROSS JOIN repositories r ON r.id = refs.repository WHERE `+where+` ORDER BY label, refs.position`, args...)
 }
 
 // Uses lists the direct references to the artifacts, by repository, file and line.
