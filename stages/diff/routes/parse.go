@@ -59,7 +59,7 @@ func build(files []string, scripts map[string]string) api.BuildResult {
 		})
 		build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: namespace}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
 			file, _ := args.PluginData.(string)
-			content := typesAsValues(scripts[file])
+			content := typesAsValues(withoutBody(scripts[file]))
 			return api.OnLoadResult{Contents: &content, Loader: loaderOf(file)}, nil
 		})
 	}
