@@ -51,7 +51,7 @@ type advisoryRow struct {
 	body  *advisory.Advisory
 }
 
-// rows come in the order of the table, which fills its pages one after another.
+// rows come in the order of the index of names, which fills its pages one after another.
 func (u AdvisoryUpdate) rows() []advisoryRow {
 	rows := make([]advisoryRow, 0, len(u.Records))
 	for i := range u.Records {

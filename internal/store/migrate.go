@@ -21,7 +21,8 @@ func (s *Store) migrate(ctx context.Context) error {
 	if todo, err := pending(ctx, s.db, names); err != nil || len(todo) == 0 {
 		return err
 	}
-	if _, err := s.db.ExecContext(ctx, "PRAGMA journal_mode = WAL"); err != nil {
+	// Only an empty file is not in WAL mode yet, and that is not worth three waits for the disk.
+	if _, err := s.db.ExecContext(ctx, "PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL"); err != nil {
 		return err
 	}
 	return s.write(ctx, func(tx *sql.Tx) error {

@@ -4,6 +4,7 @@ package text
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"strings"
 
@@ -28,12 +29,15 @@ func Read(files fs.FS, path string) (string, error) {
 	case info.Size() > MaxSize:
 		return "", fmt.Errorf("%s: %w", path, ErrTooLarge)
 	}
-	raw, err := fs.ReadFile(files, path)
+	file, err := files.Open(path)
 	if err != nil {
 		return "", err
 	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
-	return Normal(string(decoded)), err
+	defer file.Close()
+	var decoded strings.Builder
+	decoded.Grow(int(info.Size()))
+	_, err = io.Copy(&decoded, transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
+	return Normal(decoded.String()), err
 }
 
 // Normal gives text that is UTF-8 already the form that Read gives a file.

@@ -6,8 +6,8 @@ CREATE TABLE advisories (
     id       TEXT NOT NULL,
     modified INTEGER NOT NULL, -- Unix microseconds, as are the other times here
     body     BLOB NOT NULL,
-    PRIMARY KEY (type, name, id)
-) WITHOUT ROWID;
+    UNIQUE (type, name, id) -- Most names have no row, and this index is far less to search than the table.
+);
 CREATE INDEX advisories_by_id ON advisories (type, id, modified);
 
 -- The other ids of each record, in upper case.
