@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"strconv"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/version"
@@ -59,10 +60,11 @@ func (s *Store) Versions(ctx context.Context, artifact dep.Artifact, except int6
 // FirstUses gives one reference from each of the worst-pinned other repositories, by name. With versions, it takes only
 // references that hold one of them. It chooses among a bounded number, so its time does not grow with the index.
 func (s *Store) FirstUses(ctx context.Context, artifact dep.Artifact, except int64, versions []string, most int) ([]dep.Use, error) {
-	const leastCandidates = 50
-	return collect(ctx, s.db, scanUse, `SELECT `+label+` AS label, r.id, file, reference
+	// A repository may come once for each pinning. A limit that is a parameter would have the query compiled twice.
+	candidates, wanted := strconv.Itoa(most*int(dep.SHA+1)), strconv.Itoa(most)
+	return collect(ctx, s.db, scanUse, `SELECT `+label+`, r.id, file, reference FROM (SELECT r.id, r.name, r.identity, file, reference
 		FROM (SELECT pinning, repository, min(position), file, reference FROM refs WHERE artifact = `+oneArtifact+` AND repository <> ?3
-			AND (?4 = '[]' OR version IN (SELECT value FROM json_each(?4))) GROUP BY pinning, repository ORDER BY pinning, repository LIMIT ?5)
-		CROSS JOIN repositories r ON r.id = repository GROUP BY r.id ORDER BY min(pinning), label LIMIT ?6`,
-		artifact.Type, artifact.Canonical().Name, except, jsonList(versions), max(leastCandidates, most*int(dep.SHA+1)), most)
+			AND (?4 = '[]' OR version IN (SELECT value FROM json_each(?4))) GROUP BY pinning, repository ORDER BY pinning, repository LIMIT `+candidates+`)
+		CROSS JOIN repositories r ON r.id = repository GROUP BY r.id ORDER BY min(pinning), r.name, r.identity LIMIT `+wanted+`) r`,
+		artifact.Type, artifact.Canonical().Name, except, jsonList(versions))
 }
