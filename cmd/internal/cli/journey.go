@@ -8,15 +8,14 @@ import (
 	"github.com/blastradius/blastradius/pipeline/journeys"
 )
 
-func journeyCommands(p Process) []*cobra.Command {
-	cmd := &cobra.Command{
+func journeyGroup(p Process) *cobra.Command {
+	return group(&cobra.Command{
 		Use:   "journey",
 		Short: "Test pages in a real browser, in plain English",
 		Long: "Reads .blastradius/, or an existing .blastproof/.\n" +
 			"Exits 0 on a pass, 1 when the gate fails or the run is cut short, and 2 for bad usage, bad config or a failed login.",
-		Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
-	cmd.AddCommand(
+		Example: "  blastradius journey init\n  blastradius journey run",
+	},
 		journeyInitCommand(p),
 		journeyCommand(p, journeys.Request{Run: true}, &cobra.Command{
 			Use: "run", Short: "Run the tests and score them",
@@ -31,11 +30,13 @@ func journeyCommands(p Process) []*cobra.Command {
 			Example: "  blastradius journey test --base origin/main --fail-on-unmapped",
 		}),
 	)
-	return []*cobra.Command{cmd}
 }
 
 func journeyInitCommand(p Process) *cobra.Command {
-	cmd := &cobra.Command{Use: "init", Short: "Create a config and a sample test, keeping what is there", Args: cobra.NoArgs}
+	cmd := &cobra.Command{
+		Use: "init", Short: "Create a config and a sample test, keeping what is there", Args: cobra.NoArgs,
+		Example: "  blastradius journey init --url http://localhost:5173",
+	}
 	url := cmd.Flags().String("url", "http://localhost:3000", "the `URL` at which the app runs")
 	cmd.RunE = func(*cobra.Command, []string) error {
 		created, err := journeys.Init(".", *url)

@@ -78,7 +78,7 @@ func rootCommand(p Process) *cobra.Command {
 	}
 	section("Dependencies", demoCommand(p), listCommand(p), checkCommand(p), consumersCommand(p), hygieneCommand(p), alertsCommand(p), advisoriesCommand(p))
 	section("The index", indexCommand(p), resolveCommand(p), forgetCommand(p), reposCommand(p), statsCommand(p), teamCommand(p))
-	section("Diffs", append(journeyCommands(p), impactCommand(p))...)
+	section("Diffs", impactCommand(p), journeyGroup(p))
 	section("Shell commands", guardCommands(p)...)
 	section("Agents and set-up", append(setupCommands(p), hookCommand(), mcpCommand(p), costCommand(p))...)
 	return root
