@@ -18,7 +18,13 @@ func IsUnreadable(gap report.Gap) bool {
 // Remove takes artifacts out of the facts, and leaves no trace of their names. A locked package
 // stays as a nameless node, so that the packages which it needs are still reached through it.
 func (f *Facts) Remove(unwanted func(Artifact) bool) {
-	f.References = slices.DeleteFunc(f.References, func(r Reference) bool { return unwanted(r.Artifact) })
+	f.References = slices.DeleteFunc(f.References, func(r Reference) bool {
+		if !unwanted(r.Artifact) {
+			return false
+		}
+		f.Gaps = slices.DeleteFunc(f.Gaps, func(gap Gap) bool { return gap.Line == r.Span.Line && strings.Contains(gap.Reason, r.Name) })
+		return true
+	})
 	for i, ref := range f.References {
 		if ref.Alias != "" && unwanted(Artifact{Type: ref.Type, Name: ref.Alias}) {
 			f.References[i].Alias = ""
@@ -27,6 +33,9 @@ func (f *Facts) Remove(unwanted func(Artifact) bool) {
 	f.Calls = slices.DeleteFunc(f.Calls, func(c Call) bool { return unwanted(c.Artifact) })
 	f.Publishes = slices.DeleteFunc(f.Publishes, func(p Publication) bool { return unwanted(p.Artifact) })
 	f.Declares = slices.DeleteFunc(f.Declares, func(d Declaration) bool { return unwanted(d.Artifact) })
+	if f.Settings != nil {
+		f.Settings.remove(unwanted)
+	}
 	if f.Project != nil {
 		f.Project.remove(named(f.Project.Type, unwanted))
 	}

@@ -39,3 +39,13 @@ func (r Repository) Settings() Settings {
 func (a Artifact) Matches(patterns glob.Set) bool {
 	return len(patterns) > 0 && patterns.MatchName(a.Name, a.Canonical().Name, string(a.Type)+":"+a.Name)
 }
+
+// remove drops the ignores that name only unwanted artifacts, which no finding can then be about.
+func (s *Settings) remove(unwanted func(Artifact) bool) {
+	isWanted := func(name string) bool {
+		return slices.ContainsFunc(Types(), func(t Type) bool { return !unwanted(Artifact{Type: t, Name: name}) })
+	}
+	s.Ignores = slices.DeleteFunc(s.Ignores, func(ignore Ignore) bool {
+		return len(ignore.Artifacts) > 0 && !slices.ContainsFunc(ignore.Artifacts, isWanted)
+	})
+}

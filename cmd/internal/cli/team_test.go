@@ -100,6 +100,9 @@ func TestOnlyTheDefaultBranchIsPushed(t *testing.T) {
 	eachTarget(t, func(t *testing.T, team target) {
 		files := redis("1")
 		files["internal/Dockerfile"], files["package.json"] = "FROM hidden-path:1\n", `{"dependencies": {"@hidden/name": "1.0.0", "left-pad": "1.0.0"}}`
+		files[".blastradius.yaml"] = "ignore: [{artifact: '@hidden/name', reason: ours}, {artifact: left-pad, reason: harmless}]\n"
+		files["Chart.yaml"] = "apiVersion: v2\nname: web\ndependencies:\n  - {name: hidden-chart, version: 2.x, repository: 'https://charts.example'}\n"
+		files["Chart.lock"] = "dependencies:\n  - {name: hidden-chart, version: 1.0.0, repository: 'https://charts.example'}\n"
 		web := cloneAt(t, checkout(t, "acme/web", files), "HEAD")
 		web.Commit(redis("unpushed"))
 		web.Write(map[string]string{"untracked/Dockerfile": "FROM redis:uncommitted\n"})
@@ -109,9 +112,9 @@ func TestOnlyTheDefaultBranchIsPushed(t *testing.T) {
 		pusher, puller := newUser(t), newUser(t)
 		puller.says(puller.run(2, "team", "pull", team.address), "nothing has been pushed")
 		pusher.run(0, "index", web.Dir, secret.Dir, loose.Dir)
-		pusher.configure(`{"exclude": {"repositories": ["acme/hidden-*"], "paths": ["internal"], "artifacts": ["@hidden/*"]}}`)
+		pusher.configure(`{"exclude": {"repositories": ["acme/hidden-*"], "paths": ["internal"], "artifacts": ["@hidden/*", "hidden-chart"]}}`)
 		pusher.says(pusher.run(0, "team", "push", team.address), "pushed", "only a local path names it")
-		pusher.says(team.everything(pusher), "left-pad", "!hidden", "!unpushed", "!uncommitted", "!loose", "!"+filepath.Dir(web.Dir))
+		pusher.says(team.everything(pusher), "left-pad", "harmless", "!hidden", "!unpushed", "!uncommitted", "!loose", "!"+filepath.Dir(web.Dir))
 
 		puller.configure(`{"exclude": {"artifacts": ["left-pad"]}}`)
 		puller.did(0, "acme/web=added", "team", "pull", team.address)
