@@ -42,11 +42,11 @@ func TestBadUserSettingsNameTheCause(t *testing.T) {
 }
 
 func TestExclusionsMatchEveryNameOfAThing(t *testing.T) {
-	exclude := Exclusions{Repositories: []string{"acme/secret-*", "/work/clients/*"}, Artifacts: []string{"@acme/*", "helm_chart:redis", "web*"}}
+	exclude := Exclusions{Repositories: []string{"acme/secret-*", "/srv/clients/*"}, Artifacts: []string{"@acme/*", "helm_chart:redis", "web*"}}
 	for name, got := range map[string]bool{
 		"a name in any case":     exclude.Repository("git.example/acme/secret-x", "Acme/Secret-X", "/a"),
-		"a folder at any depth":  exclude.Repository("x", "x", "/work/clients/one/two"),
-		"not another repository": !exclude.Repository("git.example/acme/web", "acme/web", "/work/web"),
+		"a folder at any depth":  exclude.Repository("x", "x", "/srv/clients/one/two"),
+		"not another repository": !exclude.Repository("git.example/acme/web", "acme/web", "/srv/web"),
 		"a scope":                exclude.Artifact(dep.Artifact{Type: dep.NPMPackage, Name: "@acme/ui"}),
 		"a star for nothing":     exclude.Artifact(dep.Artifact{Type: dep.NPMPackage, Name: "web"}),
 		"one type":               exclude.Artifact(dep.Artifact{Type: dep.HelmChart, Name: "redis"}),

@@ -34,9 +34,9 @@ const (
 
 func TestAnOrganisationIsFollowedAsItChanges(t *testing.T) {
 	forge, u := organisation(t)
-	forge.Projects[0].Private = true
-	forge.Add("acme/old", redis("0")).Archived = true
-	forge.Add("acme/fork", redis("0")).Fork = true
+	forge.Change(forge.Projects[0], forgetest.Hide)
+	forge.Change(forge.Add("acme/old", redis("0")), forgetest.Archive)
+	forge.Change(forge.Add("acme/fork", redis("0")), forgetest.MarkFork)
 	forge.Add("acme/empty", nil)
 	forge.Add("other/x", redis("0"))
 	u.did(0, "acme/a=would be added acme/b=would be added", "index", "--github", "acme", "--dry-run", "--limit", "2")
@@ -52,7 +52,7 @@ func TestAnOrganisationIsFollowedAsItChanges(t *testing.T) {
 		t.Errorf("want one look at a head that has not moved, and a clone and one download of the other:\n%s", requests)
 	}
 
-	forge.Projects[0].Archived = true
+	forge.Change(forge.Projects[0], forgetest.Archive)
 	forge.Delete("acme/c")
 	forge.Add("acme/d", redis("3"))
 	u.did(0, "acme/a=removed: archived, or a fork acme/b=unchanged acme/c=removed: deleted or renamed acme/d=added", "index", "--github", "acme")
@@ -65,8 +65,8 @@ func TestAnOrganisationIsFollowedAsItChanges(t *testing.T) {
 
 func TestAGitLabGroupTakesInItsSubgroups(t *testing.T) {
 	forge, u := organisation(t)
-	forge.Add("acme/team/deep/d", redis("2")).Private = true
-	forge.Add("acme/team/fork", redis("0")).Fork = true
+	forge.Change(forge.Add("acme/team/deep/d", redis("2")), forgetest.Hide)
+	forge.Change(forge.Add("acme/team/fork", redis("0")), forgetest.MarkFork)
 	u.did(0, "acme/team/deep/d=added", "index", "--gitlab", forge.URL+"/acme/team")
 	u.vars = append(u.vars, "GITLAB_HOST="+forge.URL)
 	u.did(0, allAdded+" acme/team/deep/d=unchanged", "index", "--gitlab", "acme")
@@ -120,7 +120,7 @@ func answering(status int, body string, header http.Header) func(http.ResponseWr
 
 func TestAFailedOrPartialListingRemovesNothing(t *testing.T) {
 	forge, u := organisation(t)
-	forge.Projects[2].Private = true
+	forge.Change(forge.Projects[2], forgetest.Hide)
 	u.did(0, allAdded, "index", "--github", "acme")
 	inAnHour := strconv.FormatInt(time.Now().Add(time.Hour).Unix(), 10)
 	for _, test := range []struct {
@@ -197,7 +197,7 @@ func TestARepositoryThatFailsKeepsItsRowsAndARunResumes(t *testing.T) {
 func TestTheTokenGoesToItsOwnHostAlone(t *testing.T) {
 	forge, u := organisation(t)
 	elsewhere := forgetest.New(t)
-	forge.Projects[0].URL = elsewhere.Add("acme/a", redis("1")).URL
+	forge.Change(forge.Projects[0], func(p *forgetest.Project) { p.URL = elsewhere.Add("acme/a", redis("1")).URL })
 	elsewhere.Add("acme/b", redis("1"))
 	u.did(0, allAdded, "index", "--github", "acme")
 	for _, fault := range []func(http.ResponseWriter, *http.Request) bool{
@@ -216,7 +216,7 @@ func TestTheTokenGoesToItsOwnHostAlone(t *testing.T) {
 	u.says(elsewhere.Requests(), "GET /acme/a.git", "!Basic", "!Bearer")
 
 	forge.Fault(nil)
-	forge.Projects[1].Private = true
+	forge.Change(forge.Projects[1], forgetest.Hide)
 	other := newUser(t)
 	withPassword := strings.Replace(forge.URL, "//", "//me:"+forgetest.Token+"@", 1)
 	other.says(other.run(2, "index", withPassword+"/acme/b.git", withPassword+"/acme/absent.git"), "acme/absent", "!"+forgetest.Token)

@@ -19,6 +19,9 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the golden files in the scripts")
 
+// promptExit spares each process the second that the race detector waits at its end.
+const promptExit = "GORACE=atexit_sleep_ms=0"
+
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"blastradius": func() {
 		os.Exit(Run(context.Background(), os.Args[1:], Process{
@@ -39,7 +42,7 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
 			env.Setenv("BLASTRADIUS_HOME", filepath.Join(env.WorkDir, ".state"))
-			env.Vars = append(env.Vars, gittest.Env()...)
+			env.Vars = append(append(env.Vars, promptExit), gittest.Env()...)
 			return startOSV(env)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "samples": samples, "publish": publish, "osv": osvCommand},

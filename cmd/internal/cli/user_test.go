@@ -29,7 +29,7 @@ func (u *user) command(args ...string) *exec.Cmd {
 	cmd := exec.Command("blastradius", args...)
 	cmd.Dir = u.home
 	cmd.Env = append(gittest.Env(), "PATH="+os.Getenv("PATH"), "HOME="+u.home, "TMPDIR="+u.home, "LATER="+time.Since(fixtures.Now()).String())
-	cmd.Env = append(cmd.Env, u.vars...)
+	cmd.Env = append(append(cmd.Env, promptExit), u.vars...)
 	return cmd
 }
 

@@ -2,8 +2,6 @@
 package forgetest
 
 import (
-	"encoding/json"
-	"fmt"
 	"net/http"
 	"net/http/cgi"
 	"net/http/httptest"
@@ -11,7 +9,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -34,7 +31,7 @@ type Project struct {
 	URL string
 }
 
-// Server is a forge. Change it only between requests.
+// Server is a forge. Its projects change through its methods alone.
 type Server struct {
 	*httptest.Server
 	Projects []*Project
@@ -84,12 +81,32 @@ func (s *Server) Add(name string, files map[string]string) *Project {
 	if err := os.Symlink(filepath.Join(project.Dir, ".git"), link); err != nil {
 		s.t.Fatal(err)
 	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	s.Projects = append(s.Projects, project)
 	return project
 }
 
+// Change edits what the API says of a project.
+func (s *Server) Change(project *Project, edit func(*Project)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	edit(project)
+}
+
+// Archive is an edit for Change.
+func Archive(p *Project) { p.Archived = true }
+
+// MarkFork is an edit for Change.
+func MarkFork(p *Project) { p.Fork = true }
+
+// Hide is an edit for Change, after which only the token sees the project.
+func Hide(p *Project) { p.Private = true }
+
 // Delete takes a project off the forge.
 func (s *Server) Delete(name string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	s.Projects = slices.DeleteFunc(s.Projects, func(p *Project) bool { return p.Name == name })
 }
 
@@ -107,80 +124,4 @@ func (s *Server) Requests() string {
 	seen := strings.Join(s.requests, "\n")
 	s.requests = nil
 	return seen
-}
-
-func (s *Server) admit(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		s.mu.Lock()
-		s.requests = append(s.requests, fmt.Sprint(r.Method, " ", r.RequestURI, " ", r.Header.Get("Authorization")))
-		fault := s.fault
-		s.mu.Unlock()
-		switch {
-		case fault != nil && fault(w, r):
-		case r.Header.Get("Authorization") != "" && !hasToken(r):
-			http.Error(w, `{"message": "Bad credentials"}`, http.StatusUnauthorized)
-		default:
-			next.ServeHTTP(w, r)
-		}
-	})
-}
-
-func hasToken(r *http.Request) bool {
-	_, password, _ := r.BasicAuth()
-	return password == Token || r.Header.Get("Authorization") == "Bearer "+Token
-}
-
-func (s *Server) visible(r *http.Request, wanted func(name string) bool) []*Project {
-	return slices.DeleteFunc(slices.Clone(s.Projects), func(p *Project) bool { return !wanted(p.Name) || p.Private && !hasToken(r) })
-}
-
-func (s *Server) list(w http.ResponseWriter, r *http.Request) {
-	query := r.URL.Query()
-	projects := s.visible(r, func(name string) bool {
-		rest, ok := strings.CutPrefix(name, r.PathValue("group")+"/")
-		return ok && (!strings.Contains(rest, "/") || query.Get("include_subgroups") == "true")
-	})
-	if len(projects) == 0 {
-		http.NotFound(w, r)
-		return
-	}
-	page, _ := strconv.Atoi(query.Get("page"))
-	page = max(page, 1)
-	if page*pageSize < len(projects) {
-		query.Set("page", strconv.Itoa(page+1))
-		w.Header().Set("Link", fmt.Sprintf(`<%s%s?page=1>; rel="first", <%[1]s%[2]s?%s>; rel="next"`, s.URL, r.URL.EscapedPath(), query.Encode()))
-	}
-	bodies := []any{}
-	for _, p := range projects[min((page-1)*pageSize, len(projects)):min(page*pageSize, len(projects))] {
-		bodies = append(bodies, p.body(r))
-	}
-	_ = json.NewEncoder(w).Encode(bodies)
-}
-
-func (s *Server) one(w http.ResponseWriter, r *http.Request) {
-	if found := s.visible(r, func(name string) bool { return name == r.PathValue("name") }); len(found) > 0 {
-		_ = json.NewEncoder(w).Encode(found[0].body(r))
-		return
-	}
-	http.NotFound(w, r)
-}
-
-func (p *Project) body(r *http.Request) map[string]any {
-	if strings.HasPrefix(r.URL.Path, "/api/v3/") {
-		return map[string]any{"full_name": p.Name, "clone_url": p.URL, "archived": p.Archived, "fork": p.Fork, "private": p.Private}
-	}
-	body := map[string]any{"path_with_namespace": p.Name, "http_url_to_repo": p.URL, "archived": p.Archived}
-	if p.Fork {
-		body["forked_from_project"] = map[string]any{"id": 1, "path_with_namespace": "upstream/project"}
-	}
-	return body
-}
-
-func (s *Server) serveGit(w http.ResponseWriter, r *http.Request) {
-	if len(s.visible(r, func(name string) bool { return strings.HasPrefix(r.URL.Path, "/"+name+".git/") })) == 0 {
-		w.Header().Set("WWW-Authenticate", `Basic realm="forge"`)
-		w.WriteHeader(http.StatusUnauthorized)
-		return
-	}
-	s.git.ServeHTTP(w, r)
 }
