@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/store"
@@ -42,17 +44,21 @@ func (e Env) surveyIndex(ctx context.Context, request DependencyRequest) (survey
 		return survey{}, err
 	}
 	evaluator.NearestPath = true
+	// Drift waits mostly on SQLite and the evaluator takes one repository at a time, so together they keep the cores busy.
+	var drift []report.Finding
+	var beside errgroup.Group
+	if quiet := e; !request.AdvisoriesOnly {
+		quiet.Progress = nil
+		beside.Go(func() (err error) {
+			drift, err = eachShared(ctx, quiet, "", 2, rank.Drift)
+			return err
+		})
+	}
 	outcomes, err := request.Memory.outcomes(ctx, e, repos, evaluator, known, func(due []store.Repository) ([]outcome, error) {
 		return e.evaluateEach(ctx, due, evaluator, !request.AdvisoriesOnly)
 	})
-	if err != nil {
+	if err := cmp.Or(beside.Wait(), err); err != nil {
 		return survey{}, err
-	}
-	var drift []report.Finding
-	if !request.AdvisoriesOnly {
-		if drift, err = eachShared(ctx, e, "", 2, rank.Drift); err != nil {
-			return survey{}, err
-		}
 	}
 	s, err := e.gather(ctx, outcomes, drift)
 	s.Scope.Advisories, s.Scope.AsOf, s.Scope.IndexedAt = known.Records, known.AsOf, index.asOf

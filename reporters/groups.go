@@ -41,8 +41,13 @@ func mapped[T, U any](items []T, convert func(T) U) []U {
 	return converted
 }
 
-func ofRule(findings []report.Finding, rule report.RuleID) []report.Finding {
-	return slices.DeleteFunc(slices.Clone(findings), func(f report.Finding) bool { return f.Rule != rule })
+func ofRule(findings []report.Finding, rule report.RuleID) (kept []report.Finding) {
+	for i := range findings {
+		if findings[i].Rule == rule {
+			kept = append(kept, findings[i])
+		}
+	}
+	return kept
 }
 
 func flawOf(finding report.Finding) report.Vulnerability {

@@ -1,9 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/blastradius/blastradius/internal/dep"
@@ -44,6 +46,8 @@ func (s *Store) ChangeAlerts(ctx context.Context, opened, closed []Alert, now ti
 	if len(opened)+len(closed) == 0 {
 		return nil
 	}
+	// In the table's order, each page is written once.
+	slices.SortStableFunc(opened, func(a, b Alert) int { return cmp.Compare(a.Repository, b.Repository) })
 	key := func(_ int, a Alert) []any { return []any{a.Repository, a.Artifact.Type, a.Artifact.Name, a.Advisory} }
 	return s.write(ctx, func(tx *sql.Tx) error {
 		return errors.Join(
