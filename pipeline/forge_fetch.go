@@ -22,7 +22,7 @@ const fetchesAtOnce = 8
 // fetch returns an error only for the index's own faults. A remote's failure is its outcome, and its rows stay.
 func (r *forgeRun) fetch(ctx context.Context, remote listedRemote) (repositoryOutcome, error) {
 	held := r.held[remote.Key]
-	if isCheckedOut(held) {
+	if _, ok := checkoutOf(held); ok {
 		return outcomeOf(held, keptCheckout), nil
 	}
 	head := share.Head{

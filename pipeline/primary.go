@@ -50,10 +50,12 @@ func (e Env) claim(ctx context.Context, tree load.Tree, dryRun bool) (store.Repo
 }
 
 func holdsPrimacy(row store.Repository, rival load.Tree) bool {
+	checkout, ok := checkoutOf(row)
+	return ok && (rival.Identity.Copy || !checkout.Identity().Copy)
+}
+
+// checkoutOf finds a row's own checkout. While that is there, it wins over any shared copy.
+func checkoutOf(row store.Repository) (git.Checkout, bool) {
 	checkout, ok := git.At(row.Folder)
-	if !ok {
-		return false
-	}
-	identity := checkout.Identity()
-	return identity.Key == row.Identity && (rival.Identity.Copy || !identity.Copy)
+	return checkout, ok && checkout.Identity().Key == row.Identity
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
-	"github.com/blastradius/blastradius/internal/git"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/share"
 	"github.com/blastradius/blastradius/internal/store"
@@ -24,12 +23,6 @@ func addedOrUpdated(wasHeld bool) string {
 		return "updated"
 	}
 	return "added"
-}
-
-// isCheckedOut reports whether a row's own checkout is still there, and so wins over any shared copy.
-func isCheckedOut(repo store.Repository) bool {
-	checkout, ok := git.At(repo.Folder)
-	return ok && checkout.Identity().Key == repo.Identity
 }
 
 func (e Env) recipe() share.Recipe {

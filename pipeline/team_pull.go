@@ -72,8 +72,8 @@ func (e Env) pull(ctx context.Context, team Team) (log outcomeLog, err error) {
 func (e Env) pullOne(ctx context.Context, team Team, head share.Head, held store.Repository) (repositoryOutcome, error) {
 	// A row that came from this team follows it, whatever the dates say: the team has already chosen the newer.
 	follows := held.Team == team.Name() && (head.Commit != held.Head.Commit || head.Recipe != held.Head.Recipe)
-	switch {
-	case isCheckedOut(held):
+	switch _, isCheckedOut := checkoutOf(held); {
+	case isCheckedOut:
 		return outcomeOf(held, keptCheckout), nil
 	case held.Head.Commit == "" || follows || head.Supersedes(held.Head):
 		return e.take(ctx, team, head.Identity, held)

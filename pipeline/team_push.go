@@ -94,10 +94,10 @@ func (e Env) offerOf(ctx context.Context, repo store.Repository) (offer, error) 
 	if repo.Folder == "" {
 		return offer{Head: repo.Head, files: func() ([]dep.File, error) { return e.Store.Files(ctx, repo.ID) }}, nil
 	}
-	if !isCheckedOut(repo) {
+	checkout, ok := checkoutOf(repo)
+	if !ok {
 		return offer{}, errors.New("its checkout is gone: index its new folder, or `forget` it")
 	}
-	checkout, _ := git.At(repo.Folder)
 	tip, err := checkout.DefaultTip(ctx)
 	if tip.HeardAt.After(e.Now) {
 		tip.HeardAt = e.Now

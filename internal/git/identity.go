@@ -23,15 +23,15 @@ func FolderIdentity(dir string) Identity {
 	return Identity{Key: dir, Name: strings.TrimSuffix(filepath.Base(dir), ".git")}
 }
 
-// HostedIdentity identifies the repository at a path on a host.
-func HostedIdentity(host, path string) Identity {
+// hostedIdentity identifies the repository at a path on a host.
+func hostedIdentity(host, path string) Identity {
 	return Identity{Key: strings.ToLower(host + "/" + path), Name: path}
 }
 
 // RemoteIdentity identifies the repository at a git URL.
 func RemoteIdentity(remote string) Identity {
 	if host, path, ok := SplitRemote(remote); ok {
-		return HostedIdentity(host, path)
+		return hostedIdentity(host, path)
 	}
 	return localIdentity(filepath.Clean(strings.TrimPrefix(remote, "file://")), maxHops)
 }
@@ -54,7 +54,7 @@ func (c Checkout) identity(hops int) Identity {
 	id := FolderIdentity(home)
 	remote := c.remoteURL()
 	if host, path, ok := SplitRemote(remote); ok {
-		id = HostedIdentity(host, path)
+		id = hostedIdentity(host, path)
 	} else if remote != "" && hops > 0 {
 		id = localIdentity(resolve(home, strings.TrimPrefix(remote, "file://")), hops-1)
 	}

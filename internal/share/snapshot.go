@@ -16,7 +16,7 @@ import (
 // Format numbers the form of a snapshot. Every release reads all earlier ones.
 const Format = 1
 
-// maxSize bounds a snapshot once unpacked: over a hundred times that of the largest repository that we have read.
+// maxSize bounds a snapshot once unpacked.
 const maxSize = 256 << 20
 
 // packedFile leaves out a file's inputs, which tell of one machine's disk.
