@@ -96,7 +96,7 @@ func specsOf(refs []dep.Reference) map[dep.Artifact][]string {
 }
 
 func (s subject) unreadable(file string) []report.Gap {
-	return slices.DeleteFunc(slices.Clone(s.Gaps), func(gap report.Gap) bool { return gap.At.File != file || !dep.IsUnreadable(gap) })
+	return slices.DeleteFunc(slices.Clone(s.Gaps), func(gap report.Gap) bool { return gap.At.File != file || gap.Kind != report.GapUnreadable })
 }
 
 // Installed gives the references that installing the packages in the visited folder would replace.

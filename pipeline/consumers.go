@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/blastradius/blastradius/internal/address"
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/store"
@@ -16,6 +15,7 @@ import (
 
 // ConsumerRequest names an artifact.
 type ConsumerRequest struct {
+	// Name may be a glob.
 	Name string
 	// Type is empty for every type that has this name.
 	Type dep.Type
@@ -27,29 +27,26 @@ type ConsumerRequest struct {
 	Version string
 	// To is a version to hold each direct reference against; empty for none.
 	To string
-}
 
-func (r ConsumerRequest) artifacts() []dep.Artifact {
-	var artifacts []dep.Artifact
-	for _, kind := range dep.Types() {
-		if r.Type == "" || r.Type == kind {
-			artifacts = append(artifacts, dep.Artifact{Type: kind, Name: address.Name(kind, r.Name)}.Canonical())
-		}
-	}
-	return artifacts
+	// artifacts are those that Name stands for, in canonical spelling.
+	artifacts []dep.Artifact
 }
 
 // Consumers says who uses an artifact, keeping apart the types that share its name.
 func Consumers(ctx context.Context, env Env, request ConsumerRequest) (report.References, error) {
-	index, err := env.indexState(ctx)
+	index, err := env.coverage(ctx, request.possibleTypes()...)
 	if err != nil {
 		return report.References{}, err
 	}
-	result := report.References{Gaps: index.gaps(), IndexedAt: index.asOf}
-	carried, err := env.Store.Carried(ctx, request.artifacts())
+	request.artifacts, err = env.artifactsNamed(ctx, request)
 	if err != nil {
-		return result, err
+		return report.References{}, err
 	}
+	carried, err := env.Store.Carried(ctx, request.artifacts)
+	if err != nil {
+		return report.References{}, err
+	}
+	result := report.References{Gaps: request.weigh(index.gaps(), carried), IndexedAt: index.asOf}
 	if len(carried) == 0 {
 		result.Notes, err = env.nearMatches(ctx, request.Name)
 		return result, err
@@ -102,10 +99,10 @@ func (r ConsumerRequest) admits(ref dep.Reference) bool {
 
 func (e Env) usesFor(ctx context.Context, request ConsumerRequest, carriers []int64) ([]dep.Use, error) {
 	if request.Version != "" {
-		uses, err := e.Store.UsesIn(ctx, request.artifacts(), carriers)
+		uses, err := e.Store.UsesIn(ctx, request.artifacts, carriers)
 		return slices.DeleteFunc(uses, func(use dep.Use) bool { return !request.admits(use.Reference) }), err
 	}
-	uses, err := e.Store.Uses(ctx, request.artifacts())
+	uses, err := e.Store.Uses(ctx, request.artifacts)
 	return slices.DeleteFunc(uses, func(use dep.Use) bool {
 		_, found := slices.BinarySearch(carriers, use.Indexed)
 		return !found
@@ -148,11 +145,10 @@ func (e Env) lockedUses(ctx context.Context, ids []int64, request ConsumerReques
 	if err != nil {
 		return nil, err
 	}
-	artifacts := request.artifacts()
 	found, err := eachRepository(ctx, e, carriers, repositoryLabel, func(repo store.Repository) (rows []report.Reference, err error) {
 		s, err := e.loadOne(ctx, repo)
 		for _, pin := range s.Pins {
-			if len(pin.Users) == 0 && slices.Contains(artifacts, pin.Canonical()) && request.admits(pin.Reference) {
+			if len(pin.Users) == 0 && slices.Contains(request.artifacts, pin.Canonical()) && request.admits(pin.Reference) {
 				row := listedLocked(s.Repository, pin)
 				if pin.Paths != nil {
 					row.Paths = pin.Paths(false)

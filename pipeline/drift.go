@@ -12,12 +12,12 @@ import (
 
 // neighbours are the other indexed repositories' uses of what some trees use.
 type neighbours struct {
-	indexState
+	coverage
 	uses []dep.Use
 }
 
 func (e Env) neighboursOf(ctx context.Context, subjects []subject) (neighbours, error) {
-	index, err := e.indexState(ctx)
+	index, err := e.coverage(ctx)
 	if errors.Is(err, ErrEmptyIndex) {
 		return neighbours{}, nil
 	}

@@ -39,7 +39,7 @@ type Env struct {
 
 func (e Env) loader() load.Loader {
 	return load.Loader{
-		Formats: slices.Concat([]dep.Format{config.RepositoryFormat()}, resolve.Formats(), extract.Formats()),
+		Formats: slices.Concat([]dep.Format{config.RepositoryFormat()}, resolve.Formats(), []dep.Format{load.Unsupported()}, extract.Formats()),
 		Exclude: e.Config.Exclude,
 	}
 }

@@ -11,7 +11,11 @@ import (
 
 // Hygiene lists the artifacts that at least so many repositories share. An empty kind means every type.
 func Hygiene(ctx context.Context, env Env, kind dep.Type, repositories int) (report.Hygiene, error) {
-	index, err := env.indexState(ctx)
+	types := dep.Types()
+	if kind != "" {
+		types = []dep.Type{kind}
+	}
+	index, err := env.coverage(ctx, types...)
 	if err != nil {
 		return report.Hygiene{}, err
 	}
@@ -22,7 +26,7 @@ func Hygiene(ctx context.Context, env Env, kind dep.Type, repositories int) (rep
 		return nil
 	})
 	rank.Hygiene(artifacts)
-	return report.Hygiene{Artifacts: artifacts, Gaps: index.gaps(), IndexedAt: index.asOf}, err
+	return report.Hygiene{Artifacts: artifacts, Gaps: report.ForInventory(index.gaps()), IndexedAt: index.asOf}, err
 }
 
 // eachShared holds the uses of a few artifacts at a time, since all of them together outgrow memory.

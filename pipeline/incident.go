@@ -14,10 +14,6 @@ import (
 
 // surveyIncident finds where one advisory reaches. It reads only the repositories that carry an affected pin.
 func (e Env) surveyIncident(ctx context.Context, id string) (survey, error) {
-	index, err := e.indexState(ctx)
-	if err != nil {
-		return survey{}, err
-	}
 	id = spelledAsOSV(id)
 	artifacts, missing, err := e.namedByAdvisory(ctx, id)
 	if err != nil {
@@ -26,6 +22,10 @@ func (e Env) surveyIncident(ctx context.Context, id string) (survey, error) {
 	names := make([]dep.Reference, len(artifacts))
 	for i, artifact := range artifacts {
 		names[i].Artifact = artifact
+	}
+	index, err := e.coverage(ctx, dep.TypesOf(artifacts)...)
+	if err != nil {
+		return survey{}, err
 	}
 	e.OSV = nil
 	evaluator, known, err := e.evaluator(ctx, nil, slices.Values(names), false)

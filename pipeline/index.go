@@ -80,7 +80,7 @@ func (e Env) indexTree(ctx context.Context, tree load.Tree, request IndexRequest
 	change, err := e.loader().Tree(tree, known)
 	if err != nil {
 		at := report.Location{Repository: repo.Name}
-		return report.Repositories{Gaps: []report.Gap{{At: at, Reason: dep.Unreadable + err.Error(), Decisive: true}}}, nil
+		return report.Repositories{Gaps: []report.Gap{{At: at, Kind: report.GapUnreadable, Reason: "cannot be read: " + err.Error(), Decisive: true}}}, nil
 	}
 	e.Log.Debug("indexing", "folder", tree.Dir, "files", len(tree.Paths), "read", len(change.Read), "gone", len(change.Gone))
 	status := statusOf(repo, change, request.DryRun)

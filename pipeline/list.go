@@ -18,7 +18,7 @@ func List(ctx context.Context, env Env, paths []string, all bool) (report.Refere
 
 // ListIndex is List over every indexed repository.
 func ListIndex(ctx context.Context, env Env, all bool) (report.References, error) {
-	index, indexErr := env.indexState(ctx)
+	index, indexErr := env.coverage(ctx)
 	repos, err := env.Store.Repositories(ctx)
 	if err := cmp.Or(indexErr, err); err != nil {
 		return report.References{}, err
@@ -45,7 +45,7 @@ func listing(subjects []subject, all bool) report.References {
 				result.References = append(result.References, listedLocked(s.Repository, pin))
 			}
 		}
-		result.Gaps = append(result.Gaps, s.Gaps...)
+		result.Gaps = append(result.Gaps, report.ForInventory(s.Gaps)...)
 	}
 	return result
 }

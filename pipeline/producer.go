@@ -12,7 +12,7 @@ import (
 // followPublications examines each unit that was published before the change, and that the change touches.
 func (d *diff) followPublications(ctx context.Context) error {
 	var units []touched
-	for _, was := range d.publications(d.identity.Key, d.identity.Name, d.before.facts) {
+	for _, was := range d.ownPublications(d.before.facts) {
 		more, err := d.touchedUnits(ctx, was)
 		if err != nil {
 			return err
@@ -21,13 +21,24 @@ func (d *diff) followPublications(ctx context.Context) error {
 			units = withUnit(units, u)
 		}
 	}
-	after := d.publications(d.identity.Key, d.identity.Name, d.after.facts)
+	after := d.ownPublications(d.after.facts)
 	for _, u := range units {
+		d.reached = append(d.reached, u.Artifact)
 		if err := d.examine(ctx, u, successor(u.Publication, after)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// ownPublications also has a fork's publications under the names of its upstream.
+func (d *diff) ownPublications(files []dep.File) []dep.Publication {
+	own := d.publications(d.identity.Key, d.identity.Name, files)
+	if d.upstream.Key == "" {
+		return own
+	}
+	upstream := d.publications(d.upstream.Key, d.upstream.Name, files)
+	return append(upstream, own...)
 }
 
 // withUnit keeps each unit once. A module has one interface, whether it is taken from git or from a registry.

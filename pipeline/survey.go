@@ -33,7 +33,7 @@ type outcome struct {
 
 // surveyIndex fetches for all the names in the index, and then takes the repositories one by one.
 func (e Env) surveyIndex(ctx context.Context, request DependencyRequest) (survey, error) {
-	index, indexErr := e.indexState(ctx)
+	index, indexErr := e.coverage(ctx)
 	repos, reposErr := e.Store.Repositories(ctx)
 	names, err := e.Store.CarriedNames(ctx)
 	if err := cmp.Or(indexErr, reposErr, err); err != nil {

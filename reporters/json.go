@@ -2,6 +2,7 @@ package reporters
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -24,8 +25,11 @@ type jsonHeader struct {
 
 type jsonGap struct {
 	jsonLocation
-	Reason   string `json:"reason"`
-	Decisive bool   `json:"decisive"`
+	Kind report.GapKind `json:"kind"`
+	// Types is empty for a gap that bears on every type.
+	Types    []string `json:"types"`
+	Reason   string   `json:"reason"`
+	Decisive bool     `json:"decisive"`
 }
 
 type jsonLocation struct {
@@ -34,10 +38,12 @@ type jsonLocation struct {
 	Line       int    `json:"line"`
 }
 
+func gapJSON(gap report.Gap) jsonGap {
+	return jsonGap{locationJSON(gap.At), cmp.Or(gap.Kind, "other"), gap.Types.Names(), gap.Reason, gap.Decisive}
+}
+
 func renderJSON(w *bufio.Writer, doc report.Document, _ Options) error {
-	header := jsonHeader{schemaVersion, mapped(doc.Unexamined(), func(gap report.Gap) jsonGap {
-		return jsonGap{locationJSON(gap.At), gap.Reason, gap.Decisive}
-	}), timeJSON(report.IndexedAt(doc))}
+	header := jsonHeader{schemaVersion, mapped(doc.Unexamined(), gapJSON), timeJSON(report.IndexedAt(doc))}
 	switch doc := doc.(type) {
 	case report.Report:
 		return writeJSON(w, reportJSON(header, doc))

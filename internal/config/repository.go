@@ -19,7 +19,7 @@ import (
 // RepositoryFormat reads a repository's own settings like any manifest, so that they are indexed with it.
 func RepositoryFormat() dep.Format {
 	return dep.Format{
-		Name: "settings", Version: 1, Decisive: true,
+		Name: "settings", Version: 1,
 		Match: func(path string) bool { return path == dep.SettingsFile },
 		Parse: parseRepository,
 	}

@@ -77,6 +77,40 @@ func (a Artifact) Canonical() Artifact {
 	return a
 }
 
+// TypesOf lists the types of some artifacts, each once.
+func TypesOf(artifacts []Artifact) []Type {
+	var types []Type
+	for _, artifact := range artifacts {
+		if !slices.Contains(types, artifact.Type) {
+			types = append(types, artifact.Type)
+		}
+	}
+	return types
+}
+
+// CanName reports whether an artifact of the type could have a name of this shape.
+func (t Type) CanName(name string) bool {
+	isScoped, hasSlash := strings.HasPrefix(name, "@"), strings.Contains(name, "/")
+	switch t {
+	case NPMPackage:
+		return !strings.Contains(name, ":") && (isScoped || !hasSlash)
+	case "jsr_package":
+		return isScoped
+	case DockerImage, HelmChart:
+		return !isScoped
+	case GoModule:
+		return !isScoped && hasSlash || name == "stdlib"
+	case GitHubAction, GitLabInclude, TerraformModule, TerraformProvider, "swift_package":
+		return !isScoped && hasSlash
+	case "composer_package":
+		return !isScoped && strings.Count(name, "/") == 1
+	case "maven_package":
+		return !isScoped && !hasSlash
+	default:
+		return !strings.ContainsAny(name, "@/:")
+	}
+}
+
 // ParseEcosystems finds the types that a user named, by OSV's name or ours. With no names it gives all that OSV covers.
 func ParseEcosystems(names []string) ([]Type, error) {
 	covered := slices.DeleteFunc(Types(), func(t Type) bool { return t.Ecosystem() == "" })

@@ -3,17 +3,7 @@ package dep
 import (
 	"slices"
 	"strings"
-
-	"github.com/blastradius/blastradius/internal/report"
 )
-
-// Unreadable starts the reason of a gap that stands for a whole file.
-const Unreadable = "cannot be read: "
-
-// IsUnreadable reports whether a gap may hide any number of references.
-func IsUnreadable(gap report.Gap) bool {
-	return gap.Decisive || strings.HasPrefix(gap.Reason, Unreadable)
-}
 
 // Remove takes artifacts out of the facts, and leaves no trace of their names. A locked package
 // stays as a nameless node, so that the packages which it needs are still reached through it.

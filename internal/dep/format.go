@@ -1,9 +1,9 @@
 package dep
 
 import (
-	"fmt"
-	"slices"
 	"strings"
+
+	"github.com/blastradius/blastradius/internal/report"
 )
 
 // Format reads one kind of file. The first format that matches a path reads it.
@@ -11,10 +11,8 @@ type Format struct {
 	Name string
 	// Version is raised when Parse gives other facts for the same text, so that its files are read again.
 	Version int
-	// Decisive says that a file which cannot be read may hide an advisory.
-	Decisive bool
-	// PathOnly says that Parse does not look at the text, so the file need not be opened.
-	PathOnly bool
+	// Types are the artifact types that its files can refer to. Their gaps bear on these alone.
+	Types report.Types
 	// Match is given every path in a repository, so it must be cheap.
 	Match func(path string) bool
 	// Parse adds what the source says to the facts. What it added before an error is kept.
@@ -67,44 +65,15 @@ type Declaration struct {
 	Private bool `cbor:"3,keyasint,omitempty"`
 }
 
-// Gap is a part of a file that could not be resolved. Line 0 means the whole file.
-type Gap struct {
-	Line     int    `cbor:"1,keyasint,omitempty"`
-	Reason   string `cbor:"2,keyasint"`
-	Decisive bool   `cbor:"3,keyasint,omitempty"`
-}
-
 // Add records a reference at a line.
 func (f *Facts) Add(line int, ref Reference) {
 	ref.Span.Line = line
 	f.References = append(f.References, ref)
 }
 
-// Unresolved records a gap that leaves the verdict alone.
-func (f *Facts) Unresolved(line int, format string, args ...any) {
-	f.Gaps = append(f.Gaps, Gap{Line: line, Reason: fmt.Sprintf(format, args...)})
-}
-
-// UnresolvedLines lists where a reference could not be resolved, each line once.
-func (f Facts) UnresolvedLines() []int {
-	var lines []int
-	for _, gap := range f.Gaps {
-		if gap.Line > 0 && !gap.Decisive {
-			lines = append(lines, gap.Line)
-		}
-	}
-	slices.Sort(lines)
-	return slices.Compact(lines)
-}
-
-// Unreadable records a gap that could hide an advisory.
-func (f *Facts) Unreadable(line int, format string, args ...any) {
-	f.Gaps = append(f.Gaps, Gap{Line: line, Reason: fmt.Sprintf(format, args...), Decisive: true})
-}
-
-// Named is the decisive format of the files that have one name, in any folder.
-func Named(name string, version int, parse func(Source, *Facts) error) Format {
+// Named is the format of the files that have one name, in any folder, and refer to one type.
+func Named(name string, version int, kind Type, parse func(Source, *Facts) error) Format {
 	inFolder := "/" + name
 	match := func(path string) bool { return path == name || strings.HasSuffix(path, inFolder) }
-	return Format{Name: name, Version: version, Decisive: true, Match: match, Parse: parse}
+	return Format{Name: name, Version: version, Types: SetOf(kind), Match: match, Parse: parse}
 }

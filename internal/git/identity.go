@@ -52,7 +52,8 @@ func (c Checkout) identity(hops int) Identity {
 		home = strings.TrimSuffix(c.CommonDir, string(filepath.Separator)+".git")
 	}
 	id := FolderIdentity(home)
-	remote := c.remoteURL()
+	origin, first := c.remoteURL("origin")
+	remote := cmp.Or(origin, first)
 	if host, path, ok := SplitRemote(remote); ok {
 		id = hostedIdentity(host, path)
 	} else if remote != "" && hops > 0 {
@@ -75,21 +76,28 @@ func localIdentity(dir string, hops int) Identity {
 	return id
 }
 
-// remoteURL is origin's address, else the first remote's.
-func (c Checkout) remoteURL() string {
-	var origin, first string
+// Upstream identifies the repository that a fork was made from, by the remote that is customarily called so.
+func (c Checkout) Upstream() (Identity, bool) {
+	remote, _ := c.remoteURL("upstream")
+	host, path, ok := SplitRemote(remote)
+	upstream := hostedIdentity(host, path)
+	return upstream, ok && upstream.Key != c.Identity().Key
+}
+
+// remoteURL gives the address of the remote with this name, and that of the first remote.
+func (c Checkout) remoteURL(name string) (named, first string) {
 	visit := func(section, remote, key, value string, _ bool) error {
 		if strings.EqualFold(section, "remote") && strings.EqualFold(key, "url") {
 			first = cmp.Or(first, value)
-			if remote == "origin" {
-				origin = cmp.Or(origin, value)
+			if remote == name {
+				named = cmp.Or(named, value)
 			}
 		}
 		return nil
 	}
 	// A line that cannot be parsed ends the search, with what was seen before it.
 	_ = gcfg.ReadWithCallback(strings.NewReader(readSmall(c.CommonDir, "config")), visit)
-	return cmp.Or(origin, first)
+	return named, first
 }
 
 // SplitRemote takes the host and path from a URL or from user@host:path, dropping credentials, port and ".git".

@@ -1,10 +1,7 @@
 // Package report is what every pipeline returns and every reporter renders.
 package report
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
 // Report is the answer about one change.
 type Report struct {
@@ -57,14 +54,6 @@ type Location struct {
 	Column, EndColumn int
 }
 
-// Gap is something that could not be examined.
-type Gap struct {
-	At     Location
-	Reason string
-	// Decisive marks a gap that could hide an advisory, so the verdict is Incomplete.
-	Decisive bool
-}
-
 // StaleAfter is the age at which advisories, or a repository's rows, are reported as a gap.
 const StaleAfter = 7 * 24 * time.Hour
 
@@ -72,11 +61,6 @@ const StaleAfter = 7 * 24 * time.Hour
 type Ignored struct {
 	Finding Finding
 	Reason  string
-}
-
-// Decisive reports whether any of the gaps could hide an advisory.
-func Decisive(gaps []Gap) bool {
-	return slices.ContainsFunc(gaps, func(gap Gap) bool { return gap.Decisive })
 }
 
 // Applying counts the OSV records that reach at least one pin.

@@ -67,6 +67,11 @@ func idList(ids map[dep.Artifact]int64) string { return jsonList(slices.Collect(
 
 func scanArtifact(rows *sql.Rows, a *dep.Artifact) error { return rows.Scan(&a.Type, &a.Name) }
 
+// Artifacts lists every artifact that a repository carries.
+func (s *Store) Artifacts(ctx context.Context) ([]dep.Artifact, error) {
+	return collect(ctx, s.db, scanArtifact, "SELECT type, name FROM artifacts")
+}
+
 // Similar lists the artifacts whose names could be taken for the text: it is a part of them, they are
 // a part of it, or they start alike and are about as long. Those that most repositories use come first.
 func (s *Store) Similar(ctx context.Context, text string) ([]dep.Artifact, error) {

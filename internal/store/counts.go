@@ -24,19 +24,7 @@ func (s *Store) Describe(ctx context.Context, identity string) (report.Repositor
 			r.indexed_at, r.packages, (SELECT count(*) FROM refs WHERE repository = r.id)
 		FROM repositories r WHERE `+where+` ORDER BY label`, identity)
 	gaps, gapsErr := s.gaps(ctx, where, identity)
-	return report.Repositories{Repositories: repos, Gaps: gaps}, errors.Join(err, gapsErr)
-}
-
-// Unreadable lists the files that indexing could not read, any of which may hold a missing reference.
-func (s *Store) Unreadable(ctx context.Context) ([]report.Gap, error) {
-	return s.gaps(ctx, "g.unreadable")
-}
-
-func (s *Store) gaps(ctx context.Context, where string, args ...any) ([]report.Gap, error) {
-	return collect(ctx, s.db, func(rows *sql.Rows, gap *report.Gap) error {
-		return rows.Scan(&gap.At.Repository, &gap.At.File, &gap.At.Line, &gap.Reason, &gap.Decisive)
-	}, `SELECT `+label+` AS label, g.file, g.line, g.reason, g.decisive FROM gaps g JOIN repositories r ON r.id = g.repository
-		WHERE `+where+` ORDER BY label, g.rowid`, args...)
+	return report.Repositories{Repositories: repos, Gaps: report.ForInventory(gaps)}, errors.Join(err, gapsErr)
 }
 
 // Age says how old the index is.

@@ -92,8 +92,8 @@ func replaceDerived(ctx context.Context, tx *sql.Tx, id int64, files []dep.File,
 	}
 	return errors.Join(
 		replacePublications(ctx, tx, id, inventory.Publishes),
-		execEach(ctx, tx, "INSERT INTO gaps VALUES (?, ?, ?, ?, ?, ?)", inventory.Gaps, func(_ int, gap report.Gap) []any {
-			return []any{id, gap.At.File, gap.At.Line, gap.Reason, gap.Decisive, dep.IsUnreadable(gap)}
+		execEach(ctx, tx, "INSERT INTO gaps VALUES (?, ?, ?, ?, ?, ?, ?)", inventory.Gaps, func(_ int, gap report.Gap) []any {
+			return []any{id, gap.At.File, gap.At.Line, gap.Reason, gap.Decisive, gap.Kind, gap.Types}
 		}),
 		execEach(ctx, tx, "INSERT OR IGNORE INTO private_names VALUES (?, ?, ?)", repo.PrivateNames(), func(_ int, a dep.Artifact) []any {
 			return []any{id, a.Type, a.Name}

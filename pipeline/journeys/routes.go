@@ -4,13 +4,13 @@ package journeys
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 
+	"github.com/blastradius/blastradius/internal/config"
 	"github.com/blastradius/blastradius/internal/git"
 	"github.com/blastradius/blastradius/internal/journey"
 	"github.com/blastradius/blastradius/internal/report"
@@ -21,52 +21,32 @@ import (
 	"github.com/blastradius/blastradius/stages/diff/routes"
 )
 
-// RoutesRequest names a diff.
-type RoutesRequest struct {
-	// Dir is in the repository. The journey config at or above it applies.
-	Dir string
-	// Base is a revision: the diff starts where Head left it.
-	Base string
-	// Head is a revision, or empty for the work tree with its uncommitted and untracked files.
-	Head string
-}
-
-// Routes maps a diff to the pages that it reaches. It needs no key, browser or index.
-func Routes(ctx context.Context, env pipeline.Env, request RoutesRequest) (report.Routes, error) {
-	found, err := mapDiff(ctx, env, request)
-	return found.Routes, err
-}
-
 // impact is the routes of a diff, and the diff.
 type impact struct {
 	routes.Result
 	checkout git.Checkout
 	changed  []string
+	// exclude names the packages that the result may not mention.
+	exclude config.Exclusions
 }
 
-func mapDiff(ctx context.Context, env pipeline.Env, request RoutesRequest) (impact, error) {
-	dir, err := filepath.Abs(request.Dir)
+// mapDiff maps all that has changed in a repository, as tests are selected by it.
+func mapDiff(ctx context.Context, request pipeline.ChangeRequest) (impact, error) {
+	change, err := pipeline.OpenChange(ctx, request)
 	if err != nil {
 		return impact{}, err
 	}
-	checkout, ok := git.Enclosing(dir)
-	if !ok {
-		return impact{}, fmt.Errorf("a diff needs a git repository, and %s is in none", dir)
-	}
-	from, to, err := checkout.Span(ctx, request.Base, request.Head)
+	return mapChange(ctx, change, config.Exclusions{})
+}
+
+// mapChange finds the pages that a change reaches, by the journey config at or above its folder.
+func mapChange(ctx context.Context, change pipeline.Change, exclude config.Exclusions) (impact, error) {
+	head, err := change.Checkout.Files(ctx, change.To)
 	if err != nil {
 		return impact{}, err
 	}
-	found := impact{checkout: checkout}
-	if found.changed, err = checkout.Touched(ctx, from, to); err != nil {
-		return impact{}, err
-	}
-	env.Log.Debug("routes", "from", from, "changed", len(found.changed))
-	head, err := checkout.Files(ctx, to)
-	if err != nil {
-		return impact{}, err
-	}
-	found.Result, err = found.mapFiles(ctx, dir, from, head)
+	found := impact{checkout: change.Checkout, changed: change.Files, exclude: exclude}
+	found.Result, err = found.mapFiles(ctx, change.Dir, change.From, head)
 	return found, errors.Join(err, head.Close())
 }
 
@@ -103,7 +83,7 @@ func (i impact) fromTop(file string) string {
 
 // bumped reads each changed manifest and lockfile at both ends of the diff.
 func (i impact) bumped(ctx context.Context, from string, head fs.FS) (map[string][]routes.Bump, error) {
-	loader := load.Loader{Formats: slices.Concat(resolve.Formats(), extract.Formats())}
+	loader := load.Loader{Formats: slices.Concat(resolve.Formats(), extract.Formats()), Exclude: i.exclude}
 	manifests := loader.Select(slices.Clone(i.changed))
 	bumps := map[string][]routes.Bump{}
 	if len(manifests) == 0 {

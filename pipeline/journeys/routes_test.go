@@ -2,7 +2,6 @@ package journeys
 
 import (
 	"fmt"
-	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
@@ -32,7 +31,8 @@ func nextRepository(t *testing.T) gittest.Repository {
 
 func wantRoutes(t *testing.T, dir, head string, want ...string) report.Routes {
 	t.Helper()
-	found, err := Routes(t.Context(), pipeline.Env{Log: slog.New(slog.DiscardHandler)}, RoutesRequest{dir, "main", head})
+	mapped, err := mapDiff(t.Context(), pipeline.ChangeRequest{Dir: dir, Base: "main", Head: head})
+	found := mapped.Routes
 	var got []string
 	for _, route := range found.Routes {
 		got = append(got, route.Route)

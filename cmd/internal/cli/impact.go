@@ -11,7 +11,7 @@ import (
 )
 
 func impactCommand(p Process) *cobra.Command {
-	var request pipeline.ImpactRequest
+	var request journeys.ImpactRequest
 	var failOnUnmapped bool
 	var index indexFlag
 	policy := pipeline.Policy{FailOn: report.High}

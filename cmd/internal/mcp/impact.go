@@ -23,7 +23,8 @@ func (s Server) addImpact(server *sdk.Server) {
 		Description: "What a diff breaks: the call sites in other repositories that use a removed or newly required input or output of a " +
 			"module, action, template or chart, and when it arrives at each (merge, release or bump). Also the web pages that it reaches.",
 	}, handler(s, func(ctx context.Context, env pipeline.Env, in input) (report.Document, error) {
-		result, err := journeys.Impact(ctx, env, pipeline.ImpactRequest{Dir: cmp.Or(in.Path, "."), Base: cmp.Or(in.Base, "HEAD"), Head: in.Head, As: in.As})
+		change := pipeline.ChangeRequest{Dir: cmp.Or(in.Path, "."), Base: cmp.Or(in.Base, "HEAD"), Head: in.Head}
+		result, err := journeys.Impact(ctx, env, journeys.ImpactRequest{ChangeRequest: change, As: in.As})
 		pipeline.GateDiff(&result, pipeline.Policy{FailOn: report.High}, false)
 		return result, err
 	}))

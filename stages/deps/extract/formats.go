@@ -3,24 +3,29 @@ package extract
 
 import (
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/report"
 )
 
 // Formats lists the manifest formats. The first that matches a path reads it.
 func Formats() []dep.Format {
+	images := dep.SetOf(dep.DockerImage)
+	actions := dep.SetOf(dep.GitHubAction, dep.DockerImage)
+	terraform := dep.SetOf(dep.TerraformModule, dep.TerraformProvider, dep.HelmChart, dep.DockerImage)
+	deployments := dep.SetOf(dep.DockerImage, dep.HelmChart, dep.GitLabInclude)
 	return append(packageFormats(), []dep.Format{
-		{Name: "workflow", Version: 1, Decisive: true, Match: isWorkflow, Parse: distinct(parseWorkflow)},
-		{Name: "action", Version: 1, Decisive: true, Match: isAction, Parse: distinct(parseAction)},
-		{Name: "dockerfile", Version: 1, Match: dep.IsDockerfile, Parse: distinct(parseDockerfile)},
-		{Name: "devcontainer", Version: 1, Match: isDevcontainer, Parse: parseDevcontainer},
-		{Name: "terraform", Version: 1, Match: dep.IsTerraform, Parse: parseTerraform},
-		{Name: "provider lock", Version: 1, Match: isProviderLock, Parse: parseProviderLock},
-		{Name: "bake", Version: 1, Match: isBakeFile, Parse: parseBake},
-		{Name: "codeowners", Version: 1, Match: isCodeowners, Parse: parseCodeowners},
-		{Name: "terragrunt", Version: 1, Match: isTerragrunt, Parse: parseTerragrunt},
-		{Name: "helm partial", Version: 1, Match: isHelmPartial, Parse: distinct(parseHelmTemplate)},
-		{Name: "yaml", Version: 1, Match: isYAMLManifest, Parse: distinct(parseYAMLManifest)},
-		{Name: "helmfile template", Version: 1, Match: isHelmfileTemplate, Parse: distinct(parseYAMLManifest)},
-		{Name: "kubernetes json", Version: 1, Match: isKubernetesJSON, Parse: distinct(parseKubernetesJSON)},
+		{Name: "workflow", Version: 2, Types: actions, Match: isWorkflow, Parse: distinct(parseWorkflow)},
+		{Name: "action", Version: 2, Types: actions, Match: isAction, Parse: distinct(parseAction)},
+		{Name: "dockerfile", Version: 2, Types: images, Match: dep.IsDockerfile, Parse: distinct(parseDockerfile)},
+		{Name: "devcontainer", Version: 2, Types: images, Match: isDevcontainer, Parse: parseDevcontainer},
+		{Name: "terraform", Version: 2, Types: terraform, Match: dep.IsTerraform, Parse: parseTerraform},
+		{Name: "provider lock", Version: 2, Types: dep.SetOf(dep.TerraformProvider), Match: isProviderLock, Parse: parseProviderLock},
+		{Name: "bake", Version: 2, Types: images, Match: isBakeFile, Parse: parseBake},
+		{Name: "codeowners", Version: 2, Types: report.NoType, Match: isCodeowners, Parse: parseCodeowners},
+		{Name: "terragrunt", Version: 2, Types: terraform, Match: isTerragrunt, Parse: parseTerragrunt},
+		{Name: "helm partial", Version: 2, Types: images, Match: isHelmPartial, Parse: distinct(parseHelmTemplate)},
+		{Name: "yaml", Version: 2, Types: deployments, Match: isYAMLManifest, Parse: distinct(parseYAMLManifest)},
+		{Name: "helmfile template", Version: 2, Types: deployments, Match: isHelmfileTemplate, Parse: distinct(parseYAMLManifest)},
+		{Name: "kubernetes json", Version: 2, Types: deployments, Match: isKubernetesJSON, Parse: distinct(parseKubernetesJSON)},
 	}...)
 }
 

@@ -17,7 +17,7 @@ func Interface(t dep.Type) dep.Format {
 		dep.TerraformModule: parseModuleMembers, dep.GitHubAction: parseActionMembers,
 		dep.GitLabInclude: parseTemplateMembers, dep.HelmChart: parseChartMembers,
 	}
-	return dep.Format{Name: "interface", Decisive: true, Match: func(string) bool { return true }, Parse: parsers[t]}
+	return dep.Format{Name: "interface", Match: func(string) bool { return true }, Parse: parsers[t]}
 }
 
 func addMember(facts *dep.Facts, source dep.Source, member dep.Member) {

@@ -2,7 +2,6 @@ package extract
 
 import (
 	"cmp"
-	"path"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/tree"
@@ -11,14 +10,14 @@ import (
 // packageFormats lists the manifests of the package managers that OSV covers.
 func packageFormats() []dep.Format {
 	return []dep.Format{
-		dep.Named("package.json", 1, parsePackageJSON),
-		dep.Named("pnpm-workspace.yaml", 1, parsePNPMWorkspace),
-		dep.Named(".yarnrc.yml", 1, parseYarnrc),
-		dep.Named("pyproject.toml", 1, parsePyproject),
-		dep.Named("go.mod", 1, parseGoMod),
-		dep.Named("Cargo.toml", 1, parseCargoManifest),
-		{Name: "npmrc", Version: 1, Decisive: true, Match: func(file string) bool { return path.Base(file) == ".npmrc" }, Parse: parseNpmrc},
-		{Name: "requirements", Version: 1, Decisive: true, Match: isRequirementsFile, Parse: parseRequirements},
+		dep.Named("package.json", 2, dep.NPMPackage, parsePackageJSON),
+		dep.Named("pnpm-workspace.yaml", 2, dep.NPMPackage, parsePNPMWorkspace),
+		dep.Named(".yarnrc.yml", 2, dep.NPMPackage, parseYarnrc),
+		dep.Named("pyproject.toml", 2, dep.PythonPackage, parsePyproject),
+		dep.Named("go.mod", 2, dep.GoModule, parseGoMod),
+		dep.Named("Cargo.toml", 2, dep.CargoCrate, parseCargoManifest),
+		dep.Named(".npmrc", 2, dep.NPMPackage, parseNpmrc),
+		{Name: "requirements", Version: 2, Types: dep.SetOf(dep.PythonPackage), Match: isRequirementsFile, Parse: parseRequirements},
 	}
 }
 

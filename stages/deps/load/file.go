@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/text"
 )
 
@@ -39,16 +41,24 @@ func (l Loader) file(files fs.FS, name string, given *string) dep.File {
 		err = parse(format, dep.Source{Path: name, Text: content, Read: read}, &file.Facts)
 	}
 	if err != nil {
-		reason := dep.Unreadable + strings.ReplaceAll(err.Error(), "\n", "; ")
-		file.Gaps = append(file.Gaps, dep.Gap{Reason: reason, Decisive: format.Decisive})
+		file.Gaps = append(file.Gaps, Unreadable(err, format.Types))
 	} else if !matched || len(file.UnresolvedLines()) > 0 {
 		file.Capture.Digest = fmt.Sprintf("%.12x", sha256.Sum256([]byte(content)))
+	}
+	for i := range file.Gaps {
+		file.Gaps[i].Types = cmp.Or(file.Gaps[i].Types, format.Types)
 	}
 	fillPlaces(&file, content)
 	if len(l.Exclude.Artifacts) > 0 {
 		file.Remove(l.Exclude.Artifact)
 	}
 	return file
+}
+
+// Unreadable is the gap of a whole file or folder that may refer to these types.
+func Unreadable(cause error, types report.Types) dep.Gap {
+	reason := "cannot be read: " + strings.ReplaceAll(cause.Error(), "\n", "; ")
+	return dep.Gap{Kind: report.GapUnreadable, Types: types, Reason: reason, Decisive: dep.HasAdvisories(types)}
 }
 
 // parse contains a parser's panic, so that one bad file never ends a run.

@@ -10,13 +10,13 @@ import (
 )
 
 // readerVersion is the Format.Version of every lockfile, since their readers share a builder.
-const readerVersion = 1
+const readerVersion = 2
 
 // Formats lists the lockfile formats.
 func Formats() []dep.Format {
 	pylock := lockfile("pylock.toml", dep.PythonPackage, readPylock)
 	pylock.Match = isPylock
-	return append([]dep.Format{
+	return []dep.Format{
 		lockfile("package-lock.json", dep.NPMPackage, readNPM),
 		lockfile("npm-shrinkwrap.json", dep.NPMPackage, readNPM),
 		lockfile("yarn.lock", dep.NPMPackage, readYarn),
@@ -28,12 +28,12 @@ func Formats() []dep.Format {
 		lockfile("Pipfile.lock", dep.PythonPackage, readPipfileLock),
 		pylock,
 		lockfile("Cargo.lock", dep.CargoCrate, readCargo),
-	}, unreadFormats()...)
+	}
 }
 
 // lockfile makes the format of a reader. What it built before an error is kept.
 func lockfile(name string, kind dep.Type, read func(*builder) error) dep.Format {
-	return dep.Named(name, readerVersion, func(source dep.Source, facts *dep.Facts) error {
+	return dep.Named(name, readerVersion, kind, func(source dep.Source, facts *dep.Facts) error {
 		if strings.TrimSpace(source.Text) == "" {
 			return errors.New("the file is empty: run the package manager's install to fill it")
 		}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
-	"github.com/blastradius/blastradius/internal/report"
 )
 
 // linker holds a repository while its files are joined.
@@ -78,8 +77,7 @@ func (l *linker) linkFile(file *dep.File) {
 		l.References = append(l.References, ref)
 	}
 	if _, lockable := manifestType(file.Path); len(stale) > 0 && len(governors) > 0 {
-		l.gap(file.Path, dep.Gap{Line: stale[0].Span.Line, Reason: governors[0].path + " is out of date for " +
-			report.Count(len(stale), "dependency", "dependencies") + ", judged by range alone: run the package manager's install"})
+		l.reportOutOfDate(governors[0].path, stale)
 	} else if len(stale) > 0 && lockable {
 		l.unlocked = append(l.unlocked, file.Path)
 	}
@@ -132,20 +130,6 @@ func (l *linker) pinAlone(file *dep.File, ref *dep.Reference) {
 	}
 }
 
-// reportUnlocked gives one gap for all, because a repository of examples has hundreds.
-func (l *linker) reportUnlocked() {
-	if len(l.unlocked) == 0 {
-		return
-	}
-	slices.SortStableFunc(l.unlocked, func(a, b string) int { return len(a) - len(b) })
-	subject := "it"
-	if others := len(l.unlocked) - 1; others > 0 {
-		subject += " or " + report.Count(others, "other manifest", "other manifests")
-	}
-	l.gap(l.unlocked[0], dep.Gap{Reason: "no lockfile covers " + subject + ", so indirect dependencies are not examined"})
-}
-
 func (l *linker) gap(file string, gap dep.Gap) {
-	at := report.Location{Repository: l.Repository, File: file, Line: gap.Line}
-	l.Gaps = append(l.Gaps, report.Gap{At: at, Reason: gap.Reason, Decisive: gap.Decisive})
+	l.Gaps = append(l.Gaps, gap.In(l.Repository, file))
 }

@@ -42,12 +42,17 @@ func packageOf(file dep.File) []dep.Publication {
 
 // ownNames are those under which others take the repository's files straight from git, or from a registry that does.
 func ownNames(identity, name string, files []dep.File) []dep.Artifact {
-	host, _, _ := strings.Cut(identity, "/")
 	names := []dep.Artifact{{Type: dep.GitHubAction, Name: name}, {Type: dep.GitLabInclude, Name: name}}
 	if !slices.ContainsFunc(files, func(file dep.File) bool { return dep.IsTerraform(file.Path) }) {
 		return names
 	}
-	names = append(names, dep.Artifact{Type: dep.TerraformModule, Name: identity})
+	return append(names, ModuleNames(identity, name)...)
+}
+
+// ModuleNames are the names of the Terraform module at a repository's top: its git address, and those in registries.
+func ModuleNames(identity, name string) []dep.Artifact {
+	host, _, _ := strings.Cut(identity, "/")
+	names := []dep.Artifact{{Type: dep.TerraformModule, Name: identity}}
 	if words := strings.SplitN(path.Base(name), "-", 3); len(words) == 3 && words[0] == "terraform" {
 		owner, _, _ := strings.Cut(name, "/")
 		for _, registry := range []string{"", "app.terraform.io", host} {

@@ -28,6 +28,8 @@ func Bumps(before, after dep.Facts) (bumps []Bump) {
 	if after.Lock != nil {
 		addDependents(after.Lock.Packages, moved)
 	}
+	// An excluded package has no name.
+	delete(moved, "")
 	for name, through := range moved {
 		bumps = append(bumps, Bump{name, through})
 	}
