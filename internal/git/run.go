@@ -1,4 +1,5 @@
 // Package git answers named questions about a repository, without running any of its code.
+// It uses only what git 2.30 has.
 package git
 
 import (
@@ -12,10 +13,11 @@ import (
 )
 
 // command prepares git with everything off that a repository's config could turn into a program or a download.
+// The file monitor is left empty, because git before 2.36 takes "false" for a program's name.
 func (c Checkout) command(ctx context.Context, args ...string) *exec.Cmd {
 	safe := []string{
 		"-C", c.Dir, "--no-pager", "--no-optional-locks",
-		"-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull, "-c", "protocol.allow=never",
+		"-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull, "-c", "protocol.allow=never",
 	}
 	cmd := exec.CommandContext(ctx, "git", append(safe, args...)...)
 	cmd.Env = append(Environment(), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=")
@@ -39,9 +41,25 @@ func (c Checkout) run(ctx context.Context, args ...string) (string, error) {
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		return "", fmt.Errorf("git %s: %w: %s", args[0], err, bytes.TrimSpace(stderr.Bytes()))
+		return "", c.failure(args, err, stderr.String())
 	}
 	return string(out), nil
+}
+
+// failure describes a git command that failed.
+func (c Checkout) failure(args []string, cause error, stderr string) error {
+	// Each version of git has its own words for an object that it was not allowed to download.
+	for _, refusal := range []string{"promisor remote", "lazy fetching disabled", "' not allowed"} {
+		if strings.Contains(stderr, refusal) {
+			return fmt.Errorf("%w (%w)", c.lacksObjects(), cause)
+		}
+	}
+	return fmt.Errorf("git %s: %w: %s", args[0], cause, strings.TrimSpace(stderr))
+}
+
+func (c Checkout) lacksObjects() error {
+	return fmt.Errorf("%s is a partial clone that lacks files of an earlier commit, and blastradius downloads nothing into it: "+
+		"clone it without --filter, or remove `filter:` from the checkout step in CI", c.Dir)
 }
 
 // records runs a command that ends each record with NUL.

@@ -24,11 +24,14 @@ type Snapshot struct {
 	// Provide is called before an object is read, so that a clone without content can download it; nil for none.
 	Provide func(objects ...string) error
 	entries map[string]treeEntry
+	clone   Checkout
 
 	mu      sync.Mutex
 	reader  *exec.Cmd
 	request io.WriteCloser
 	reply   *bufio.Reader
+	// incomplete is set once an object was not in the clone.
+	incomplete bool
 }
 
 type treeEntry struct {
@@ -42,7 +45,7 @@ func (c Checkout) Snapshot(ctx context.Context, commit string) (*Snapshot, error
 	if err != nil {
 		return nil, err
 	}
-	s := &Snapshot{entries: map[string]treeEntry{}, reader: c.command(ctx, "cat-file", "--batch")}
+	s := &Snapshot{clone: c, entries: map[string]treeEntry{}, reader: c.command(ctx, "cat-file", "--batch")}
 	for _, entry := range entries {
 		head, name, _ := strings.Cut(entry, "\t")
 		if fields := strings.Fields(head); fields[1] == "blob" {
@@ -64,8 +67,14 @@ func (s *Snapshot) Paths() []string { return slices.Sorted(maps.Keys(s.entries))
 // Object is the id of a path's content.
 func (s *Snapshot) Object(path string) string { return s.entries[path].object }
 
-// Close ends the git process.
-func (s *Snapshot) Close() error { return errors.Join(s.request.Close(), s.reader.Wait()) }
+// Close ends the git process. It fails if a file was asked for that the clone lacks.
+func (s *Snapshot) Close() error {
+	err := errors.Join(s.request.Close(), s.reader.Wait())
+	if s.incomplete {
+		return s.clone.lacksObjects()
+	}
+	return err
+}
 
 // Stat implements fs.StatFS. It reads no file, so every size is 0.
 func (s *Snapshot) Stat(name string) (fs.FileInfo, error) {
@@ -124,6 +133,7 @@ func (s *Snapshot) read(object string) ([]byte, error) {
 	header, _ := s.reply.ReadString('\n')
 	var size int
 	if _, err := fmt.Sscanf(header, object+" blob %d", &size); err != nil {
+		s.incomplete = true
 		return nil, errors.New("this clone lacks its content: fetch without --filter")
 	}
 	if size > text.MaxSize {

@@ -47,11 +47,16 @@ func (c Checkout) WorkPaths(ctx context.Context) ([]string, error) {
 }
 
 // filtersOff gives the options that stop git from running a repository's filters when it reads the work tree.
-// Each key takes the value of a variable that command leaves empty: -c would split a name that holds "=".
 func (c Checkout) filtersOff(ctx context.Context) (options []string) {
 	keys, _ := c.records(ctx, "config", "-z", "--name-only", "--get-regexp", `^filter\.`)
 	for _, key := range keys {
-		options = append(options, "--config-env="+key+"=GIT_ALLOW_PROTOCOL")
+		if strings.Contains(key, "=") {
+			// -c would split this key, so it takes the value of a variable that command leaves empty.
+			// Git 2.30 lacks the option and fails, which runs no filter either.
+			options = append(options, "--config-env="+key+"=GIT_ALLOW_PROTOCOL")
+		} else {
+			options = append(options, "-c", key+"=")
+		}
 	}
 	return options
 }

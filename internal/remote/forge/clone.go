@@ -33,7 +33,7 @@ func (g Git) Clone(ctx context.Context, address string) (share.Clone, error) {
 			"--git-dir="+dir, "fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--filter=blob:none", "--stdin", "origin")
 		return err
 	}}
-	_, err = g.run(ctx, address, "", "clone", "--quiet", "--bare", "--depth=1", "--filter=blob:none", "--no-tags", "--template=", "--origin=origin", "--", address, dir)
+	_, err = g.run(ctx, address, "", "clone", "--quiet", "--bare", "--depth=1", "--filter=blob:none", "--no-tags", "--template=", "--", address, dir)
 	if err == nil {
 		err = c.open(ctx)
 	}

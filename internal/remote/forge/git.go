@@ -6,12 +6,12 @@ import (
 	"context"
 	"encoding/base64"
 	"errors"
-	"fmt"
+	"net/http"
 	"net/url"
 	"os"
 	"os/exec"
 	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -44,6 +44,11 @@ func (g Git) run(ctx context.Context, address, input string, args ...string) (st
 	const attempts = 3
 	for attempt := 1; ; attempt++ {
 		out, err := g.try(ctx, address, input, args)
+		if i := slices.Index(args, address); i >= 0 && err != nil && strings.Contains(err.Error(), "returned error: 30") {
+			address = g.redirected(ctx, address)
+			args[i] = address
+			out, err = g.try(ctx, address, input, args)
+		}
 		if err == nil || attempt == attempts || !passing().MatchString(err.Error()) {
 			return out, err
 		}
@@ -63,7 +68,7 @@ func (g Git) try(ctx context.Context, address, input string, args []string) (str
 	cmd := exec.CommandContext(ctx, "git", args...)
 	// Outside any checkout, no repository's config can send the request elsewhere.
 	cmd.Env = append(git.Environment(), "GIT_DIR="+os.DevNull, "GIT_ALLOW_PROTOCOL=https:http:ssh:git:file")
-	cmd.Env = append(cmd.Env, settings(g.credentials(address))...)
+	cmd.Env = append(cmd.Env, settings(g.credentials(address)))
 	cmd.Stdin, cmd.Stderr, cmd.WaitDelay = strings.NewReader(input), &stderr, time.Second
 	out, err := cmd.Output()
 	if err != nil {
@@ -73,29 +78,70 @@ func (g Git) try(ctx context.Context, address, input string, args []string) (str
 	return string(out), nil
 }
 
-// credentials gives pairs of key and value. Git would repeat the header at the far end of a redirect, so it follows none.
-func (g Git) credentials(address string) [][2]string {
+// hostOf finds the forge whose token goes with an address.
+func (g Git) hostOf(address string) (Host, *url.URL, bool) {
 	parsed, err := url.Parse(address)
 	for _, host := range g.Hosts {
 		if err == nil && parsed.User == nil && host.token != "" && host.serves(parsed) {
-			basic := base64.StdEncoding.EncodeToString([]byte(host.gitUser + ":" + host.token))
-			return [][2]string{
-				{"http." + parsed.Scheme + "://" + parsed.Host + "/.extraHeader", "Authorization: Basic " + basic}, {"http.followRedirects", "false"},
-			}
+			return host, parsed, true
 		}
 	}
-	return nil
+	return Host{}, nil, false
 }
 
-// settings go through the environment, where no other user can list them, after those that are already there.
-func settings(credentials [][2]string) (variables []string) {
-	count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT"))
+func (h Host) gitAuthorization() string {
+	return "Basic " + base64.StdEncoding.EncodeToString([]byte(h.gitUser+":"+h.token))
+}
+
+// credentials gives pairs of key and value. Git would repeat the header at the far end of a redirect, so it follows none.
+func (g Git) credentials(address string) [][2]string {
+	host, parsed, ok := g.hostOf(address)
+	if !ok {
+		return nil
+	}
+	return [][2]string{
+		{"http." + parsed.Scheme + "://" + parsed.Host + "/.extraHeader", "Authorization: " + host.gitAuthorization()},
+		{"http.followRedirects", "false"},
+	}
+}
+
+// redirected follows a repository's redirects within its own forge, such as GitLab's to the address with ".git".
+// It returns the address itself if they lead anywhere else.
+func (g Git) redirected(ctx context.Context, address string) string {
+	host, parsed, ok := g.hostOf(address)
+	if !ok {
+		return address
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, parsed.JoinPath("info/refs").String()+"?service=git-upload-pack", nil)
+	if err != nil {
+		return address
+	}
+	request.Header.Set("Authorization", host.gitAuthorization())
+	reply, err := host.client().HTTPClient.Do(request)
+	if err != nil {
+		return address
+	}
+	defer reply.Body.Close()
+	final := *reply.Request.URL
+	path, isRepository := strings.CutSuffix(final.Path, "/info/refs")
+	if !isRepository || reply.StatusCode != http.StatusOK {
+		return address
+	}
+	final.Path, final.RawPath, final.RawQuery = path, "", ""
+	return final.String()
+}
+
+// settings is the variable that passes configuration to git where no other user can list it, after any that is already there.
+// It is the one behind `git -c`: GIT_CONFIG_COUNT needs git 2.31.
+func settings(credentials [][2]string) string {
+	words := []string{os.Getenv("GIT_CONFIG_PARAMETERS")}
 	for _, pair := range append(credentials, [][2]string{
 		{"core.hooksPath", os.DevNull}, {"maintenance.auto", "false"}, {"gc.auto", "0"}, {"core.fsync", "none"},
 		{"http.lowSpeedLimit", "1"}, {"http.lowSpeedTime", "60"}, {"fetch.negotiationAlgorithm", "noop"},
+		// Git before 2.39 refuses --origin for a bare clone.
+		{"clone.defaultRemoteName", "origin"},
 	}...) {
-		variables = append(variables, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, pair[0]), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, pair[1]))
-		count++
+		words = append(words, "'"+strings.ReplaceAll(pair[0]+"="+pair[1], "'", `'\''`)+"'")
 	}
-	return append(variables, "GIT_CONFIG_COUNT="+strconv.Itoa(count))
+	return "GIT_CONFIG_PARAMETERS=" + strings.TrimSpace(strings.Join(words, " "))
 }
