@@ -2,7 +2,10 @@ package cli
 
 import (
 	"errors"
+	"fmt"
+	"net/url"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -29,10 +32,13 @@ func (f *remoteFlags) register(cmd *cobra.Command) {
 func (f *remoteFlags) split(args []string, getenv func(string) string) (dirs []string, remotes pipeline.Remotes, err error) {
 	remotes.Archived, remotes.Forks = f.archived, f.forks
 	for _, arg := range args {
-		if isGitURL(arg) {
-			remotes.URLs = append(remotes.URLs, arg)
-		} else {
+		switch {
+		case !isGitURL(arg):
 			dirs = append(dirs, arg)
+		case isWellFormed(arg):
+			remotes.URLs = append(remotes.URLs, arg)
+		default:
+			return nil, remotes, fmt.Errorf("%s is no git URL: write https://HOST/PATH or git@HOST:PATH, and percent-encode a password", arg)
 		}
 	}
 	var hosts []forge.Host
@@ -50,6 +56,20 @@ func (f *remoteFlags) split(args []string, getenv func(string) string) (dirs []s
 	}
 	remotes.Git = forge.Git{Hosts: append(hosts, forge.UsualHosts(getenv)...)}
 	return dirs, remotes, err
+}
+
+// isWellFormed refuses an address in which git would take part of a password for the host or the path, and print it.
+func isWellFormed(address string) bool {
+	if !strings.Contains(address, "://") {
+		return len(secretsIn(address)) == 0
+	}
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return false
+	}
+	_, _, isRemote := git.SplitRemote(address)
+	return parsed.Scheme == "file" || isRemote && !strings.Contains(parsed.Path+parsed.RawQuery+parsed.Fragment, "@") &&
+		slices.Contains([]string{"https", "http", "ssh", "git", "git+ssh", "ssh+git"}, parsed.Scheme)
 }
 
 func isGitURL(arg string) bool {

@@ -46,12 +46,12 @@ func Run(ctx context.Context, args []string, process Process) int {
 		return 0
 	}
 	root := rootCommand(process)
-	root.SetArgs(append([]string{}, args...))
+	root.SetArgs(withoutStraySecrets(args))
 	err := root.ExecuteContext(ctx)
 	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
 		return int(status)
 	}
-	for line := range strings.Lines(err.Error()) {
+	for line := range strings.Lines(redact(err.Error(), args...)) {
 		fmt.Fprintln(process.Stderr, strings.TrimSpace("blastradius: "+report.Plain(line)))
 	}
 	return int(exitIncomplete)

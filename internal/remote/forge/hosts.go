@@ -71,7 +71,7 @@ func withScheme(host string) string {
 func newGroup(api, path string, host Host) (Group, error) {
 	address, err := url.Parse(strings.TrimRight(api, "/"))
 	switch {
-	case err != nil || address.Host == "" || address.User != nil || strings.Contains(path, "://"):
+	case err != nil || address.Host == "" || address.User != nil || strings.ContainsAny(path, ":@"):
 		return Group{}, fmt.Errorf("the forge's address is not valid: write https://HOST/NAME, with the token in %s", host.variable)
 	case path == "":
 		return Group{}, errors.New("name an organisation or group, as NAME or as https://HOST/NAME")

@@ -2,6 +2,7 @@ package team
 
 import (
 	"cmp"
+	"context"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -25,6 +26,16 @@ type target struct {
 	// survey asks whether our table is there, and whether the target belongs to something else.
 	survey   string
 	password string
+	// timeout bounds each statement; 0 for none.
+	timeout time.Duration
+}
+
+// bounded keeps a server that stops answering from holding up a run. The caller cancels it.
+func (t target) bounded(ctx context.Context) (context.Context, context.CancelFunc) {
+	if t.timeout == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, t.timeout)
 }
 
 // Name is the file's full path, or the database's address without credentials.
@@ -35,15 +46,21 @@ func connect(address string, create bool) (target, *sql.DB, error) {
 	switch {
 	case isURL && (scheme == "postgres" || scheme == "postgresql"):
 		return connectPostgres(address)
-	case isURL || address == "" || strings.Contains(address, "password=") || strings.HasPrefix(address, "postgres:"):
+	case isURL || address == "" || strings.Contains(address, "password=") || lacksScheme(address):
 		return target{}, nil, errors.New("a team index is a file, or a URL such as postgres://USER@HOST/DATABASE")
 	default:
 		return connectFile(address, create)
 	}
 }
 
+// lacksScheme picks out a mistyped URL, such as USER:PASSWORD@HOST/DATABASE, which must not become a file.
+func lacksScheme(address string) bool {
+	user, _, hasUser := strings.Cut(address[len(filepath.VolumeName(address)):], "@")
+	return strings.HasPrefix(address, "postgres:") || hasUser && strings.Contains(user, ":")
+}
+
 func connectPostgres(address string) (target, *sql.DB, error) {
-	const connections, connectTimeout = 2, 10 * time.Second
+	const connections, connectTimeout, statementTimeout = 2, 10 * time.Second, 30 * time.Second
 	settings, err := pgx.ParseConfig(address)
 	// With a bare "/" or "@" in a password, part of it would pass for the host or the database, and be printed.
 	if err != nil || strings.Contains(settings.Host+settings.Database, "@") {
@@ -56,7 +73,7 @@ func connectPostgres(address string) (target, *sql.DB, error) {
 	db.SetMaxOpenConns(connections)
 	return target{
 		name:   "postgres://" + net.JoinHostPort(settings.Host, strconv.Itoa(int(settings.Port))) + "/" + settings.Database,
-		survey: "SELECT to_regclass('" + table + "') IS NOT NULL, false", password: settings.Password,
+		survey: "SELECT to_regclass('" + table + "') IS NOT NULL, false", password: settings.Password, timeout: statementTimeout,
 	}, db, nil
 }
 
@@ -90,6 +107,9 @@ func (t target) explain(err error) error {
 	cause := err.Error()
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code == insufficientPrivilege {
 		cause += ": a pull needs SELECT on " + table + ", and a push INSERT and UPDATE too"
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		cause = "the server did not answer in time: " + cause
 	}
 	if t.password != "" {
 		cause = strings.ReplaceAll(cause, t.password, "***")

@@ -51,6 +51,8 @@ func Open(ctx context.Context, address string, create bool) (*Index, error) {
 }
 
 func (x *Index) prepare(ctx context.Context, create bool) error {
+	ctx, cancel := x.bounded(ctx)
+	defer cancel()
 	var ours, foreign bool
 	err := x.db.QueryRowContext(ctx, x.survey).Scan(&ours, &foreign)
 	switch {
@@ -75,6 +77,8 @@ func (x *Index) Close() error { return x.db.Close() }
 
 // Heads lists every row without its snapshot, by identity.
 func (x *Index) Heads(ctx context.Context) (heads []share.Held, err error) {
+	ctx, cancel := x.bounded(ctx)
+	defer cancel()
 	rows, err := x.db.QueryContext(ctx, "SELECT "+headColumns+" FROM "+table+" ORDER BY identity")
 	if err != nil {
 		return nil, x.explain(err)
@@ -92,6 +96,8 @@ func (x *Index) Heads(ctx context.Context) (heads []share.Held, err error) {
 
 // Get reads one row and its snapshot together.
 func (x *Index) Get(ctx context.Context, identity string) (held share.Held, snapshot []byte, err error) {
+	ctx, cancel := x.bounded(ctx)
+	defer cancel()
 	row := x.db.QueryRowContext(ctx, "SELECT "+headColumns+", snapshot FROM "+table+" WHERE identity = $1", identity)
 	held, err = scanHeld(row.Scan, &snapshot)
 	return held, snapshot, x.explain(err)
@@ -126,6 +132,8 @@ func (x *Index) Renew(ctx context.Context, head share.Head, revision int64) erro
 }
 
 func (x *Index) write(ctx context.Context, statement string, args ...any) error {
+	ctx, cancel := x.bounded(ctx)
+	defer cancel()
 	result, err := x.db.ExecContext(ctx, statement, args...)
 	if err != nil {
 		return x.explain(err)
