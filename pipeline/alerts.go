@@ -15,7 +15,12 @@ func checkIndex(ctx context.Context, env Env, request DependencyRequest) (report
 	if err != nil {
 		return report.Report{}, err
 	}
-	return s.Report, env.recordAlerts(ctx, s.Report, s.ids)
+	err = env.recordAlerts(ctx, s.Report, s.ids)
+	if store.IsReadOnly(err) {
+		env.Log.Debug("the index is read-only, so the dates of its alerts were not recorded")
+		return s.Report, nil
+	}
+	return s.Report, err
 }
 
 // recordAlerts closes none where the answer is incomplete, since a finding may only be hidden.

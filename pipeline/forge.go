@@ -33,7 +33,7 @@ type Remotes struct {
 }
 
 func (r Remotes) skips(remote share.Remote) bool {
-	return remote.Archived && !r.Archived || remote.Fork && !r.Forks
+	return remote.Withdrawn || remote.Archived && !r.Archived || remote.Fork && !r.Forks
 }
 
 // forgeRun is one indexing of remotes.

@@ -41,6 +41,24 @@ func Index(ctx context.Context, env Env, request IndexRequest) (report.Repositor
 	return report.Repositories{Repositories: append(local.Repositories, remote.Repositories...), Gaps: append(local.Gaps, remote.Gaps...)}, err
 }
 
+// CheckSources fails if a folder, group or URL of the request cannot be read. It needs no index.
+func CheckSources(ctx context.Context, env Env, request IndexRequest) error {
+	if _, err := env.discover(ctx, request.Dirs); err != nil {
+		return err
+	}
+	for _, group := range request.Groups {
+		if _, err := group.List(ctx); err != nil {
+			return fmt.Errorf("%s: %w", group.Name(), err)
+		}
+	}
+	for _, address := range request.URLs {
+		if _, err := request.Git.Head(ctx, address); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func limited[T any](repos []T, limit uint) ([]T, []report.Gap) {
 	if left := len(repos) - int(limit); limit > 0 && left > 0 {
 		return repos[:limit], []report.Gap{{Reason: report.Count(left, "more repository was", "more repositories were") + " left out by --limit"}}

@@ -62,6 +62,10 @@ func TestARepeatedCheckEvaluatesOnlyWhatChanged(t *testing.T) {
 	check("evaluated [], affected [a]")
 	pin("b", "left")
 	check("evaluated [b], affected [a b]")
+	_, err = Forget(t.Context(), env, []string{"c"})
+	must(err)
+	pin("c", "left")
+	check("evaluated [c], affected [a b c]")
 	publish(2, "0.5.0")
-	check("evaluated [a b], affected []")
+	check("evaluated [a b c], affected []")
 }

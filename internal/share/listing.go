@@ -14,6 +14,8 @@ type Remote struct {
 	// URL may hold credentials, and is never stored or printed.
 	URL            string
 	Archived, Fork bool
+	// Withdrawn marks a project that is about to be deleted, or whose repository is switched off.
+	Withdrawn bool
 }
 
 // Listing is the repositories of one organisation or group.

@@ -18,7 +18,8 @@ func code(err error) int {
 	return sqlite3.SQLITE_OK
 }
 
-func isReadOnly(err error) bool {
+// IsReadOnly reports whether an error says that the index cannot be written.
+func IsReadOnly(err error) bool {
 	return code(err) == sqlite3.SQLITE_CANTOPEN || code(err) == sqlite3.SQLITE_READONLY
 }
 

@@ -22,6 +22,8 @@ import (
 // Store is an open index file.
 type Store struct {
 	db *sql.DB
+	// scratch is the folder of a temporary copy that stands in for the file; empty for none.
+	scratch string
 }
 
 // Open opens the file at path, creating or migrating it as needed.
@@ -37,9 +39,12 @@ func OpenWaiting(ctx context.Context, path string, lockWait time.Duration) (*Sto
 	}
 	source := DataSource(path, lockWait, "synchronous(NORMAL)", "foreign_keys(ON)")
 	s, err := open(ctx, source)
-	if _, logErr := os.Stat(path + "-wal"); isReadOnly(err) && errors.Is(logErr, fs.ErrNotExist) {
+	if _, logErr := os.Stat(path + "-wal"); IsReadOnly(err) && errors.Is(logErr, fs.ErrNotExist) {
 		// Even a reader makes files beside the index, unless it is told that nothing writes there.
 		s, err = open(ctx, source+"&immutable=1")
+	}
+	if _, statErr := os.Stat(path); IsReadOnly(err) && statErr == nil {
+		s, err = openCopy(ctx, path)
 	}
 	if err != nil {
 		return nil, cmp.Or(Explain(path, err), fmt.Errorf("%s: %w", path, err))
@@ -60,7 +65,7 @@ func open(ctx context.Context, source string) (*Store, error) {
 }
 
 // Close releases the file.
-func (s *Store) Close() error { return s.db.Close() }
+func (s *Store) Close() error { return errors.Join(s.db.Close(), os.RemoveAll(s.scratch)) }
 
 // DataSource names a file for the "sqlite" driver.
 // It asks for immediate transactions: a deferred one that reads and then writes fails, timeout or not.

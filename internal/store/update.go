@@ -85,8 +85,9 @@ func replacePins(ctx context.Context, tx *sql.Tx, id int64, isNew bool, inventor
 
 func replaceDerived(ctx context.Context, tx *sql.Tx, id int64, files []dep.File, inventory dep.Inventory) error {
 	repo := dep.Repository{Files: files}
+	// A counter would give the same revision again, with the same id, to a repository that is forgotten and indexed anew.
 	_, err := tx.ExecContext(ctx, `DELETE FROM gaps WHERE repository = ?1;
-		DELETE FROM private_names WHERE repository = ?1; UPDATE repositories SET packages = ?2, revision = revision + 1 WHERE id = ?1`, id, lockedCount(files))
+		DELETE FROM private_names WHERE repository = ?1; UPDATE repositories SET packages = ?2, revision = random() WHERE id = ?1`, id, lockedCount(files))
 	if err != nil {
 		return err
 	}

@@ -68,6 +68,8 @@ func TestAFullDiskLosesNothing(t *testing.T) {
 
 func TestAReadOnlyHomeStillAnswers(t *testing.T) {
 	u, code := withSamples(t)
+	released := filepath.Join(u.home, "released")
+	u.unpack("index-1.db.gz", filepath.Join(released, "index.db"))
 	program, err := exec.LookPath("blastradius")
 	u.must(err)
 	content, err := os.ReadFile(program)
@@ -85,8 +87,14 @@ func TestAReadOnlyHomeStillAnswers(t *testing.T) {
 		return string(out)
 	}
 	u.says(run("check", "--offline", code), "GHSA-35jh-r3h4-6jhm", "!blastradius: ")
+	u.says(run("check", "--offline"), "GHSA-35jh-r3h4-6jhm", "!blastradius: ")
 	u.says(run("consumers", "redis"), "acme/")
 	u.says(run("index", "--force", code), "a folder that you can write")
+
+	u.vars = append(u.vars, "BLASTRADIUS_HOME="+released, "TMPDIR="+os.TempDir())
+	u.says(run("consumers", "minimist", "--all"), "0.0.8")
+	u.says(run("check", "--offline"), "GHSA-35jh-r3h4-6jhm", "!blastradius: ")
+	u.says(run("forget", "acme/web"), "a folder that you can write")
 }
 
 func TestAKillDuringAnImportLeavesTheStoreAsItWas(t *testing.T) {

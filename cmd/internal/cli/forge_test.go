@@ -134,7 +134,11 @@ func TestAFailedOrPartialListingRemovesNothing(t *testing.T) {
 		{"2", answering(401, `{"message": "Bad credentials"}`, nil), 2, "a token that has not expired"},
 		{"2", answering(404, "", nil), 2, "it was not found"},
 		{"2", answering(403, "", http.Header{"X-Ratelimit-Remaining": {"0"}, "X-Ratelimit-Reset": {inAnHour}}), 2, "try again in 1h0m"},
-		{"2", answering(200, `[{"full_name": "acme/c", "clo`, nil), 2, "unexpected EOF"},
+		{"2", answering(200, `[{"full_name": "acme/c", "clo`, nil), 2, "is cut off"},
+		{"", answering(200, "null", nil), 2, "it is null"},
+		{"2", answering(200, "{}", nil), 2, "not from the forge's API"},
+		{"2", answering(200, "<html>Sign in</html>", nil), 2, "not from the forge's API"},
+		{"", answering(403, "", http.Header{"X-Github-Sso": {"required; url=https://forge.example/sso"}}), 2, "requires single sign-on"},
 		{"", answering(200, fmt.Sprintf(`[{"full_name": "acme/a", "clone_url": %q}]`, forge.Projects[0].URL), nil), 0, "the forge still has it"},
 		{"", answering(200, `[{"full_name": "acme/a", "clone_url": "ext::sh -c true"}]`, nil), 2, "no HTTP address"},
 	} {

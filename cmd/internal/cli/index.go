@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/blastradius/blastradius/internal/config"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/store"
 	"github.com/blastradius/blastradius/pipeline"
@@ -35,17 +34,7 @@ func indexCommand(p Process) *cobra.Command {
 	remotes.register(cmd)
 	cmd.MarkFlagsMutuallyExclusive("rebuild", "dry-run")
 	cmd.MarkFlagsMutuallyExclusive("agent", "dry-run")
-	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
-		// Cobra checks the flags only after this.
-		if err := cmd.ValidateFlagGroups(); err != nil || !rebuild {
-			return err
-		}
-		return p.setIndexAside()
-	}
-	return reporting(p, cmd, func(ctx context.Context, env pipeline.Env, args []string) (result report.Repositories, err error) {
-		if request.Dirs, request.Remotes, err = remotes.split(args, p.Getenv); err != nil {
-			return result, err
-		}
+	run := withIndex(p, func(ctx context.Context, env pipeline.Env, _ []string) (result report.Repositories, err error) {
 		if request.Git != nil {
 			// An interrupt must leave time to remove the temporary clones.
 			var stop context.CancelFunc
@@ -60,12 +49,27 @@ func indexCommand(p Process) *cobra.Command {
 		}
 		return result, err
 	})
+	return printing(p, cmd, func(ctx context.Context, args []string, bar *progressBar) (result report.Repositories, err error) {
+		if request.Dirs, request.Remotes, err = remotes.split(args, p.Getenv); err != nil {
+			return result, err
+		}
+		if rebuild {
+			if err := p.setIndexAside(ctx, request); err != nil {
+				return result, err
+			}
+		}
+		return run(ctx, args, bar)
+	})
 }
 
-func (p Process) setIndexAside() error {
-	home, err := config.FindHome(p.Getenv)
+// setIndexAside leaves the index as it is unless the request can fill a new one.
+func (p Process) setIndexAside(ctx context.Context, request pipeline.IndexRequest) error {
+	env, home, err := p.env()
 	if err != nil {
 		return err
+	}
+	if err := pipeline.CheckSources(ctx, env, request); err != nil {
+		return fmt.Errorf("the index was left as it is: %w", err)
 	}
 	aside, err := store.SetAside(home.Index(), p.Now())
 	if aside != "" {

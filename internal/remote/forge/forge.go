@@ -40,6 +40,10 @@ type project struct {
 	HTTPURL           string    `json:"http_url_to_repo"`
 	ForkedFrom        *struct{} `json:"forked_from_project"`
 	Archived          bool      `json:"archived"`
+	// GitLab renamed DeletedAt to DeletedOn.
+	DeletedAt  string `json:"marked_for_deletion_at"`
+	DeletedOn  string `json:"marked_for_deletion_on"`
+	CodeAccess string `json:"repository_access_level"`
 }
 
 func (p project) name() string { return p.FullName + p.PathWithNamespace }
@@ -50,7 +54,10 @@ func (p project) remote() (share.Remote, error) {
 	if parsed, err := url.Parse(address); err != nil || parsed.Scheme != "https" && parsed.Scheme != "http" {
 		return share.Remote{}, fmt.Errorf("it gives %q no HTTP address", p.name())
 	}
-	return share.Remote{Identity: git.RemoteIdentity(address), URL: address, Archived: p.Archived, Fork: p.Fork || p.ForkedFrom != nil}, nil
+	return share.Remote{
+		Identity: git.RemoteIdentity(address), URL: address, Archived: p.Archived, Fork: p.Fork || p.ForkedFrom != nil,
+		Withdrawn: p.DeletedAt != "" || p.DeletedOn != "" || p.CodeAccess == "disabled",
+	}, nil
 }
 
 // Name is host/group.

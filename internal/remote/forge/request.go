@@ -1,6 +1,7 @@
 package forge
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -43,7 +44,7 @@ func (h Host) get(ctx context.Context, address string, into any) (http.Header, e
 		if reply.StatusCode != http.StatusOK {
 			return nil
 		}
-		return json.NewDecoder(io.LimitReader(reply.Body, maxReply)).Decode(into)
+		return decode(reply.Body, into)
 	})
 	reply, err := h.client().Do(request)
 	if reply == nil {
@@ -51,6 +52,28 @@ func (h Host) get(ctx context.Context, address string, into any) (http.Header, e
 	}
 	defer reply.Body.Close()
 	return reply.Header, cmp.Or(h.refusal(reply), err)
+}
+
+// decode refuses null, which would otherwise pass for an empty list.
+func decode(body io.Reader, into any) error {
+	content, err := io.ReadAll(io.LimitReader(body, maxReply))
+	if err == nil && string(bytes.TrimSpace(content)) == "null" {
+		err = errors.New("it is null")
+	}
+	if err = cmp.Or(err, json.Unmarshal(content, into)); err != nil {
+		return fmt.Errorf("its reply is cut off, or is not from the forge's API: %w", err)
+	}
+	return nil
+}
+
+// mentions looks for text in the start of an error's body, and leaves that to be read again.
+func mentions(reply *http.Response, text string) bool {
+	start, _ := io.ReadAll(io.LimitReader(reply.Body, 4096)) // What was read until an error is enough.
+	reply.Body = struct {
+		io.Reader
+		io.Closer
+	}{bytes.NewReader(start), reply.Body}
+	return bytes.Contains(start, []byte(text))
 }
 
 func (h Host) client() *retryablehttp.Client {
@@ -87,7 +110,14 @@ func rateLimit(reply *http.Response) (wait time.Duration, limited bool) {
 	if reset, err := strconv.ParseInt(reply.Header.Get("X-RateLimit-Reset"), 10, 64); err == nil && reply.Header.Get("X-RateLimit-Remaining") == "0" {
 		return time.Until(time.Unix(reset, 0)), true
 	}
-	return 0, reply.StatusCode == http.StatusTooManyRequests
+	if date, err := http.ParseTime(reply.Header.Get("Retry-After")); err == nil {
+		return time.Until(date), true
+	}
+	if reply.StatusCode == http.StatusTooManyRequests || mentions(reply, "rate limit") {
+		// With no header, GitHub asks for a wait of at least a minute.
+		return time.Minute, true
+	}
+	return 0, false
 }
 
 func (h Host) refusal(reply *http.Response) error {
@@ -99,6 +129,8 @@ func (h Host) refusal(reply *http.Response) error {
 		return fmt.Errorf("its rate limit is used up: try again in %s, with a token in %s", max(wait, time.Minute).Round(time.Minute), h.variable)
 	case status == http.StatusNotFound:
 		return errNotFound
+	case status == http.StatusForbidden && (reply.Header.Get("X-GitHub-SSO") != "" || mentions(reply, "SAML")):
+		return fmt.Errorf("the organisation requires single sign-on: authorise the token in %s for it, in the token's settings", h.variable)
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		return fmt.Errorf("it answered %s: put a token that has not expired, and may read the repositories, in %s", reply.Status, h.variable)
 	case status/100 == 3:
