@@ -73,6 +73,10 @@ func (g Git) try(ctx context.Context, address, input string, args []string) (str
 	out, err := cmd.Output()
 	if err != nil {
 		said := strings.ReplaceAll(stderr.String(), address, dep.WithoutCredentials(address))
+		if parsed, err := url.Parse(address); err == nil && parsed.User != nil && parsed.User.Username() != "git" {
+			// Git names the user when it asks for a password, and the user may be a token.
+			said = strings.ReplaceAll(said, parsed.User.Username()+"@", "***@")
+		}
 		return "", errors.New("git: " + cmp.Or(strings.Join(strings.Fields(said), " "), err.Error()))
 	}
 	return string(out), nil
