@@ -20,6 +20,7 @@ func (f *Facts) Remove(unwanted func(Artifact) bool) {
 			f.References[i].Alias = ""
 		}
 	}
+	f.removeOverrides(unwanted)
 	f.Calls = slices.DeleteFunc(f.Calls, func(c Call) bool { return unwanted(c.Artifact) })
 	f.Publishes = slices.DeleteFunc(f.Publishes, func(p Publication) bool { return unwanted(p.Artifact) })
 	f.Declares = slices.DeleteFunc(f.Declares, func(d Declaration) bool { return unwanted(d.Artifact) })

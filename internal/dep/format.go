@@ -47,6 +47,8 @@ type Facts struct {
 	Members  []Member  `cbor:"-"`
 	Capture  Capture   `cbor:"14,keyasint,omitempty"`
 	Settings *Settings `cbor:"15,keyasint,omitempty"`
+	// Overrides are applied when files are linked.
+	Overrides []Override `cbor:"24,keyasint,omitempty"`
 }
 
 // Capture is kept for a file in which an agent may record references: one that no format reads, or that has a gap.

@@ -16,6 +16,8 @@ type Gap struct {
 	Kind     report.GapKind `cbor:"4,keyasint,omitempty"`
 	// Types is set by the loader from the file's format, unless the reader has set it.
 	Types report.Types `cbor:"5,keyasint,omitempty"`
+	// UnlessLocked marks a gap that a lockfile for the manifest closes.
+	UnlessLocked bool `cbor:"12,keyasint,omitempty"`
 }
 
 // In places the gap in a file of a repository.

@@ -51,6 +51,14 @@ type Project struct {
 	PinnedBy []string `cbor:"5,keyasint,omitempty"`
 	// Type is that of Name and DevInherits.
 	Type Type `cbor:"6,keyasint,omitempty"`
+	// Includes are the paths of what it takes in: pip's -r files, Kustomize's resources, the modules of a go.work.
+	Includes []string `cbor:"7,keyasint,omitempty"`
+	// CompiledFrom are the paths of the manifests whose ranges this file's exact versions decide.
+	CompiledFrom []string `cbor:"8,keyasint,omitempty"`
+	// Folders are the paths of the local packages that are installed with it, and so are in its lockfile.
+	Folders []string `cbor:"9,keyasint,omitempty"`
+	// Development marks a requirements file that production does not install.
+	Development bool `cbor:"10,keyasint,omitempty"`
 }
 
 // Package is one locked version.

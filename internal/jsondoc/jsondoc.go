@@ -23,10 +23,14 @@ func Parse(text string) (*tree.Node, error) {
 	if strings.TrimSpace(text) == "" {
 		return nil, errors.New("the file is empty")
 	}
+	// Counting first spares the memory of a tree that would be given up.
+	if len(text) > tree.MaxValues && strings.Count(text, ",") > tree.MaxValues {
+		return nil, tree.ErrTooManyValues
+	}
 	// Blanking comments and trailing commas moves no offset. Large files rarely need it.
 	data := []byte(text)
 	root, err := parse(text, data)
-	if err != nil {
+	if err != nil && !errors.Is(err, tree.ErrTooManyValues) {
 		root, err = parse(text, pretty.SpecInPlace(data))
 	}
 	if err != nil {
@@ -71,6 +75,9 @@ func (p *parser) explain(err error) error {
 }
 
 func (p *parser) value() (*tree.Node, error) {
+	if p.arena.Full() {
+		return nil, tree.ErrTooManyValues
+	}
 	switch p.tokens.PeekKind() {
 	case '{':
 		return p.container(tree.Map, '}')

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
@@ -13,6 +14,10 @@ import (
 
 // Parse reads a TOML document. Its root is a map, even when the text is empty.
 func Parse(text string) (*tree.Node, error) {
+	// The library builds a whole array before the arena can count its values.
+	if len(text) > tree.MaxValues && strings.Count(text, ",")+strings.Count(text, "[") > tree.MaxValues {
+		return nil, tree.ErrTooManyValues
+	}
 	b := builder{lines: tree.Lines{Text: text}, wide: map[*tree.Node]map[string]*tree.Node{}}
 	root, err := b.document([]byte(text))
 	if err != nil {
@@ -96,6 +101,9 @@ func (b *builder) assign(table *tree.Node, pair *unstable.Node) error {
 func (b *builder) locate(table *tree.Node, expression *unstable.Node) (_ *tree.Node, field tree.Field, err error) {
 	for key := expression.Key(); key.Next() && err == nil; {
 		field = tree.Field{Key: b.text(key.Node()), Line: b.lines.At(int(key.Node().Raw.Offset))}
+		if b.arena.Full() {
+			return nil, field, tree.ErrTooManyValues
+		}
 		if key.IsLast() {
 			break
 		}

@@ -8,6 +8,7 @@ const arenaBlock = 1024
 type Arena struct {
 	nodes  []Node
 	fields []Field
+	count  int
 }
 
 // New returns a node without children.
@@ -15,6 +16,7 @@ func (a *Arena) New(kind Kind, line int, value string) *Node {
 	if len(a.nodes) == cap(a.nodes) {
 		a.nodes = make([]Node, 0, nextBlock(cap(a.nodes)))
 	}
+	a.count++
 	a.nodes = a.nodes[:len(a.nodes)+1]
 	node := &a.nodes[len(a.nodes)-1]
 	node.Kind, node.Line, node.Value = kind, line, value

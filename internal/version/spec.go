@@ -51,6 +51,10 @@ func readBranches(t dep.Type, text string) ([]branch, bool) {
 	if t == dep.NPMPackage {
 		text = withoutAlias(text)
 	}
+	if t == dep.PythonPackage {
+		// Poetry reads one bar as it does two.
+		text = strings.ReplaceAll(strings.ReplaceAll(text, "||", "|"), "|", "||")
+	}
 	d := dialectOf(t)
 	if len(text) > maxSpecLength || !d.unions && strings.Contains(text, "||") {
 		return nil, false

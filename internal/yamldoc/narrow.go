@@ -10,6 +10,9 @@ import (
 // ParseAbout is Parse for a reader that looks for a few keys, and spares the library the rest. A value of several
 // lines is null when none of the words is in it, in its key or in a key above it. Faults in such a value may go unseen.
 func (d Document) ParseAbout(words ...string) (*tree.Node, error) {
+	if d.budget == nil {
+		return d.Parse()
+	}
 	narrow, budget := d, *d.budget
 	narrow.Text = d.narrowed(words)
 	node, err := narrow.Parse()

@@ -52,8 +52,15 @@ func (d Document) parse() (node *tree.Node, err error) {
 			node, err = nil, &Error{Line: 1, Reason: "the YAML parser failed on this document"}
 		}
 	}()
-	if countMarks(d.Text) > maxMarks {
+	if d.budget == nil {
+		return nil, &Error{Line: 1, Reason: fmt.Sprintf("the file has more than %d documents", maxDocuments)}
+	}
+	marks := countMarks(d.Text)
+	if marks > maxMarks {
 		return nil, &Error{Line: 1, Reason: fmt.Sprintf("a document has more than %d brackets, keys and items", maxMarks)}
+	}
+	if d.budget.marks -= marks; d.budget.marks < 0 {
+		return nil, &Error{Line: 1, Reason: fmt.Sprintf("the file has more than %d brackets, keys and items", maxFileMarks)}
 	}
 	if err := checkBrackets(d.Text); err != nil {
 		return nil, err
@@ -69,7 +76,7 @@ func (d Document) parse() (node *tree.Node, err error) {
 	if len(file.Docs) == 0 {
 		return &tree.Node{}, nil
 	}
-	b := builder{linesBefore: d.LinesBefore, comments: comments, budget: d.budget}
+	b := builder{linesBefore: d.LinesBefore, comments: comments, budget: &d.budget.aliased}
 	node = b.node(file.Docs[0].Body)
 	return node, b.err
 }

@@ -6,19 +6,29 @@ import "strings"
 type Document struct {
 	Text        string
 	LinesBefore int
-	// budget is what aliases may still add, shared by the documents of a file.
-	budget *int
+	budget      *budget
 }
+
+// budget is what the documents of one file may still use.
+type budget struct {
+	// aliased counts the values that aliases add, and marks the brackets, keys and items that are parsed.
+	aliased, marks int
+}
+
+// maxDocuments bounds the documents of a file. The last holds all that follows, and is an error when parsed.
+const maxDocuments = 100_000
 
 // Split cuts a text at its markers without parsing it, so that a caller can choose what to parse.
 // A marker at the start of a line is one wherever it stands, even inside a scalar.
 // The library cannot be left to do this: it drops all that follows an empty document.
 func Split(text string) (documents []Document) {
-	text, budget := withPlainSpaces(text), maxAliasedNodes
+	text, budget := withPlainSpaces(text), budget{aliased: maxAliasedNodes, marks: maxFileMarks}
 	start, startLine, offset, number := 0, 0, 0, 0
 	for line := range strings.Lines(text) {
 		next := offset + len(line)
-		if isMarker(line) {
+		if isMarker(line) && len(documents) == maxDocuments {
+			return append(documents, Document{text[start:], startLine, nil})
+		} else if isMarker(line) {
 			documents = append(documents, Document{text[start:offset], startLine, &budget})
 			start, startLine = offset+len("---"), number
 		} else if isDirective(line) && isBlank(text[start:offset]) {

@@ -18,6 +18,9 @@ const (
 // maxMarks bounds the tokens of a document, which cost some 300 bytes each before any other limit can be checked.
 const maxMarks = 400_000
 
+// maxFileMarks bounds the trees that are kept for one file.
+const maxFileMarks = 1_500_000
+
 func countMarks(text string) (count int) {
 	for _, mark := range []string{"[", "]", "{", "}", ",", "- ", "-\n", "? ", ": ", ":\n"} {
 		count += strings.Count(text, mark)
@@ -55,6 +58,8 @@ func tokenize(text string) (token.Tokens, map[int]string) {
 		case t.Type == token.CommentType:
 			comments[t.Position.Line] = strings.TrimSpace(t.Value)
 		case t.Type == token.TagType:
+		case t.Type == token.StringType && t.Value == "<<" && t.PreviousType() == token.TagType && t.Prev.Value == "!!merge":
+			kept = append(kept, token.MergeKey(t.Origin, t.Position))
 		case t.Type == token.StringType && t.Value == "null" && t.PreviousType() == token.TagType && t.Prev.Value != "!!str":
 			// The lexer takes all that follows an unknown tag for text, as in Compose's "!reset null".
 			kept = append(kept, token.New(t.Value, t.Origin, t.Position))

@@ -3,6 +3,7 @@ package extract
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/address"
@@ -63,7 +64,7 @@ func addUses(facts *dep.Facts, uses *tree.Node) bool {
 	}
 	switch ref, ok := actionReference(text); {
 	case isTemplated(text):
-		facts.Unresolved(uses.Line, "an action is named by a template, which is not rendered")
+		facts.Unreadable(uses.Line, "an action is named by a template, which is not rendered")
 	case !ok:
 		facts.Unreadable(uses.Line, "uses is not OWNER/REPO@REF")
 	default:
@@ -91,19 +92,27 @@ func actionReference(text string) (dep.Reference, bool) {
 	return ref, owner != "" && repository != "" && !strings.ContainsAny(text, " :?")
 }
 
-// versionInComment reads what pinning tools write: "v4.2.2", "tag=v4.2.2", "pin@v4", "renovate: tag=v4".
+// versionInComment reads what pinning tools and people write: "v4.2.2", "tag=v4.2.2", "pin@v4", "Release v4.2.2", a release's URL.
+// A comment that names two versions gives none, unless one of them leads it or has a label.
 func versionInComment(comment string) string {
+	var inProse []string
 	for i, word := range strings.Fields(comment) {
 		label := strings.LastIndexAny(word, "=@")
-		tag := strings.Trim(word[label+1:], ",;()")
+		tag := strings.Trim(word[strings.LastIndexAny(word, "=@/:")+1:], ",;()[].")
 		if rest, isCapital := strings.CutPrefix(tag, "V"); isCapital {
 			tag = "v" + rest
 		}
 		number := strings.TrimPrefix(tag, "v")
 		isVersion := number != "" && '0' <= number[0] && number[0] <= '9' && (number != tag || strings.Contains(number, "."))
-		if isVersion && (i == 0 || label >= 0) {
+		switch {
+		case isVersion && (i == 0 || label >= 0):
 			return tag
+		case isVersion && !slices.Contains(inProse, tag):
+			inProse = append(inProse, tag)
 		}
 	}
-	return ""
+	if len(inProse) != 1 {
+		return ""
+	}
+	return inProse[0]
 }

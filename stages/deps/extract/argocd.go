@@ -10,7 +10,7 @@ import (
 func (c cluster) argoApplication(spec *tree.Node) {
 	for _, source := range slices.Concat(spec.Get("source").OneOrMany(), spec.Get("sources").Elements()) {
 		chart := source.Get("chart")
-		if url := source.Get("repoURL"); chart == nil && source.Get("helm") != nil && strings.HasPrefix(url.Text(), "oci://") {
+		if url := source.Get("repoURL"); chart == nil && strings.HasPrefix(url.Text(), "oci://") {
 			chart = url
 		}
 		if addChartNode(c.facts, chart, source.Get("targetRevision")) {

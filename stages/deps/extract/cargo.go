@@ -42,6 +42,7 @@ func addCrateTables(facts *dep.Facts, holder *tree.Node, inherited map[dep.Scope
 		{"dependencies", dep.Production}, {"build-dependencies", dep.Production}, {"build_dependencies", dep.Production},
 		{"dev-dependencies", dep.Development}, {"dev_dependencies", dep.Development},
 	} {
+		expectTable(facts, holder.Get(table.key))
 		for _, field := range holder.Get(table.key).Entries() {
 			if field.Value.Get("workspace").Text() == "true" {
 				inherited[table.scope] = append(inherited[table.scope], field.Key)

@@ -4,7 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/tree"
@@ -13,7 +12,7 @@ import (
 
 // claimsCompose takes a file by its name, or a stack file of any name by its services.
 func claimsCompose(file string, document yamldoc.Document) bool {
-	if !mentions(document.Text, "image", "dockerfile_inline", "include:") || strings.Contains(file, "gitlab-ci") {
+	if !mentions(document.Text, "image", "dockerfile_inline", "include:", "extends:") || strings.Contains(file, "gitlab-ci") {
 		return false
 	}
 	if isNamedCompose(file) {
@@ -27,35 +26,52 @@ func isNamedCompose(file string) bool {
 	return slices.Contains(strings.FieldsFunc(path.Base(file), func(r rune) bool { return r == '.' || r == '-' || r == '_' }), "compose")
 }
 
+func composeWords() []string { return []string{"image", "build", "include", "extends"} }
+
 func readCompose(source dep.Source, documents []yamldoc.Document, facts *dep.Facts) {
-	environment := sync.OnceValue(func() variables {
-		values := readDotenv(source)
-		return newVariables(func(name string) (string, bool) {
-			value, ok := values[name]
-			return value, ok
-		})
-	})
-	for _, doc := range parseDocuments(documents, facts, "image", "build", "include") {
-		addComposeIncludes(doc.Get("include"), facts)
-		services := composeServices(source.Path, doc)
-		built := builtImages(services, environment)
-		for _, service := range services {
-			image := service.Value.Get("image")
-			if text := composeImage(service.Value, environment); text != "" && !built[text] {
-				addImage(facts, image.Line, text)
-			}
-			addComposeVolumes(service.Value.Get("volumes"), environment, facts)
-			addComposePush(source, service.Value, environment, facts)
-			addComposeBuild(source, service.Value.Get("build"), environment, facts)
+	project, environments := newComposeProject(source), []map[string]string{nil}
+	if strings.Contains(source.Text, "$") {
+		environments = project.environments(source.Path)
+	}
+	for _, doc := range parseDocuments(documents, facts, composeWords()...) {
+		addComposeIncludes(source, doc.Get("include"), facts)
+		project.addLinkedImages(doc, facts)
+		for _, values := range environments {
+			project.addServices(doc, composeVariables(values), facts)
 		}
 	}
 }
 
-func addComposeIncludes(includes *tree.Node, facts *dep.Facts) {
+func (p composeProject) addServices(doc *tree.Node, environment func() variables, facts *dep.Facts) {
+	services := composeServices(p.source.Path, doc)
+	// The names that the file gives to what it builds are its products, not its dependencies.
+	built := map[string]bool{}
+	for _, service := range services {
+		build := service.Value.Get("build")
+		if build != nil && build.Kind != tree.Null || p.builds(p.source.Path, doc, service.Key) {
+			built[composeImage(service.Value, environment)] = true
+		}
+	}
+	for _, service := range services {
+		image := service.Value.Get("image")
+		if text := composeImage(service.Value, environment); text != "" && !built[text] {
+			addImage(facts, image.Line, text)
+		} else if image.Is(tree.List) || image.Is(tree.Map) {
+			facts.Unresolved(image.Line, "an image is not written as a name")
+		}
+		addComposeVolumes(service.Value.Get("volumes"), environment, facts)
+		addComposePush(p.source, service.Value, environment, facts)
+		addComposeBuild(p.source, service.Value.Get("build"), environment, facts)
+	}
+}
+
+func addComposeIncludes(source dep.Source, includes *tree.Node, facts *dep.Facts) {
 	for _, include := range includes.Elements() {
 		for _, file := range scalarOrField(include, "path").OneOrMany() {
 			if mentions(file.Value, "://", "git@") {
 				facts.Unresolved(file.Line, "a remote file, which may name images, is not fetched")
+			} else if _, err := source.Read(beside(source.Path, file.Value)); err != nil {
+				facts.Unresolved(file.Line, "an included file, which may name images, is not in the repository")
 			}
 		}
 	}
@@ -75,17 +91,6 @@ func composeImage(service *tree.Node, environment func() variables) string {
 		return environment().expandImage(image)
 	}
 	return image
-}
-
-// builtImages are the names that the file gives to what it builds: its products, not its dependencies.
-func builtImages(services []tree.Field, environment func() variables) map[string]bool {
-	built := map[string]bool{}
-	for _, service := range services {
-		if build := service.Value.Get("build"); build != nil && build.Kind != tree.Null {
-			built[composeImage(service.Value, environment)] = true
-		}
-	}
-	return built
 }
 
 func addComposeVolumes(volumes *tree.Node, environment func() variables, facts *dep.Facts) {

@@ -1,16 +1,15 @@
 package extract
 
 import (
-	"path"
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
 )
 
-// readDotenv gives the variables of the .env file beside a source, by the rules of
+// readDotenv gives the variables of a .env file, by the rules of
 // https://docs.docker.com/compose/how-tos/environment-variables/variable-interpolation/#env-file-syntax.
-func readDotenv(source dep.Source) map[string]string {
-	text, _ := source.Read(path.Join(path.Dir(source.Path), ".env"))
+func readDotenv(source dep.Source, file string) map[string]string {
+	text, _ := source.Read(file)
 	values := map[string]string{}
 	for line := range strings.Lines(text) {
 		line = strings.TrimPrefix(strings.TrimSpace(line), "export ")

@@ -8,24 +8,34 @@ import (
 
 // Formats lists the manifest formats. The first that matches a path reads it.
 func Formats() []dep.Format {
+	plain := plainFormats()
+	var templates []dep.Format
+	for i := range plain {
+		plain[i].Parse = withinLines(maxLines, plain[i].Parse)
+		templates = append(templates, jinjaFormat(plain[i]))
+	}
+	return append(plain, templates...)
+}
+
+func plainFormats() []dep.Format {
 	images := dep.SetOf(dep.DockerImage)
 	actions := dep.SetOf(dep.GitHubAction, dep.DockerImage)
 	terraform := dep.SetOf(dep.TerraformModule, dep.TerraformProvider, dep.HelmChart, dep.DockerImage)
 	deployments := dep.SetOf(dep.DockerImage, dep.HelmChart, dep.GitLabInclude)
 	return append(packageFormats(), []dep.Format{
-		{Name: "workflow", Version: 2, Types: actions, Match: isWorkflow, Parse: distinct(parseWorkflow)},
-		{Name: "action", Version: 2, Types: actions, Match: isAction, Parse: distinct(parseAction)},
-		{Name: "dockerfile", Version: 2, Types: images, Match: dep.IsDockerfile, Parse: distinct(parseDockerfile)},
-		{Name: "devcontainer", Version: 2, Types: images, Match: isDevcontainer, Parse: parseDevcontainer},
-		{Name: "terraform", Version: 2, Types: terraform, Match: dep.IsTerraform, Parse: parseTerraform},
-		{Name: "provider lock", Version: 2, Types: dep.SetOf(dep.TerraformProvider), Match: isProviderLock, Parse: parseProviderLock},
-		{Name: "bake", Version: 2, Types: images, Match: isBakeFile, Parse: parseBake},
-		{Name: "codeowners", Version: 2, Types: report.NoType, Match: isCodeowners, Parse: parseCodeowners},
-		{Name: "terragrunt", Version: 2, Types: terraform, Match: isTerragrunt, Parse: parseTerragrunt},
-		{Name: "helm partial", Version: 2, Types: images, Match: isHelmPartial, Parse: distinct(parseHelmTemplate)},
-		{Name: "yaml", Version: 2, Types: deployments, Match: isYAMLManifest, Parse: distinct(parseYAMLManifest)},
-		{Name: "helmfile template", Version: 2, Types: deployments, Match: isHelmfileTemplate, Parse: distinct(parseYAMLManifest)},
-		{Name: "kubernetes json", Version: 2, Types: deployments, Match: isKubernetesJSON, Parse: distinct(parseKubernetesJSON)},
+		{Name: "workflow", Version: 3, Types: actions, Match: isWorkflow, Parse: distinct(parseWorkflow)},
+		{Name: "action", Version: 3, Types: actions, Match: isAction, Parse: distinct(parseAction)},
+		{Name: "dockerfile", Version: 3, Types: images, Match: dep.IsDockerfile, Parse: withinLines(maxStatements, distinct(parseDockerfile))},
+		{Name: "devcontainer", Version: 3, Types: images, Match: isDevcontainer, Parse: parseDevcontainer},
+		{Name: "terraform", Version: 3, Types: terraform, Match: dep.IsTerraform, Parse: parseTerraform},
+		{Name: "provider lock", Version: 3, Types: dep.SetOf(dep.TerraformProvider), Match: isProviderLock, Parse: parseProviderLock},
+		{Name: "bake", Version: 3, Types: images, Match: isBakeFile, Parse: parseBake},
+		{Name: "codeowners", Version: 3, Types: report.NoType, Match: isCodeowners, Parse: parseCodeowners},
+		{Name: "terragrunt", Version: 3, Types: terraform, Match: isTerragrunt, Parse: parseTerragrunt},
+		{Name: "helm partial", Version: 3, Types: images, Match: isHelmPartial, Parse: distinct(parseHelmTemplate)},
+		{Name: "yaml", Version: 3, Types: deployments, Match: isYAMLManifest, Parse: distinct(parseYAMLManifest)},
+		{Name: "helmfile template", Version: 3, Types: deployments, Match: isHelmfileTemplate, Parse: distinct(parseYAMLManifest)},
+		{Name: "kubernetes json", Version: 3, Types: deployments, Match: isKubernetesJSON, Parse: distinct(parseKubernetesJSON)},
 	}...)
 }
 

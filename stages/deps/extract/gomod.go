@@ -28,14 +28,9 @@ func parseGoMod(source dep.Source, facts *dep.Facts) error {
 		file.Module = &modfile.Module{}
 	}
 	declareProject(facts, dep.Artifact{Type: dep.GoModule, Name: file.Module.Mod.Path}, "", false)
-	modules := goModules{facts: facts, index: map[module.Version]int32{}, replace: map[module.Version]*modfile.Replace{}}
-	for _, replace := range file.Replace {
-		modules.replace[replace.Old] = replace
-	}
 	facts.Lock = &dep.Lock{Type: dep.GoModule, Importers: []dep.Importer{{Dir: "."}}}
-	for _, require := range file.Require {
-		modules.add(require)
-	}
+	addGoRequirements(facts, file.Require)
+	addGoReplacements(facts, file.Replace)
 	if len(file.Require) > 0 && (file.Go == nil || goversion.Compare("go"+file.Go.Version, "go1.17") < 0) {
 		facts.Unresolved(0, "before go 1.17 a go.mod leaves out most indirect modules: run `go mod tidy -go=1.17` to list them")
 	}
@@ -53,34 +48,28 @@ func explainGoMod(err error) error {
 	return err
 }
 
-type goModules struct {
-	facts   *dep.Facts
-	index   map[module.Version]int32
-	replace map[module.Version]*modfile.Replace
+func addGoRequirements(facts *dep.Facts, requirements []*modfile.Require) {
+	lock, indexes := facts.Lock, map[module.Version]int32{}
+	for _, require := range requirements {
+		used, line := require.Mod, require.Syntax.Start.Line
+		if _, known := indexes[used]; !known {
+			indexes[used] = int32(len(lock.Packages))
+			lock.Packages = append(lock.Packages, dep.Package{Name: used.Path, Version: used.Version, Span: dep.Span{Line: line}})
+		}
+		if !require.Indirect {
+			facts.Add(line, dep.Reference{Artifact: dep.Artifact{Type: dep.GoModule, Name: used.Path}, Spec: used.Version, Resolved: used.Version})
+			lock.Importers[0].Needs = append(lock.Importers[0].Needs, dep.Need{Package: indexes[used], Forced: true})
+		}
+	}
 }
 
-func (g goModules) add(require *modfile.Require) {
-	used, line := require.Mod, require.Syntax.Start.Line
-	if replace := cmp.Or(g.replace[used], g.replace[module.Version{Path: used.Path}]); replace != nil {
-		used, line = replace.New, replace.Syntax.Start.Line
+// addGoReplacements leaves it to linking to apply them, since a workspace's modules share theirs.
+func addGoReplacements(facts *dep.Facts, replacements []*modfile.Replace) {
+	for _, replace := range replacements {
+		with := dep.Reference{Artifact: dep.Artifact{Type: dep.GoModule, Name: replace.New.Path}, Spec: replace.New.Version}
+		if with.Spec == "" {
+			with.Name, with.Origin = "", dep.Folder
+		}
+		facts.AddOverride(replace.Syntax.Start.Line, dep.Override{Of: replace.Old.Path, Only: replace.Old.Version, With: with})
 	}
-	if used.Version == "" {
-		return // A folder replaces it.
-	}
-	lock := g.facts.Lock
-	if _, known := g.index[used]; !known {
-		g.index[used] = int32(len(lock.Packages))
-		lock.Packages = append(lock.Packages, dep.Package{Name: used.Path, Version: used.Version, Span: dep.Span{Line: line}})
-	}
-	if require.Indirect {
-		return
-	}
-	ref := dep.Reference{Artifact: dep.Artifact{Type: dep.GoModule, Name: used.Path}, Spec: used.Version, Resolved: used.Version}
-	if used.Path == require.Mod.Path {
-		ref.Spec, line = require.Mod.Version, require.Syntax.Start.Line
-	} else {
-		ref.Alias = require.Mod.Path
-	}
-	g.facts.Add(line, ref)
-	lock.Importers[0].Needs = append(lock.Importers[0].Needs, dep.Need{Package: g.index[used], Forced: true})
 }

@@ -41,16 +41,24 @@ type helmValues struct {
 	appVersion func() string
 	// overrides says that the values are laid over a chart's own, where a tag that they leave out may be set.
 	overrides bool
+	// beneath finds the map that the one at a path of keys is laid over; nil when that is not in the repository.
+	beneath func(keys []string) *tree.Node
+	// keys lead to the value that is being read.
+	keys []string
 }
 
 func readHelmValues(source dep.Source, documents []yamldoc.Document, facts *dep.Facts) {
 	chart := sync.OnceValue(func() *tree.Node { return readYAMLBeside(source, "Chart.yaml") })
+	layers := valueLayers{source: source, files: map[string]*tree.Node{}}
 	for _, doc := range parseDocuments(documents, facts, valuesWords()...) {
 		var section string
-		values := helmValues{facts, func() string { return appVersionFor(chart(), section) }, path.Base(source.Path) != "values.yaml"}
+		values := helmValues{
+			facts: facts, appVersion: func() string { return appVersionFor(chart(), section) },
+			overrides: path.Base(source.Path) != "values.yaml", beneath: layers.beneath,
+		}
 		values.addOwn("", doc)
 		for _, field := range doc.Fields {
-			section = field.Key
+			section, values.keys = field.Key, []string{field.Key}
 			values.walk(field.Key, field.Value)
 		}
 	}
@@ -68,7 +76,7 @@ func appVersionFor(chart *tree.Node, section string) string {
 
 // addValuesImages reads the values that another manifest passes to a chart.
 func addValuesImages(facts *dep.Facts, values *tree.Node) {
-	helmValues{facts, func() string { return "" }, true}.walk("", values)
+	helmValues{facts: facts, appVersion: func() string { return "" }, overrides: true}.walk("", values)
 }
 
 func (v helmValues) walk(key string, node *tree.Node) {
@@ -83,7 +91,9 @@ func (v helmValues) walk(key string, node *tree.Node) {
 		return
 	}
 	v.addOwn(key, node)
+	above := slices.Clip(v.keys)
 	for _, field := range node.Fields {
+		v.keys = append(above, field.Key)
 		if key == "images" && !holdsFreeText(field.Key) && field.Key != "pullSecrets" && field.Key != "imagePullSecrets" {
 			field.Key = "image"
 		}
@@ -101,7 +111,7 @@ func (v helmValues) addOwn(key string, node *tree.Node) {
 	if name := imageNameField(key, node); name != nil {
 		v.addParts(node, name)
 	} else if tag := node.Get("tag"); isImageKey(key) && tag.Text() != "" {
-		v.facts.Unresolved(tag.Line, "a tag is set for an image that another file names")
+		v.addTag(key, node, tag)
 	}
 	for _, field := range node.Fields {
 		isWhole := field.Key != "image" && (isImageKey(field.Key) || key == "images") && strings.Contains(field.Value.Value, ":")
@@ -109,6 +119,23 @@ func (v helmValues) addOwn(key string, node *tree.Node) {
 			addImageNode(v.facts, field.Value)
 		}
 	}
+}
+
+// addTag completes a tag with the name in the values that it is laid over.
+func (v helmValues) addTag(key string, node, tag *tree.Node) {
+	if v.beneath != nil {
+		merged := &tree.Node{Kind: tree.Map, Fields: slices.Concat(node.Fields, v.beneath(v.keys).Entries())}
+		if name := imageNameField(key, merged); name != nil {
+			added, gaps := len(v.facts.References), len(v.facts.Gaps)
+			v.addParts(merged, name)
+			if len(v.facts.References) > added {
+				lastAdded(v.facts).Span.Line = tag.Line
+				return
+			}
+			v.facts.Gaps = v.facts.Gaps[:gaps]
+		}
+	}
+	v.facts.Unresolved(tag.Line, "a tag is set for an image that another file names")
 }
 
 func isImageKey(key string) bool {

@@ -35,6 +35,8 @@ func addImage(facts *dep.Facts, line int, text string) bool {
 func addImageNode(facts *dep.Facts, node *tree.Node) {
 	if node.Is(tree.Scalar) {
 		addImage(facts, node.Line, node.Value)
+	} else if node.Is(tree.List) {
+		facts.Unresolved(node.Line, "an image is written as a list, where a name is expected")
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 // claimsKubernetes takes objects, in block style or as JSON, and JSON patches that set an image.
 func claimsKubernetes(_ string, document yamldoc.Document) bool {
 	text := document.Text
-	if !mentions(text, "image", "chart", "oci://") {
+	if !mentions(text, "image", "chart", "oci://", "HelmChart") {
 		return false
 	}
 	switch _, first := firstContent(text); {
@@ -53,7 +53,7 @@ func (c cluster) read(documents []yamldoc.Document) {
 	var objects []*tree.Node
 	for _, document := range documents {
 		words := []string{"image"}
-		if mentions(document.Text, "fluxcd.io/v", "argoproj.io/v", "helm.cattle.io/v", "kustomize.config.k8s.io/v") {
+		if mentions(document.Text, "fluxcd.io/v", "argoproj.io/v", "helm.cattle.io/v", "kustomize.config.k8s.io/v", "builtin") {
 			words = nil
 		}
 		objects = append(objects, parseDocuments([]yamldoc.Document{document}, c.facts, words...)...)
@@ -113,6 +113,8 @@ func (c cluster) object(object *tree.Node) (done bool) {
 		c.argoApplication(spec.Get("template", "spec"))
 	case group == "kustomize.config.k8s.io":
 		c.kustomization(object)
+	case group == "builtin":
+		c.builtinPlugin(kind, object)
 	case group == "helm.cattle.io":
 		if addChartNode(c.facts, spec.Get("chart"), spec.Get("version")) {
 			c.facts.AddCall(dep.Call{Names: slices.Concat(valueKeys(spec.Get("valuesContent"), ""), valueKeys(spec.Get("set"), ""))})

@@ -1,24 +1,23 @@
 package extract
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/jsondoc"
+	"github.com/blastradius/blastradius/internal/tree"
 )
 
-// isKubernetesJSON goes by the path, because opening every JSON file would cost more than all else.
-func isKubernetesJSON(file string) bool {
-	return strings.HasSuffix(file, ".json") &&
-		mentions(strings.ToLower(file), "k8s", "kube", "openshift", "manifests/", "deploy", "pod.", "job.", "controller.", "statefulset", "daemonset")
-}
+// isKubernetesJSON takes any JSON file, since a manifest can have any name. Its text decides.
+func isKubernetesJSON(file string) bool { return strings.HasSuffix(file, ".json") }
 
 func parseKubernetesJSON(source dep.Source, facts *dep.Facts) error {
 	if !strings.Contains(source.Text, `"apiVersion"`) || !strings.Contains(source.Text, `"kind"`) || !mentions(source.Text, `"image`, `"chart"`) {
 		return nil
 	}
 	doc, err := jsondoc.Parse(source.Text)
-	if objects := doc.OneOrMany(); len(objects) > 0 && objects[0].Get("apiVersion") != nil {
+	if objects := doc.OneOrMany(); slices.ContainsFunc(objects, func(object *tree.Node) bool { return object.Get("apiVersion") != nil }) {
 		cluster{source: source, facts: facts}.walkAll(objects)
 	}
 	return err

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/jsondoc"
@@ -9,7 +10,6 @@ import (
 	"github.com/blastradius/blastradius/internal/tree"
 )
 
-// parsePackageJSON leaves out overrides and resolutions: they ask for nothing, and the lockfile shows their effect.
 func parsePackageJSON(source dep.Source, facts *dep.Facts) error {
 	root, err := jsondoc.Parse(source.Text)
 	if err != nil {
@@ -26,6 +26,7 @@ func parsePackageJSON(source dep.Source, facts *dep.Facts) error {
 		{"devDependencies", dep.Development}, {"peerDependencies", dep.Peer},
 	} {
 		addNPMDependencies(facts, root.Get(table.key), dep.Reference{Scope: table.scope})
+		addNPMFolders(source, facts, root.Get(table.key))
 	}
 	for _, field := range root.Get("devDependencies").Entries() {
 		if _, inherits := npmspec.Catalog(field.Value.Text()); inherits && root.Get("dependencies", field.Key) == nil {
@@ -34,7 +35,25 @@ func parsePackageJSON(source dep.Source, facts *dep.Facts) error {
 	}
 	addNPMCatalogs(facts, root)
 	addNPMCatalogs(facts, root.Get("workspaces"))
+	addNPMOverrides(facts, root.Get("overrides"), dep.Narrows)
+	addYarnResolutions(facts, root.Get("resolutions"))
+	addPNPMOverrides(facts, root.Get("pnpm", "overrides"))
 	return nil
+}
+
+// addNPMFolders records the folders that are installed as packages. What an archive on this disk needs shows only in a lockfile.
+func addNPMFolders(source dep.Source, facts *dep.Facts, table *tree.Node) {
+	for _, field := range table.Entries() {
+		spec := npmspec.Parse(field.Key, field.Value.Text())
+		folder := strings.TrimPrefix(strings.TrimPrefix(spec.Range, "file:"), "portal:")
+		switch {
+		case !spec.Local:
+		case spec.Origin == dep.URL:
+			facts.Unlocked(field.Line, "a package is an archive on this disk, which is not opened: add a lockfile")
+		case !strings.Contains(folder, ":"):
+			facts.Project.Folders = append(facts.Project.Folders, beside(source.Path, folder))
+		}
+	}
 }
 
 // addNPMCatalogs reads the keys that pnpm, Yarn and Bun share.
@@ -46,9 +65,7 @@ func addNPMCatalogs(facts *dep.Facts, holder *tree.Node) {
 }
 
 func addNPMDependencies(facts *dep.Facts, table *tree.Node, like dep.Reference) {
-	if table.Text() != "" || len(table.Elements()) > 0 {
-		facts.Unreadable(table.Line, "dependencies are not a map from names to versions")
-	}
+	expectTable(facts, table)
 	for _, field := range table.Entries() {
 		spec := npmspec.Parse(field.Key, field.Value.Text())
 		_, inherits := npmspec.Catalog(field.Value.Text())

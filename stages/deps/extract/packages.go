@@ -10,14 +10,18 @@ import (
 // packageFormats lists the manifests of the package managers that OSV covers.
 func packageFormats() []dep.Format {
 	return []dep.Format{
-		dep.Named("package.json", 2, dep.NPMPackage, parsePackageJSON),
-		dep.Named("pnpm-workspace.yaml", 2, dep.NPMPackage, parsePNPMWorkspace),
-		dep.Named(".yarnrc.yml", 2, dep.NPMPackage, parseYarnrc),
-		dep.Named("pyproject.toml", 2, dep.PythonPackage, parsePyproject),
-		dep.Named("go.mod", 2, dep.GoModule, parseGoMod),
-		dep.Named("Cargo.toml", 2, dep.CargoCrate, parseCargoManifest),
-		dep.Named(".npmrc", 2, dep.NPMPackage, parseNpmrc),
-		{Name: "requirements", Version: 2, Types: dep.SetOf(dep.PythonPackage), Match: isRequirementsFile, Parse: parseRequirements},
+		dep.Named("package.json", 3, dep.NPMPackage, parsePackageJSON),
+		dep.Named("pnpm-workspace.yaml", 3, dep.NPMPackage, parsePNPMWorkspace),
+		dep.Named(".yarnrc.yml", 3, dep.NPMPackage, parseYarnrc),
+		dep.Named("pyproject.toml", 3, dep.PythonPackage, parsePyproject),
+		dep.Named("go.mod", 3, dep.GoModule, parseGoMod),
+		dep.Named("go.work", 1, dep.GoModule, parseGoWork),
+		dep.Named("setup.py", 1, dep.PythonPackage, parseSetupScript),
+		dep.Named("setup.cfg", 1, dep.PythonPackage, withinLines(maxStatements, parseSetupConfig)),
+		dep.Named("Pipfile", 3, dep.PythonPackage, parsePipfile),
+		dep.Named("Cargo.toml", 3, dep.CargoCrate, parseCargoManifest),
+		dep.Named(".npmrc", 3, dep.NPMPackage, parseNpmrc),
+		{Name: "requirements", Version: 3, Types: dep.SetOf(dep.PythonPackage), Match: isRequirementsFile, Parse: withinLines(maxStatements, parseRequirements)},
 	}
 }
 
@@ -43,4 +47,11 @@ func gitTableSpec(table *tree.Node) string {
 		return address + "#" + ref.Text()
 	}
 	return address
+}
+
+// expectTable makes a gap of dependencies that are written as a list or a string.
+func expectTable(facts *dep.Facts, table *tree.Node) {
+	if table.Text() != "" || len(table.Elements()) > 0 {
+		facts.Unreadable(table.Line, "dependencies are not a map from names to versions")
+	}
 }

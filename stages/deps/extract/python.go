@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/yamldoc"
 )
 
 // pythonReference names a package as PyPI does, and keeps another spelling as the alias.
@@ -31,7 +32,7 @@ func parsePEP508(text string, scope dep.Scope) (ref dep.Reference, ok bool) {
 	}
 	if address, direct := strings.CutPrefix(strings.TrimSpace(rest), "@"); direct {
 		ref.Spec, ref.Origin = pythonAddress(address)
-		return ref, ref.Spec != ""
+		return withRelease(ref, ref.Spec), ref.Spec != ""
 	}
 	rest, _, _ = strings.Cut(rest, ";")
 	ref.Spec = strings.Trim(rest, "() \t")
@@ -67,16 +68,29 @@ func pythonAddress(text string) (string, dep.Origin) {
 	return address, dep.URL
 }
 
-// isPythonPath reports whether a reference points at this disk.
-func isPythonPath(ref dep.Reference) bool {
-	return ref.Origin != dep.Registry && (!strings.Contains(ref.Spec, "://") || strings.Contains(ref.Spec, "file://"))
+// addRequirement records one PEP 508 requirement, unless it is a folder, whose own manifest is read.
+func addRequirement(facts *dep.Facts, line int, text string, scope dep.Scope) {
+	if ref, ok := parsePEP508(text, scope); !ok {
+		rejectRequirement(facts, line, text)
+	} else if !isPythonFolder(ref) {
+		facts.Add(line, ref)
+	}
 }
+
+// isPythonFolder reports whether a reference points at a folder on this disk.
+func isPythonFolder(ref dep.Reference) bool {
+	_, isArchive := cutArchiveEnding(ref.Spec)
+	isRemote := strings.HasPrefix(ref.Spec, "git+git@") || strings.HasPrefix(ref.Spec, "$")
+	return ref.Origin != dep.Registry && !isArchive && !isRemote && (!strings.Contains(ref.Spec, "://") || strings.Contains(ref.Spec, "file://"))
+}
+
+const notARequirement = "this is not a requirement that pip accepts, such as name==1.2.3"
 
 // rejectRequirement quotes nothing, because a line that is not understood may hold credentials.
 func rejectRequirement(facts *dep.Facts, line int, text string) {
-	if strings.Contains(text, "${") || strings.Contains(text, "{{") || strings.Contains(text, "{%") {
-		facts.Unresolved(line, "a variable or template decides this requirement")
+	if mentions(text, "${", "{{", "{%", yamldoc.Masked) {
+		facts.Unreadable(line, "a variable or template decides this requirement")
 	} else {
-		facts.Unreadable(line, "this is not a requirement that pip accepts, such as name==1.2.3")
+		facts.Unreadable(line, notARequirement)
 	}
 }

@@ -11,6 +11,7 @@ import (
 )
 
 type pyproject struct {
+	source     dep.Source
 	facts      *dep.Facts
 	uv, poetry *tree.Node
 	// sources are the tables, by package, that say where it comes from.
@@ -22,7 +23,7 @@ func parsePyproject(source dep.Source, facts *dep.Facts) error {
 	if err != nil {
 		return err
 	}
-	p := pyproject{facts: facts, uv: root.Get("tool", "uv"), poetry: root.Get("tool", "poetry"), sources: map[string]*tree.Node{}}
+	p := pyproject{source: source, facts: facts, uv: root.Get("tool", "uv"), poetry: root.Get("tool", "poetry"), sources: map[string]*tree.Node{}}
 	project := root.Get("project")
 	p.declare(project)
 	for _, field := range slices.Concat(p.poetry.Get("dependencies").Entries(), p.uv.Get("sources").Entries()) {
@@ -33,10 +34,11 @@ func parsePyproject(source dep.Source, facts *dep.Facts) error {
 	p.addLists(root.Get("dependency-groups"), dep.Development)
 	p.addLists(root.Get("tool", "pdm", "dev-dependencies"), dep.Development)
 	p.addList(p.uv.Get("dev-dependencies"), dep.Development)
+	p.addList(root.Get("tool", "rye", "dev-dependencies"), dep.Development)
 	p.addPoetry(project.Get("dependencies") != nil)
-	if dynamic := project.Get("dynamic"); slices.Contains(dynamic.Texts(), "dependencies") && p.poetry == nil {
-		facts.Unresolved(dynamic.Line, "the build computes these dependencies: only those in a requirements file or lockfile are examined")
-	}
+	p.addOverrides(root)
+	p.addDynamic(root)
+	p.reportTools(root)
 	return nil
 }
 
@@ -61,20 +63,26 @@ func (p pyproject) addList(list *tree.Node, scope dep.Scope) {
 		p.facts.Unreadable(list.Line, "dependencies are not a list of requirements")
 	}
 	for _, item := range list.Elements() {
-		if item.Is(tree.Map) || strings.HasPrefix(item.Text(), "-e ") {
-			continue // It includes another group, or is PDM's editable folder.
+		if item.Get("include-group") != nil {
+			continue
 		}
-		if ref, ok := parsePEP508(item.Text(), scope); !ok {
+		if editable, isEditable := strings.CutPrefix(item.Text(), "-e "); isEditable {
+			reader := newRequirementsReader(p.source, p.facts)
+			reader.scope = scope
+			reader.requirement(item.Line, editable)
+		} else if ref, ok := parsePEP508(item.Text(), scope); !ok {
 			rejectRequirement(p.facts, item.Line, item.Text())
-		} else if !isPythonPath(ref) {
+		} else if !isPythonFolder(ref) {
 			p.add(item.Line, ref, p.sources[ref.Name])
 		}
 	}
 }
 
-// addPoetry reads Poetry's own tables. Beside project.dependencies its main table only names sources.
+// addPoetry reads Poetry's own tables. Beside project.dependencies its main table names sources and narrows ranges.
 func (p pyproject) addPoetry(standard bool) {
-	if !standard {
+	if standard {
+		p.addPoetryConstraints()
+	} else {
 		p.addPoetryTable(p.poetry.Get("dependencies"), dep.Production)
 	}
 	p.addPoetryTable(p.poetry.Get("dev-dependencies"), dep.Development)
@@ -88,6 +96,7 @@ func (p pyproject) addPoetry(standard bool) {
 }
 
 func (p pyproject) addPoetryTable(table *tree.Node, scope dep.Scope) {
+	expectTable(p.facts, table)
 	for _, field := range table.Entries() {
 		ref := pythonReference(field.Key, scope)
 		if ref.Name == "python" {
@@ -109,13 +118,19 @@ func pythonAlternatives(value *tree.Node) []*tree.Node {
 }
 
 func (p pyproject) add(line int, ref dep.Reference, source *tree.Node) {
+	location := cmp.Or(source.Get("url"), source.Get("path"), source.Get("file")).Text()
+	_, isArchive := cutArchiveEnding(location)
 	switch {
-	case ref.Name == p.facts.Project.Name || cmp.Or(source.Get("path"), source.Get("file")) != nil || source.Get("workspace").Text() == "true":
+	case ref.Name == p.facts.Project.Name || source.Get("workspace").Text() == "true":
 		return
 	case source.Get("git") != nil:
 		ref.Origin, ref.Spec = dep.Git, cmp.Or(ref.Spec, gitTableSpec(source))
-	case source.Get("url") != nil:
-		ref.Origin, ref.Spec = dep.URL, cmp.Or(ref.Spec, dep.WithoutCredentials(source.Get("url").Text()))
+	case isArchive || strings.HasPrefix(location, "http") || source.Get("url") != nil:
+		ref.Origin, ref.Spec = dep.URL, cmp.Or(ref.Spec, dep.WithoutCredentials(location))
+		ref = withRelease(ref, location)
+	case location != "":
+		p.facts.Project.Folders = append(p.facts.Project.Folders, beside(p.source.Path, location))
+		return
 	case p.isPrivateIndex(cmp.Or(source.Get("index"), source.Get("source")).Text()):
 		ref.Origin = dep.PrivateRegistry
 	}

@@ -9,14 +9,21 @@ import (
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/tree"
+	"github.com/blastradius/blastradius/internal/yamldoc"
 )
 
 func isRequirementsFile(file string) bool {
-	if !strings.HasSuffix(file, ".txt") && !strings.HasSuffix(file, ".in") && !strings.HasSuffix(file, ".pip") {
+	switch path.Ext(file) {
+	case ".txt", ".in", ".pip", ".lock":
+	default:
 		return false
 	}
-	return hasRequirementsWord(path.Base(file), "requirements", "constraints") ||
-		path.Base(path.Dir(file)) == "requirements" && !hasRequirementsWord(path.Base(file), "readme", "license")
+	name := path.Base(file)
+	if path.Base(path.Dir(file)) == "requirements" {
+		return !hasRequirementsWord(name, "readme", "license")
+	}
+	// Helm's first lockfile is a requirements.lock too, which parseRequirements tells by its text.
+	return hasRequirementsWord(name, "requirements", "requirement", "constraints", "reqs")
 }
 
 func hasRequirementsWord(name string, wanted ...string) bool {
@@ -30,29 +37,52 @@ type requirementsReader struct {
 	facts  *dep.Facts
 	scope  dep.Scope
 	seen   map[string]bool
+	// constrains is set within a -c file, whose lines install nothing.
+	constrains bool
+}
+
+func newRequirementsReader(source dep.Source, facts *dep.Facts) requirementsReader {
+	if facts.Project == nil {
+		facts.Project = &dep.Project{}
+	}
+	return requirementsReader{source: source, facts: facts, seen: map[string]bool{}}
 }
 
 func parseRequirements(source dep.Source, facts *dep.Facts) error {
 	if err := tree.Conflict(source.Text); err != nil {
 		return err
 	}
-	facts.Project = &dep.Project{}
+	if path.Ext(source.Path) == ".lock" && hasTopLevel(yamldoc.Document{Text: source.Text}, "dependencies") {
+		return nil
+	}
+	r := newRequirementsReader(source, facts)
 	if stem, isInput := strings.CutSuffix(source.Path, ".in"); isInput {
 		facts.Project.PinnedBy = []string{stem + ".txt"}
+	} else {
+		facts.Project.CompiledFrom = compiledFrom(source)
 	}
-	r := requirementsReader{source: source, facts: facts, seen: map[string]bool{}}
 	if hasRequirementsWord(path.Base(source.Path), "dev", "development", "test", "tests", "testing", "lint", "doc", "docs") {
-		r.scope = dep.Development
+		r.scope, facts.Project.Development = dep.Development, true
 	}
 	for number, line := range requirementLines(source.Text) {
 		r.read(source.Path, number, line)
 	}
-	if len(facts.Gaps) > len(facts.References) && !strings.HasPrefix(path.Base(source.Path), "requirements") &&
-		slices.ContainsFunc(facts.Gaps, func(gap dep.Gap) bool { return gap.Decisive }) {
+	if !strings.HasPrefix(path.Base(source.Path), "requirements") && isProse(facts) {
 		*facts = dep.Facts{}
 		facts.Unresolved(0, "most of its lines are not pip requirements, so it is taken for prose")
 	}
 	return nil
+}
+
+// isProse needs a file to have more lines that pip refuses than requirements, and no requirement with a version.
+func isProse(facts *dep.Facts) bool {
+	refused := 0
+	for _, gap := range facts.Gaps {
+		if gap.Reason == notARequirement {
+			refused++
+		}
+	}
+	return refused > len(facts.References) && !slices.ContainsFunc(facts.References, func(ref dep.Reference) bool { return ref.Spec != "" })
 }
 
 // requirementLines joins continued lines and drops comments. Each comes with the number of its first line.
@@ -60,7 +90,9 @@ func requirementLines(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		var joined strings.Builder
 		first := 1
-		for i, line := range strings.Split(text+"\n", "\n") {
+		number := 0
+		for line := range strings.SplitSeq(text+"\n", "\n") {
+			number++
 			line, _, _ = strings.Cut(" "+strings.ReplaceAll(line, "\t", " "), " #")
 			line, continues := strings.CutSuffix(strings.TrimRight(strings.TrimPrefix(line, " "), " "), "\\")
 			if joined.WriteString(line); continues {
@@ -70,7 +102,7 @@ func requirementLines(text string) iter.Seq2[int, string] {
 				return
 			}
 			joined.Reset()
-			first = i + 2
+			first = number + 1
 		}
 	}
 }
@@ -84,7 +116,8 @@ func (r requirementsReader) read(file string, number int, line string) {
 	case "-r", "--requirement":
 		r.include(file, number, argument)
 	case "-c", "--constraint":
-		r.facts.Project.PinnedBy = append(r.facts.Project.PinnedBy, r.include(file, number, argument))
+		r.constrains = true
+		r.include(file, number, argument)
 	}
 }
 
@@ -101,53 +134,72 @@ func cutPipOption(line string) (option, argument string) {
 	return line[:end], strings.Trim(line[end:], " =\"'")
 }
 
-// include returns the named file's path, and reads it here unless it has a name that gets it read on its own.
-func (r requirementsReader) include(from string, number int, name string) string {
+// include reads the named file here, unless it has a name that gets it read on its own.
+func (r requirementsReader) include(from string, number int, name string) {
+	name = strings.TrimPrefix(name, "file:")
 	if strings.Contains(name, "://") {
-		r.facts.Unresolved(number, "the requirements at %s are not fetched", dep.WithoutCredentials(name))
-		return ""
+		r.facts.Unreadable(number, "the requirements at %s are not fetched", dep.WithoutCredentials(name))
+		return
 	}
-	file := path.Join(path.Dir(from), name)
+	file, project := beside(from, name), r.facts.Project
 	if r.seen[file] {
-		return file
+		return
 	}
 	r.seen[file] = true
 	text, err := r.source.Read(file)
-	if err != nil {
-		r.facts.Unresolved(number, "the included file %s is not in the repository, or cannot be read", name)
-	} else if !isRequirementsFile(file) {
+	if err == nil {
+		err = checkLines(text, maxStatements)
+	}
+	switch {
+	case err != nil:
+		r.facts.Unreadable(number, "the included file %s is not in the repository, or cannot be read", name)
+	case !isRequirementsFile(file):
 		for _, line := range requirementLines(text) {
 			r.read(file, number, line)
 		}
+	case r.constrains:
+		project.PinnedBy = append(project.PinnedBy, file)
+	default:
+		project.Includes = append(project.Includes, file)
 	}
-	return file
 }
 
 func (r requirementsReader) requirement(number int, text string) {
 	text, _, _ = strings.Cut(text, " -")
 	first, _, _ := strings.Cut(text, " ")
-	isFile := strings.HasSuffix(first, ".whl") || strings.HasSuffix(first, ".tar.gz") || strings.HasSuffix(first, ".zip")
+	location, _, _ := strings.Cut(strings.TrimSuffix(first, ";"), "[")
+	_, isArchive := cutArchiveEnding(location)
 	ref, ok := parsePEP508(text, r.scope)
 	switch {
-	case ok && (ref.Origin != dep.Registry || !isFile):
-		if !isPythonPath(ref) {
-			r.facts.Add(number, ref)
+	case ok && (ref.Origin != dep.Registry || !isArchive):
+		if !isPythonFolder(ref) {
+			r.add(number, ref)
 		}
+	case isArchive:
+		r.address(number, location)
 	case strings.Contains(first, "://") && !strings.Contains(first, "file://") || strings.HasPrefix(first, "git+git@"):
 		r.address(number, first)
-	case !isFile && !strings.HasPrefix(first, ".") && !strings.ContainsAny(first, "/\\") && !strings.HasPrefix(first, "file:"):
+	case !strings.HasPrefix(first, ".") && !strings.ContainsAny(first, "/\\") && !strings.HasPrefix(first, "file:"):
 		rejectRequirement(r.facts, number, text)
 	}
 }
 
-// address reads a bare URL, which names its package in "#egg=" or as a wheel's file name does.
+func (r requirementsReader) add(number int, ref dep.Reference) {
+	if r.constrains {
+		r.facts.AddOverride(number, dep.Override{Of: ref.Name, With: ref, Effect: dep.Narrows})
+	} else {
+		r.facts.Add(number, ref)
+	}
+}
+
+// address reads a bare URL or archive, which names its package in "#egg=" or in its file name.
 func (r requirementsReader) address(number int, text string) {
 	address, origin := pythonAddress(text)
-	file, fragment, _ := strings.Cut(address, "#")
+	_, fragment, _ := strings.Cut(address, "#")
 	options, _ := url.ParseQuery(fragment)
 	name := options.Get("egg")
-	if name == "" && strings.HasSuffix(file, ".whl") {
-		name, _, _ = strings.Cut(path.Base(file), "-")
+	if inFile, _, ok := archiveRelease(address); name == "" && ok {
+		name = inFile
 	}
 	ref, ok := parsePEP508(name, r.scope)
 	if !ok {
@@ -155,5 +207,5 @@ func (r requirementsReader) address(number int, text string) {
 		return
 	}
 	ref.Spec, ref.Origin = address, origin
-	r.facts.Add(number, ref)
+	r.add(number, withRelease(ref, address))
 }

@@ -87,7 +87,10 @@ func (f terragruntFile) addInheritedModules(facts *dep.Facts) {
 		}
 		here, known := parent.scope().text(parent.moduleSource())
 		parent.unit = parent.dir
-		alone, _ := parent.scope().text(parent.moduleSource())
+		alone, knownAlone := parent.scope().text(parent.moduleSource())
+		if !known && knownAlone && parent.moduleSource() != nil {
+			facts.Unresolved(hclLine(location), "the included module's source depends on a value that cannot be read for this unit")
+		}
 		if known && here != alone && !address.IsLocal(here) && addModuleAt(facts, hclLine(location), here, "") {
 			facts.AddCall(terragruntCall(f.source, true))
 		}

@@ -24,6 +24,7 @@ type yamlDialect struct {
 func yamlDialects() []yamlDialect {
 	return []yamlDialect{
 		{claimsChart, readChart},
+		{claimsConda, readConda},
 		{claimsKustomization, readKustomization},
 		{claimsKubernetes, readKubernetes},
 		{claimsHelmfile, readHelmfile},
@@ -77,6 +78,9 @@ func readEmbedded(source dep.Source, node *tree.Node, facts *dep.Facts, read fun
 	}
 	for _, ref := range inner.References {
 		facts.Add(place(ref.Span.Line), ref)
+	}
+	for _, override := range inner.Overrides {
+		facts.AddOverride(place(override.With.Span.Line), override)
 	}
 	for _, gap := range inner.Gaps {
 		facts.Unresolved(place(gap.Line), "%s", gap.Reason)

@@ -10,7 +10,7 @@ import (
 )
 
 // readerVersion is the Format.Version of every lockfile, since their readers share a builder.
-const readerVersion = 2
+const readerVersion = 3
 
 // Formats lists the lockfile formats.
 func Formats() []dep.Format {
@@ -51,8 +51,6 @@ func successor(file string) string {
 		return dir + "npm-shrinkwrap.json"
 	case "bun.lockb":
 		return dir + "bun.lock"
-	case "Pipfile":
-		return dir + "Pipfile.lock"
 	default:
 		return ""
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/version"
@@ -13,14 +14,54 @@ import (
 type governor struct {
 	*graph
 	requests map[string][]*request
+	// partial says that the lockfile takes the project as a dependency, and so leaves out what it needs for development.
+	partial bool
 }
 
-// governors finds the lockfiles in the nearest folder that has any which knows the manifest.
+// outsider is a lockfile, and the folder under which it lists a project.
+type outsider struct {
+	*graph
+	importer string
+}
+
+// installFolder is where a lockfile's paths start. Rush copies the lockfile into common/temp before it installs.
+func installFolder(dir string) string {
+	if above, isRush := strings.CutSuffix(dir, "common/config/rush"); isRush {
+		return above + "common/temp"
+	}
+	return strings.Replace(dir, "common/config/subspaces/", "common/temp/", 1)
+}
+
+// governors finds the lockfiles that decide a manifest: those at or above it, else those that list it from
+// elsewhere, else those of the projects that depend on its folder.
 func (l *linker) governors(file *dep.File) []governor {
 	kind, lockable := manifestType(file.Path)
 	if !lockable {
 		return nil
 	}
+	if found := l.listing(kind, file); len(found) > 0 {
+		return found
+	}
+	var found []governor
+	queue, seen := []*dep.File{file}, map[*dep.File]bool{file: true}
+	for i := 0; i < len(queue); i++ {
+		for _, installer := range l.installers[site{kind, path.Dir(queue[i].Path)}] {
+			if seen[installer] {
+				continue
+			}
+			queue, seen[installer] = append(queue, installer), true
+			for _, g := range l.listing(kind, installer) {
+				if !slices.ContainsFunc(found, func(known governor) bool { return known.graph == g.graph }) {
+					found = append(found, governor{graph: g.graph, requests: g.folderRequests(), partial: true})
+				}
+			}
+		}
+	}
+	return found
+}
+
+// listing finds the lockfiles in the nearest folder that has any which knows the manifest, else those that list it from elsewhere.
+func (l *linker) listing(kind dep.Type, file *dep.File) []governor {
 	own := site{kind, path.Dir(file.Path)}
 	project := cmp.Or(file.Project, &dep.Project{})
 	for at, below := range own.upwards() {
@@ -31,7 +72,7 @@ func (l *linker) governors(file *dep.File) []governor {
 				requests, listed = g.offered(), true
 			}
 			if listed {
-				found = append(found, governor{g, requests})
+				found = append(found, governor{graph: g, requests: requests})
 			}
 		}
 		// Cargo knows members by name, which a crate that is a workspace of its own may share with one above.
@@ -39,7 +80,12 @@ func (l *linker) governors(file *dep.File) []governor {
 			return found
 		}
 	}
-	return nil
+	var found []governor
+	for _, o := range l.outside[own] {
+		requests, _ := o.requestsOf(o.importer, project)
+		found = append(found, governor{graph: o.graph, requests: requests})
+	}
+	return found
 }
 
 // answer looks the reference up. sibling says that a workspace would meet it, if the lockfile has no record of it.

@@ -20,6 +20,8 @@ type graph struct {
 	users  map[int32][]dep.Reference
 	// offered and everyRequest index the offers, and the offers and all needs, by name.
 	offered, everyRequest func() map[string][]*request
+	// versions lists the locked versions of each name.
+	versions func() map[string][]string
 }
 
 // request is a need whose scope the manifests may correct, since not every lockfile records it.
@@ -50,7 +52,25 @@ func newGraph(file *dep.File) *graph {
 	}
 	g.offered = sync.OnceValue(func() map[string][]*request { return g.byName(g.offers) })
 	g.everyRequest = sync.OnceValue(func() map[string][]*request { return g.byName(append(slices.Clone(g.asked), g.offers)...) })
+	g.versions = sync.OnceValue(func() map[string][]string {
+		versions := map[string][]string{}
+		for _, locked := range g.Packages {
+			versions[locked.Name] = append(versions[locked.Name], locked.Version)
+		}
+		return versions
+	})
 	return g
+}
+
+// folderRequests are the needs of the local folders that are no workspaces. They are copies,
+// since a folder's manifest does not say whether the project that installs it does so for development.
+func (g *graph) folderRequests() map[string][]*request {
+	for i, importer := range g.Importers {
+		if importer.Dir == "" && importer.Name == "" {
+			return g.byName(slices.Clone(g.asked[i]))
+		}
+	}
+	return nil
 }
 
 func newRequests(needs []dep.Need) []request {

@@ -1,11 +1,13 @@
 package resolve
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/version"
 )
 
 // linker holds a repository while its files are joined.
@@ -18,6 +20,17 @@ type linker struct {
 	files    map[string]*dep.File
 	// pinnedBy holds the ranges that an exact requirement in another file decides.
 	pinnedBy map[dep.Reference][]dep.Reference
+	includes includes
+	// compiled lists the requirements files that were compiled from the manifest at a path.
+	compiled    map[string][]*dep.File
+	constraints map[*dep.File]constraints
+	overrides   map[overridden][]dep.Override
+	// absorbed are the constraints that have become part of a range.
+	absorbed map[dep.Reference]bool
+	// outside lists the lockfiles that have a project at a site which is not beneath them, as Rush's do.
+	outside map[site][]outsider
+	// installers lists the manifests that depend on the folder at a site.
+	installers map[site][]*dep.File
 	// unlocked are the manifests that no lockfile governs.
 	unlocked []string
 }
@@ -27,10 +40,14 @@ func Link(repo dep.Repository) dep.Inventory {
 	l := linker{
 		Inventory: dep.Inventory{Repository: repo.Name}, workspaces: findWorkspaces(repo.Files),
 		graphsIn: map[site][]*graph{}, files: map[string]*dep.File{}, pinnedBy: map[dep.Reference][]dep.Reference{},
+		compiled: map[string][]*dep.File{}, constraints: map[*dep.File]constraints{}, overrides: map[overridden][]dep.Override{},
+		absorbed: map[dep.Reference]bool{}, outside: map[site][]outsider{}, installers: map[site][]*dep.File{},
 	}
-	for _, file := range l.register(repo.Files) {
+	files := l.register(repo.Files)
+	for _, file := range files {
 		l.linkFile(file)
 	}
+	l.addOverrides(files)
 	l.joinPinned()
 	l.reportUnlocked()
 	for _, g := range l.graphs {
@@ -45,38 +62,72 @@ func (l *linker) register(all []dep.File) (files []*dep.File) {
 		l.files[all[i].Path] = &all[i]
 	}
 	for i := range all {
-		file := &all[i]
-		if l.files[successor(file.Path)] != nil {
-			continue
+		if l.files[successor(all[i].Path)] == nil {
+			files = append(files, &all[i])
 		}
-		if files = append(files, file); file.Lock != nil {
-			g := newGraph(file)
-			l.graphs, l.graphsIn[g.site] = append(l.graphs, g), append(l.graphsIn[g.site], g)
+	}
+	selectGoModules(files, l.files)
+	l.includes = newIncludes(files, l.files)
+	for _, file := range files {
+		l.registerOverrides(file)
+		if file.Lock != nil {
+			l.registerLock(newGraph(file))
+		}
+		if file.Project != nil {
+			l.registerProject(file)
 		}
 	}
 	return files
 }
 
-func (l *linker) linkFile(file *dep.File) {
-	for _, gap := range file.Gaps {
-		l.gap(file.Path, gap)
+func (l *linker) registerLock(g *graph) {
+	l.graphs = append(l.graphs, g)
+	l.graphsIn[g.site] = append(l.graphsIn[g.site], g)
+	for _, importer := range g.Importers {
+		if strings.HasPrefix(importer.Dir, "../") {
+			at := site{g.Type, path.Join(installFolder(g.dir), importer.Dir)}
+			l.outside[at] = append(l.outside[at], outsider{g, importer.Dir})
+		}
 	}
+}
+
+func (l *linker) registerProject(file *dep.File) {
+	for _, input := range file.Project.CompiledFrom {
+		l.compiled[input] = append(l.compiled[input], file)
+	}
+	kind, _ := manifestType(file.Path)
+	for _, folder := range file.Project.Folders {
+		at := site{kind, folder}
+		l.installers[at] = append(l.installers[at], file)
+	}
+}
+
+func (l *linker) linkFile(file *dep.File) {
 	governors := l.governors(file)
+	isLocked := len(governors) > 0 || l.isCompiled(file)
+	for _, gap := range file.Gaps {
+		if !gap.UnlessLocked || !isLocked {
+			l.gap(file.Path, gap)
+		}
+	}
 	var stale []dep.Reference
 	for _, ref := range file.References {
 		switch l.decide(file, &ref, governors) {
 		case ownPackage:
 			continue
 		case undecided:
-			l.pinAlone(file, &ref)
+			if l.isPlaceholder(file, ref) {
+				continue
+			}
+			pinned := l.pinAlone(file, &ref)
 			// A peer need not be installed, nor a catalog's entry used.
-			if ref.Scope != dep.Peer && !ref.Catalog {
+			if ref.Scope != dep.Peer && !ref.Catalog && (!pinned || len(l.compiled[file.Path]) == 0) {
 				stale = append(stale, ref)
 			}
 		}
 		l.References = append(l.References, ref)
 	}
-	if _, lockable := manifestType(file.Path); len(stale) > 0 && len(governors) > 0 {
+	if _, lockable := manifestType(file.Path); len(stale) > 0 && len(governors) > 0 && !governors[0].partial {
 		l.reportOutOfDate(governors[0].path, stale)
 	} else if len(stale) > 0 && lockable {
 		l.unlocked = append(l.unlocked, file.Path)
@@ -119,15 +170,32 @@ func (l *linker) decideProvider(file *dep.File, ref dep.Reference) decision {
 	return undecided
 }
 
-// pinAlone makes the pin of a reference that no lockfile decides, unless another file's exact version does.
-func (l *linker) pinAlone(file *dep.File, ref *dep.Reference) {
-	exact := l.exactRequirements(file, ref)
-	for _, other := range exact {
+// isCompiled reports whether a requirements file was compiled from the manifest, or from another of the same Python project.
+func (l *linker) isCompiled(file *dep.File) bool {
+	kind, _ := manifestType(file.Path)
+	return kind == dep.PythonPackage && slices.ContainsFunc([]string{"pyproject.toml", "setup.py", "setup.cfg"}, func(name string) bool {
+		return len(l.compiled[path.Join(path.Dir(file.Path), name)]) > 0
+	})
+}
+
+// pinAlone makes the pin of a reference that no lockfile decides, and reports whether another line decides it instead.
+func (l *linker) pinAlone(file *dep.File, ref *dep.Reference) (pinned bool) {
+	deciders := l.overriding(file, *ref)
+	if len(deciders) == 0 || len(l.compiled[file.Path]) > 0 {
+		deciders = append(l.exactRequirements(file, *ref), deciders...)
+	}
+	if len(deciders) == 0 {
+		ref.Resolved = cmp.Or(ref.Resolved, l.inheritedTag(file, *ref))
+		l.Pins = append(l.Pins, dep.Pin{Reference: l.narrowed(file, *ref), Users: []dep.Reference{*ref}})
+		return false
+	}
+	if deciders[0].Name == ref.Name {
+		ref.Resolved = cmp.Or(ref.Resolved, version.InUse(deciders[0]))
+	}
+	for _, other := range deciders {
 		l.pinnedBy[other] = append(l.pinnedBy[other], *ref)
 	}
-	if len(exact) == 0 {
-		l.Pins = append(l.Pins, dep.Pin{Reference: *ref, Users: []dep.Reference{*ref}})
-	}
+	return true
 }
 
 func (l *linker) gap(file string, gap dep.Gap) {

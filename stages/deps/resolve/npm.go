@@ -78,7 +78,7 @@ func addNPMPackage(b *builder, name string, entry tree.Field, addresses func() m
 	}
 	version := cmp.Or(get("version"), source.Range)
 	if version == "" {
-		b.facts.Unresolved(entry.Line, "this entry has no version")
+		b.facts.Unreadable(entry.Line, "this entry has no version")
 		return 0, false
 	}
 	return b.add(entry.Line, dep.Package{

@@ -14,7 +14,7 @@ func readNPMNested(b *builder, top *tree.Node) {
 		index, spec := dep.Local, source.Range
 		switch {
 		case source.Range == "":
-			b.facts.Unresolved(entry.Line, "this entry has no version")
+			b.facts.Unreadable(entry.Line, "this entry has no version")
 			return
 		case !isFolder(source):
 			scope := scopeOf(entry.Value.Get("dev").Text() == "true")

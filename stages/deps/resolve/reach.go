@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
@@ -81,6 +82,7 @@ func newAncestry(packages []dep.Package, direct []request, scopes []dep.Scope) a
 // With nearest, it gives only the shortest of all.
 func (a ancestry) paths(target int32, nearest bool) [][]string {
 	towards := map[int32]int32{target: target}
+	distance := map[int32]int{}
 	queue := []int32{target}
 	for i := 0; i < len(queue); i++ {
 		if nearest && a.direct[queue[i]] && a.scopes[queue[i]] == a.scopes[target] {
@@ -89,29 +91,51 @@ func (a ancestry) paths(target int32, nearest bool) [][]string {
 		for _, parent := range a.parents[queue[i]] {
 			if _, seen := towards[parent]; !seen {
 				towards[parent], queue = queue[i], append(queue, parent)
+				distance[parent] = distance[queue[i]] + 1
 			}
 		}
 	}
 	known := slices.ContainsFunc(queue, func(index int32) bool { return a.direct[index] })
-	var chains [][]string
+	var starts []int32
 	for _, scope := range []dep.Scope{dep.Production, dep.Development} {
 		for _, start := range queue {
 			if a.scopes[start] == scope && (a.direct[start] || !known && start != target && len(a.parents[start]) == 0) {
-				chains = append(chains, a.chain(start, towards))
+				starts = append(starts, start)
 			}
 		}
 	}
-	slices.SortStableFunc(chains, func(x, y []string) int { return len(x) - len(y) })
+	slices.SortStableFunc(starts, func(x, y int32) int { return distance[x] - distance[y] })
+	var chains [][]string
+	for _, start := range starts {
+		chains = append(chains, a.chain(start, towards))
+	}
 	return chains
 }
 
+// maxChain bounds the steps that are spelled out, so that a long cycle does not give an answer quadratic in its size.
+const maxChain = 32
+
+// chain leaves out the middle of one that is longer than maxChain.
 func (a ancestry) chain(at int32, towards map[int32]int32) []string {
-	var steps []string
+	var indexes []int32
 	for previous := dep.Local; at != previous; previous, at = at, towards[at] {
-		if locked := a.packages[at]; locked.Name == "" {
-			steps = append(steps, "(excluded)")
+		indexes = append(indexes, at)
+	}
+	if len(indexes) <= maxChain {
+		return a.steps(indexes)
+	}
+	const kept = 4
+	middle := fmt.Sprintf("(%d more)", len(indexes)-2*kept)
+	return slices.Concat(a.steps(indexes[:kept]), []string{middle}, a.steps(indexes[len(indexes)-kept:]))
+}
+
+func (a ancestry) steps(indexes []int32) []string {
+	steps := make([]string, len(indexes))
+	for i, index := range indexes {
+		if locked := a.packages[index]; locked.Name == "" {
+			steps[i] = "(excluded)"
 		} else {
-			steps = append(steps, locked.Name+"@"+locked.Version)
+			steps[i] = locked.Name + "@" + locked.Version
 		}
 	}
 	return steps

@@ -18,6 +18,9 @@ const (
 // scanYAML reads a lockfile's documents. The scanner knows only the YAML that pnpm, Yarn and
 // formatters write, and leaves any other document to the library, which is far slower.
 func scanYAML(text string) ([]*tree.Node, error) {
+	if len(text) > tree.MaxValues && strings.Count(text, ",")+strings.Count(text, "\n") > 2*tree.MaxValues {
+		return nil, tree.ErrTooManyValues
+	}
 	var roots []*tree.Node
 	for _, document := range yamldoc.Split(text) {
 		root, err := scan(document.Text, document.LinesBefore, false)
@@ -62,6 +65,9 @@ func scan(text string, linesBefore int, classic bool) (*tree.Node, error) {
 	if s.indent >= 0 {
 		s.fail()
 	}
+	if s.arena.Full() {
+		return nil, tree.ErrTooManyValues
+	}
 	if s.failedAt > 0 {
 		return nil, fmt.Errorf("line %d: not what the package manager writes: the file is truncated or damaged", s.failedAt)
 	}
@@ -70,6 +76,9 @@ func scan(text string, linesBefore int, classic bool) (*tree.Node, error) {
 
 // advance moves to the next line that is neither blank nor a comment.
 func (s *scanner) advance() {
+	if s.arena.Full() {
+		s.fail()
+	}
 	for s.rest != "" {
 		end := strings.IndexByte(s.rest, '\n')
 		if end < 0 {

@@ -32,7 +32,7 @@ func manifestType(file string) (dep.Type, bool) {
 	switch path.Base(file) {
 	case "package.json", "pnpm-workspace.yaml", ".yarnrc.yml":
 		return dep.NPMPackage, true
-	case "pyproject.toml":
+	case "pyproject.toml", "setup.py", "setup.cfg", "Pipfile":
 		return dep.PythonPackage, true
 	case "Cargo.toml":
 		return dep.CargoCrate, true
@@ -52,7 +52,7 @@ type workspaces struct {
 func findWorkspaces(files []dep.File) workspaces {
 	w := workspaces{projects: map[site]*dep.Project{}, named: map[dep.Artifact][]site{}}
 	for i := range files {
-		if kind, ok := manifestType(files[i].Path); ok && files[i].Project != nil {
+		if kind, ok := manifestType(files[i].Path); ok && files[i].Project != nil && files[i].Project.Type != "" {
 			at, own := site{kind, path.Dir(files[i].Path)}, dep.Artifact{Type: kind, Name: files[i].Project.Name}
 			w.projects[at], w.named[own] = files[i].Project, append(w.named[own], at)
 		}

@@ -1,0 +1,12 @@
+package tree
+
+import "errors"
+
+// MaxValues bounds a tree to some 300 MB. A lockfile of 64 MiB has about 1,500,000.
+const MaxValues = 2_000_000
+
+// ErrTooManyValues is what a parser returns once its Arena is full.
+var ErrTooManyValues = errors.New("it has more than 2000000 values")
+
+// Full reports whether more than MaxValues nodes have been made.
+func (a *Arena) Full() bool { return a.count > MaxValues }
