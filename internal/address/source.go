@@ -45,7 +45,7 @@ func Module(text string) (Source, bool) {
 	case scheme == "" && isForge(source.Name):
 		source.splitShorthand()
 	case scheme != "" || strings.Contains(host(source.Name), "."):
-		source.Origin = dep.URL
+		source.Name, source.Origin = dep.WithoutPathTokens(source.Name), dep.URL
 	default:
 		return Source{}, false
 	}

@@ -1,6 +1,7 @@
 package dep
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/report"
@@ -18,6 +19,9 @@ type Format struct {
 	// Parse adds what the source says to the facts. What it added before an error is kept.
 	Parse func(Source, *Facts) error
 }
+
+// ErrExcluded is what Source.Read returns for a file that the user has excluded.
+var ErrExcluded = errors.New("the file is excluded")
 
 // Source is a file to parse.
 type Source struct {

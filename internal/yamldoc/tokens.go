@@ -54,6 +54,9 @@ func tokenize(text string) (token.Tokens, map[int]string) {
 	all := lexer.Tokenize(text)
 	kept, comments := all[:0], map[int]string{}
 	for _, t := range all {
+		if isTaggedKey(t) {
+			t.Position.Column = t.Prev.Position.Column
+		}
 		switch {
 		case t.Type == token.CommentType:
 			comments[t.Position.Line] = strings.TrimSpace(t.Value)
@@ -68,6 +71,11 @@ func tokenize(text string) (token.Tokens, map[int]string) {
 		}
 	}
 	return kept, comments
+}
+
+// isTaggedKey knows a key whose indentation is that of its tag, as in the "!!merge <<" that yq writes.
+func isTaggedKey(t *token.Token) bool {
+	return t.PreviousType() == token.TagType && t.NextType() == token.MappingValueType && t.Prev.Position.Line == t.Position.Line
 }
 
 // level is a collection that is open at some token. A flow collection has column 0.

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -70,7 +71,7 @@ func addComposeIncludes(source dep.Source, includes *tree.Node, facts *dep.Facts
 		for _, file := range scalarOrField(include, "path").OneOrMany() {
 			if mentions(file.Value, "://", "git@") {
 				facts.Unresolved(file.Line, "a remote file, which may name images, is not fetched")
-			} else if _, err := source.Read(beside(source.Path, file.Value)); err != nil {
+			} else if _, err := source.Read(beside(source.Path, file.Value)); err != nil && !errors.Is(err, dep.ErrExcluded) {
 				facts.Unresolved(file.Line, "an included file, which may name images, is not in the repository")
 			}
 		}

@@ -16,7 +16,7 @@ func packageFormats() []dep.Format {
 		dep.Named("pyproject.toml", 3, dep.PythonPackage, parsePyproject),
 		dep.Named("go.mod", 3, dep.GoModule, parseGoMod),
 		dep.Named("go.work", 1, dep.GoModule, parseGoWork),
-		dep.Named("setup.py", 1, dep.PythonPackage, parseSetupScript),
+		dep.Named("setup.py", 1, dep.PythonPackage, distinct(parseSetupScript)),
 		dep.Named("setup.cfg", 1, dep.PythonPackage, withinLines(maxStatements, parseSetupConfig)),
 		dep.Named("Pipfile", 3, dep.PythonPackage, parsePipfile),
 		dep.Named("Cargo.toml", 3, dep.CargoCrate, parseCargoManifest),

@@ -68,11 +68,11 @@ func npmManifestCases() []manifestCase {
 func pythonManifestCases() []manifestCase {
 	return []manifestCase{
 		{"pip's forms", "requirements.txt", "A_b.C[x,y] >= 1, <2 ; os_name == 'nt'  # note\nd==1 \\\n  --hash=sha256:a\ne\n--index-url https://u:hunter2@pypi.example.test\n-e .\n./f.whl\ng==2 -C k=v\n",
-			[]string{"1 a-b-c [>= 1, <2]", "2 d [==1]", "4 e []", "8 g [==2]"}},
+			[]string{"1 a-b-c [>= 1, <2]", "2 d [==1]", "4 e []", "8 g [==2]", "7 gap decisive=false"}},
 		{"addresses", "requirements.txt", "a @ https://u:hunter2@x.example.test/a.zip\n-e git+https://x.example.test/b.git@v1#egg=b\nhttps://x.example.test/c.zip\nd @ file:///d\n",
 			[]string{"1 a [https://x.example.test/a.zip] url", "2 b [git+https://x.example.test/b.git@v1#egg=b] git", "3 gap decisive=false"}},
-		{"includes", "dev-requirements.txt", "-r common.txt\n-r absent.txt\n", []string{"1 included [==1] dev", "2 gap decisive=false"}},
-		{"bad lines", "requirements.txt", "a=1\nb==${B}\n", []string{"1 gap decisive=true", "2 gap decisive=false"}},
+		{"includes", "dev-requirements.txt", "-r common.txt\n-r absent.txt\n", []string{"1 included [==1] dev", "2 gap decisive=true"}},
+		{"bad lines", "requirements.txt", "a=1\nb==${B}\n", []string{"1 gap decisive=true", "2 gap decisive=true"}},
 		{"prose", "system-requirements.txt", "You need a computer.\nAnd a desk.\n", []string{"0 gap decisive=false"}},
 		{"other text", "requirements/README.txt", "a==1", []string{"no format"}},
 		{"a standard project", "pyproject.toml", `[project]
@@ -95,7 +95,8 @@ func pythonManifestCases() []manifestCase {
 			[[tool.poetry.source]]
 			name = "mirror"
 			priority = "primary"`, []string{"3 a [^1]", "4 a [^2]", "6 c [1.0]"}},
-		{"computed dependencies", "pyproject.toml", "[project]\ndynamic = ['dependencies']", []string{"2 gap decisive=false"}},
+		{"computed dependencies", "pyproject.toml", "[project]\ndynamic = ['dependencies']", []string{"2 gap decisive=true"}},
+		{"tools", "pyproject.toml", "[build-system]\nrequires = ['a==1']\n[tool.hatch.envs.x]\ndependencies = ['b']", []string{"0 gap decisive=false", "0 gap decisive=false"}},
 	}
 }
 

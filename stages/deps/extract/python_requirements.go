@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"errors"
 	"iter"
 	"net/url"
 	"path"
@@ -151,6 +152,7 @@ func (r requirementsReader) include(from string, number int, name string) {
 		err = checkLines(text, maxStatements)
 	}
 	switch {
+	case errors.Is(err, dep.ErrExcluded):
 	case err != nil:
 		r.facts.Unreadable(number, "the included file %s is not in the repository, or cannot be read", name)
 	case !isRequirementsFile(file):

@@ -27,8 +27,11 @@ func (l Loader) file(files fs.FS, name string, given *string) dep.File {
 	file := dep.File{Path: name, Inputs: dep.Inputs{Format: formatMark(format), Stamps: map[string]string{}}}
 	read := func(other string) (string, error) {
 		other = path.Clean(other)
-		if !fs.ValidPath(other) || l.Exclude.Paths.MatchPath(other) {
+		if !fs.ValidPath(other) {
 			return "", fmt.Errorf("%s: %w", other, fs.ErrNotExist)
+		}
+		if l.Exclude.Paths.MatchPath(other) {
+			return "", dep.ErrExcluded
 		}
 		if other == name && given != nil {
 			return *given, nil

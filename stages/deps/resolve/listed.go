@@ -81,3 +81,11 @@ func (l listing) needAll(targets []listed, scope dep.Scope) []dep.Need {
 
 // offerAll is for a lockfile that does not say what the project asks for.
 func (l listing) offerAll() { l.lock.Offers = l.needAll(l.entries, dep.Production) }
+
+// archiveOrigin takes a file of PyPI's for the registry's package, though it was asked for by its address.
+func archiveOrigin(address *tree.Node) dep.Origin {
+	if dep.IsPyPIFile(address.Text()) {
+		return dep.Registry
+	}
+	return dep.URL
+}

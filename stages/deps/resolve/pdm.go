@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -40,7 +41,7 @@ func pythonSource(entry *tree.Node) (dep.Origin, bool) {
 	case entry.Get("git") != nil:
 		return dep.Git, false
 	case entry.Get("url") != nil || strings.HasPrefix(file, "http"):
-		return dep.URL, false
+		return archiveOrigin(cmp.Or(entry.Get("url"), entry.Get("file"))), false
 	default:
 		return dep.Registry, entry.Get("path") != nil || file != ""
 	}

@@ -27,7 +27,11 @@ func readPipfileLock(b *builder) error {
 			}
 			name := dep.Artifact{Type: dep.PythonPackage, Name: entry.Key}.Canonical().Name
 			address := dep.WithoutCredentials(cmp.Or(entry.Value.Get("git"), entry.Value.Get("file")).Text())
-			version := cmp.Or(strings.TrimLeft(entry.Value.Get("version").Text(), "="), address)
+			version := strings.TrimLeft(entry.Value.Get("version").Text(), "=")
+			if version == "" && origin == dep.Registry && address != "" {
+				origin = dep.URL // Pipenv records no version for a file, so its address stands in.
+			}
+			version = cmp.Or(version, address)
 			if version == "" {
 				b.facts.Unreadable(entry.Line, "this entry has no version")
 				continue

@@ -40,7 +40,7 @@ func poetrySource(entry *tree.Node) (dep.Origin, bool) {
 	case "git":
 		return dep.Git, false
 	case "url", "file":
-		return dep.URL, false
+		return archiveOrigin(entry.Get("source", "url")), false
 	default:
 		return dep.Registry, kind == "directory"
 	}

@@ -38,7 +38,7 @@ func pylockSource(entry *tree.Node) (dep.Origin, bool) {
 	case entry.Get("vcs") != nil:
 		return dep.Git, false
 	case entry.Get("archive") != nil:
-		return dep.URL, false
+		return archiveOrigin(entry.Get("archive", "url")), false
 	default:
 		return dep.Registry, entry.Get("directory") != nil
 	}

@@ -48,7 +48,7 @@ func uvSource(entry *tree.Node) (dep.Origin, bool) {
 	case source.Get("git") != nil:
 		return dep.Git, false
 	case cmp.Or(source.Get("url"), source.Get("path")) != nil:
-		return dep.URL, false
+		return archiveOrigin(source.Get("url")), false
 	default:
 		return dep.Registry, uvFolder(entry) != nil
 	}
