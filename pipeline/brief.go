@@ -113,6 +113,10 @@ func (v *Visit) Installed(packages []dep.Reference) []dep.Reference {
 // BriefInstall describes a command that installs packages in place of what Installed gave.
 func (v *Visit) BriefInstall(ctx context.Context, packages, before []dep.Reference) (report.Brief, error) {
 	packages = slices.DeleteFunc(slices.Clone(packages), func(ref dep.Reference) bool { return v.env.Config.Exclude.Artifact(ref.Artifact) })
+	registries := dep.Repository{Files: v.files}.ScopeRegistries()
+	for i := range packages {
+		packages[i].Origin = registries.Origin(packages[i], v.within)
+	}
 	return v.brief(ctx, topic{subject: v.subject(), refs: packages, pins: pinsOf(packages), changed: true, before: before})
 }
 

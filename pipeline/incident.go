@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/blastradius/blastradius/internal/advisory"
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/stages/deps/fetch"
@@ -19,6 +20,7 @@ func (e Env) surveyIncident(ctx context.Context, id string) (survey, error) {
 	if err != nil {
 		return survey{}, err
 	}
+	artifacts = withEnclosingModules(artifacts)
 	names := make([]dep.Reference, len(artifacts))
 	for i, artifact := range artifacts {
 		names[i].Artifact = artifact
@@ -50,6 +52,19 @@ func (e Env) surveyIncident(ctx context.Context, id string) (survey, error) {
 	return s, errors.Join(gatherErr, err)
 }
 
+// withEnclosingModules adds every module that a Go record's name could be a package of.
+func withEnclosingModules(artifacts []dep.Artifact) []dep.Artifact {
+	for _, named := range artifacts {
+		for named.Type == dep.GoModule && strings.Contains(named.Name, "/") {
+			named.Name = named.Name[:strings.LastIndexByte(named.Name, '/')]
+			if !slices.Contains(artifacts, named) {
+				artifacts = append(artifacts, named)
+			}
+		}
+	}
+	return artifacts
+}
+
 // spelledAsOSV forgives the case of an id, which OSV does not.
 func spelledAsOSV(id string) string {
 	if rest, isGitHubs := strings.CutPrefix(strings.ToLower(id), "ghsa-"); isGitHubs {
@@ -63,12 +78,17 @@ func (e Env) namedByAdvisory(ctx context.Context, id string) ([]dep.Artifact, []
 	var gaps []report.Gap
 	if e.OSV != nil {
 		if err := fetch.Record(ctx, e.Store, e.OSV, id); err != nil {
-			gaps = append(gaps, report.Gap{Reason: fmt.Sprintf("OSV gave no record of %s, so only the store was used: %v", id, err)})
+			gaps = append(gaps, report.Gap{
+				Kind:   report.GapAdvisories,
+				Reason: fmt.Sprintf("OSV gave no record of %s, so only the store was used: %v", id, err),
+				// A record that OSV lacks cannot be newer than the stored one.
+				Decisive: !errors.Is(err, advisory.ErrNotFound),
+			})
 		}
 	}
 	artifacts, err := e.Store.NamedBy(ctx, id)
 	if len(artifacts) == 0 {
-		gaps = append(gaps, report.Gap{Decisive: true, Reason: fmt.Sprintf("no stored advisory for a covered ecosystem is called %s: "+
+		gaps = append(gaps, report.Gap{Kind: report.GapAdvisories, Decisive: true, Reason: fmt.Sprintf("no stored advisory for a covered ecosystem is called %s: "+
 			"check the id, run `blastradius advisories sync`, or ask `blastradius consumers NAME --version RANGE`", id)})
 	}
 	return artifacts, gaps, err

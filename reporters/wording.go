@@ -77,14 +77,18 @@ func severityLabel(finding report.Finding) string {
 // fixOf is the version to move to in order to clear a flaw; empty when none is known to.
 // A record that only names its last affected version has no fix, and yet an upgrade may lie past it.
 func fixOf(flaw report.Vulnerability) string {
-	return when(flaw.FixedIn != "" || flaw.ClearsAll, cmp.Or(flaw.Upgrade, flaw.FixedIn))
+	return when(flaw.FixedIn != "" || flaw.ClearsAll, when(flaw.AtLeast, "≥")+cmp.Or(flaw.Upgrade, flaw.FixedIn))
 }
 
 // remedy is the one step that deals with a flaw.
 func remedy(flaw report.Vulnerability) string {
 	switch {
+	case flaw.Unlikely && fixOf(flaw) == "":
+		return "Confirm the version in use. If it is right, nothing needs to change."
 	case flaw.FixedIn == "" && flaw.Malware:
 		return "Remove this version, and treat any machine that installed it as compromised."
+	case flaw.AtLeast && fixOf(flaw) != "":
+		return fmt.Sprintf("Pin it to a release no older than %s.", cmp.Or(flaw.Upgrade, flaw.FixedIn))
 	case flaw.ClearsAll:
 		return fmt.Sprintf("Upgrade to %s, which clears every advisory of this package.", flaw.Upgrade)
 	case flaw.FixedIn == "":

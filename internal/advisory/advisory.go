@@ -18,6 +18,15 @@ var (
 	ErrTooLarge = errors.New("too large")
 )
 
+// FiledUnderError is ErrNotFound from a source that knows the id as an alias of other records.
+type FiledUnderError struct{ IDs []string }
+
+func (e FiledUnderError) Error() string {
+	return "not found, but an alias of " + strings.Join(e.IDs, ", ")
+}
+
+func (FiledUnderError) Unwrap() error { return ErrNotFound }
+
 // Stamp names one revision of a record.
 type Stamp struct {
 	ID       string    `json:"id"`
@@ -37,8 +46,10 @@ type Record struct {
 type Advisory struct {
 	// Artifact is canonical.
 	Artifact dep.Artifact `cbor:"-"`
-	ID       string       `cbor:"1,keyasint"`
-	Aliases  []string     `cbor:"2,keyasint,omitempty"`
+	// Package is the import path that a record names in place of the Go module; empty for the module itself.
+	Package string   `cbor:"-"`
+	ID      string   `cbor:"1,keyasint"`
+	Aliases []string `cbor:"2,keyasint,omitempty"`
 	// Summary is one line without control characters.
 	Summary string `cbor:"3,keyasint,omitempty"`
 	// Vectors are CVSS vectors, the newest version of the standard first.
@@ -62,6 +73,9 @@ type Entry struct {
 	Vague bool `cbor:"4,keyasint,omitempty"`
 	// LastKnown is GitHub's hint at the end of a range that has none, such as "< 0.2.6".
 	LastKnown string `cbor:"5,keyasint,omitempty"`
+	// Releases are the affected ones in the project's own numbering. The Go vulnerability database gives them
+	// beside a range without end when it cannot map them to module versions.
+	Releases []Range `cbor:"6,keyasint,omitempty"`
 }
 
 // Range is one unbroken run of affected versions, with bounds as the record writes them.

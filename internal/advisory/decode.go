@@ -39,6 +39,8 @@ type affected struct {
 	Ranges   []eventRange
 	Versions []string
 	Specific specific `json:"database_specific"`
+	// Custom has no schema either, and is decoded only where it is needed.
+	Custom jsontext.Value `json:"ecosystem_specific"`
 }
 
 // specific has no schema, so a value of another kind than expected must not spoil the record.

@@ -120,3 +120,19 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestGoCustomRangesAreReadBesideARangeWithoutEnd(t *testing.T) {
+	const layout = `{"id": "GO-1", "affected": [{"package": {"ecosystem": "Go", "name": "m"},
+		"ranges": [{"type": "SEMVER", "events": [{"introduced": "0"}]}], "ecosystem_specific": SPECIFIC}]}`
+	for specific, want := range map[string]int{
+		`{"custom_ranges": [{"type": "ECOSYSTEM", "events": [{"introduced": "0"}, {"fixed": "0.0.6"}]}]}`:   1,
+		`{"custom_ranges": [{"type": "ECOSYSTEM", "events": [{"introduced": "0"}, {"fixed": "edge-24"}]}]}`: 0,
+		`{"custom_ranges": "none"}`: 0,
+		`[]`:                        0,
+	} {
+		record, err := advisory.Read(strings.NewReader(strings.Replace(layout, "SPECIFIC", specific, 1)))
+		if err != nil || len(record.Advisories[0].Entries[0].Releases) != want {
+			t.Errorf("%s: got %+v, %v", specific, record, err)
+		}
+	}
+}

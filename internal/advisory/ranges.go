@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/version"
 )
@@ -37,8 +39,28 @@ func (entry affected) versions(t dep.Type, subpath string) Entry {
 	e.Versions = outside(t, e.Ranges, entry.Versions)
 	if slices.ContainsFunc(e.Ranges, func(r Range) bool { return r.To == "" }) {
 		e.LastKnown = word(entry.Specific.LastKnown)
+		e.Releases = entry.releases(t)
 	}
 	return e
+}
+
+// releases reads Go's custom_ranges. It gives none unless it can read them all.
+func (entry affected) releases(t dep.Type) []Range {
+	var custom struct {
+		Ranges []eventRange `json:"custom_ranges"`
+	}
+	if t != dep.GoModule || json.Unmarshal(entry.Custom, &custom, json.MatchCaseInsensitiveNames(true)) != nil {
+		return nil
+	}
+	var releases []Range
+	for _, r := range custom.Ranges {
+		ranges, ok := r.ranges(t)
+		if !ok {
+			return nil
+		}
+		releases = append(releases, ranges...)
+	}
+	return releases
 }
 
 // outside drops the versions that a range repeats: PyPI's records list hundreds.

@@ -86,6 +86,8 @@ type Vulnerability struct {
 	// ClearsAll says that no advisory is left at that version.
 	Upgrade   string
 	ClearsAll bool
+	// AtLeast says that the version in use is not known and may be later, so that a fix is only a minimum.
+	AtLeast bool
 	// Paths lead from a direct dependency to the package, each step as name@version, shortest first.
 	Paths [][]string
 	// Note says why the certainty is not Affected, or passes on a hint from the record.

@@ -26,6 +26,24 @@ func (s *Store) Advisories(ctx context.Context, t dep.Type, names []string) ([]a
 	}, "SELECT a.name, a.body FROM "+namedAdvisories, t, jsonList(names))
 }
 
+// AdvisoriesBelow gives, for each of the names, what is stored about the names that go on from it with a slash.
+func (s *Store) AdvisoriesBelow(ctx context.Context, t dep.Type, names []string) (map[string][]advisory.Advisory, error) {
+	below := map[string][]advisory.Advisory{}
+	// "0" is the character after "/".
+	_, err := collect(ctx, s.db, func(rows *sql.Rows, _ *struct{}) error {
+		var name string
+		var body sql.RawBytes
+		a := advisory.Advisory{Artifact: dep.Artifact{Type: t}}
+		if err := errors.Join(rows.Scan(&name, &a.Artifact.Name, &body), dep.Decode(body, &a)); err != nil {
+			return fmt.Errorf("the stored advisories of %s: %w", a.Artifact.Name, err)
+		}
+		below[name] = append(below[name], a)
+		return nil
+	}, `SELECT j.value, a.name, a.body FROM json_each(?2) j
+		CROSS JOIN advisories a ON a.type = ?1 AND a.name > j.value || '/' AND a.name < j.value || '0'`, t, jsonList(names))
+	return below, err
+}
+
 // NamedBy lists the artifacts of the records that have an id, or that have it as an alias.
 // A record that names none, such as a withdrawn one, gives one with no name.
 func (s *Store) NamedBy(ctx context.Context, id string) ([]dep.Artifact, error) {

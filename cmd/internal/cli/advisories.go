@@ -39,9 +39,10 @@ func syncCommand(p Process) *cobra.Command {
 
 func importCommand(p Process) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "import DIR",
-		Short:   "Load advisories from a folder laid out like OSV's bulk download",
-		Long:    "DIR holds a folder for each ecosystem, with all.zip or the records as JSON files.",
+		Use:   "import DIR",
+		Short: "Load advisories from a folder laid out like OSV's bulk download",
+		Long: "DIR holds a folder for each ecosystem, with all.zip or the records as JSON files.\n" +
+			"Only all.zip stands for the whole ecosystem: JSON files add records, and cover no name.",
 		Example: "  blastradius advisories import /mnt/osv",
 		Args:    cobra.ExactArgs(1),
 	}

@@ -3,6 +3,7 @@ package osv
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/url"
@@ -35,6 +36,28 @@ type query struct {
 type page struct {
 	Vulns         []advisory.Stamp `json:"vulns"`
 	NextPageToken string           `json:"next_page_token"`
+}
+
+// UnmarshalJSON takes only `{}` and an empty list for "no advisories". Decoded leniently, null and
+// an error's fields would mean that too.
+func (p *page) UnmarshalJSON(text []byte) error {
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal(text, &fields); err != nil {
+		return err
+	}
+	type plain page
+	if err := json.Unmarshal(text, (*plain)(p)); err != nil {
+		return err
+	}
+	saysNothing := p.Vulns == nil && fields["next_page_token"] == nil
+	switch {
+	case fields == nil || fields["error"] != nil || saysNothing && len(fields) > 0:
+		return errors.New("a result is no list of advisories")
+	case slices.ContainsFunc(p.Vulns, func(hit advisory.Stamp) bool { return hit.ID == "" }):
+		return errors.New("a result lists an advisory without an id")
+	default:
+		return nil
+	}
 }
 
 // Query lists the records of each name, for any version. Answer N is for name N.
@@ -79,9 +102,15 @@ func (c *Client) queryOnce(ctx context.Context, queries []query) (pages []page, 
 		return nil, err
 	}
 	err = c.send(ctx, c.api+"/v1/querybatch", body, func(text io.Reader) error {
-		var reply struct{ Results []page }
+		var reply struct {
+			Results []page
+			Error   any
+		}
 		if err := json.NewDecoder(io.LimitReader(text, advisory.MaxRecordSize)).Decode(&reply); err != nil {
 			return fmt.Errorf("the reply is cut off, or is not OSV's: %w", err)
+		}
+		if reply.Error != nil {
+			return errors.New("the reply reports an error")
 		}
 		if pages = reply.Results; len(pages) != len(queries) {
 			return fmt.Errorf("the reply has %d results for %d queries", len(pages), len(queries))

@@ -4,12 +4,14 @@ package osv
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/url"
 	"strings"
+	"unicode"
 
 	"github.com/hashicorp/go-retryablehttp"
 
@@ -50,7 +52,7 @@ func (c *Client) send(ctx context.Context, address string, body []byte, read fun
 	}
 	request.SetResponseHandler(func(reply *http.Response) error {
 		if reply.StatusCode != http.StatusOK {
-			return statusError(reply.StatusCode)
+			return refusal(reply)
 		}
 		return read(reply.Body)
 	})
@@ -91,6 +93,21 @@ func (e statusError) Error() string { return fmt.Sprintf("%d %s", int(e), http.S
 
 func (e statusError) Is(target error) bool {
 	return e == http.StatusNotFound && target == advisory.ErrNotFound
+}
+
+// refusal passes on the ids in a 404 of the API, whose message ends "but the following aliases were: ID ID".
+func refusal(reply *http.Response) error {
+	const longestMessage = 16 << 10
+	var body struct{ Message string }
+	if reply.StatusCode != http.StatusNotFound || json.NewDecoder(io.LimitReader(reply.Body, longestMessage)).Decode(&body) != nil {
+		return statusError(reply.StatusCode)
+	}
+	_, list, _ := strings.Cut(body.Message, "aliases were:")
+	ids := strings.FieldsFunc(list, func(r rune) bool { return r == ',' || unicode.IsSpace(r) || unicode.IsControl(r) })
+	if len(ids) == 0 {
+		return statusError(reply.StatusCode)
+	}
+	return advisory.FiledUnderError{IDs: ids}
 }
 
 func (c *Client) record(ctx context.Context, address, id string) (record advisory.Record, err error) {

@@ -167,3 +167,46 @@ func TestChangesStopAtTheTime(t *testing.T) {
 		}
 	}
 }
+
+// replying is a client of a server that gives one reply to everything.
+func replying(t *testing.T, status int, body string) *osv.Client {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(status)
+		fmt.Fprint(w, body)
+	}))
+	t.Cleanup(server.Close)
+	return osv.New(osv.Options{API: server.URL, Bulk: server.URL})
+}
+
+func TestOnlyAnEmptyResultIsClean(t *testing.T) {
+	for body, clean := range map[string]bool{
+		`{"results": [{}]}`:                                     true,
+		`{"results": [{"vulns": []}]}`:                          true,
+		`{"results": [{"vulns": [], "added_later": 1}]}`:        true,
+		`{"results": [null]}`:                                   false,
+		`{"results": [[]]}`:                                     false,
+		`{"results": [{"vulns": null}]}`:                        false,
+		`{"results": [{"vulns": [null]}]}`:                      false,
+		`{"results": [{"vulns": [{}]}]}`:                        false,
+		`{"results": [{"error": "timeout"}]}`:                   false,
+		`{"results": [{"vulns": [], "error": {}}]}`:             false,
+		`{"results": [{"code": 14, "message": "unavailable"}]}`: false,
+		`{"results": [{}], "error": "partial"}`:                 false,
+	} {
+		t.Run(body, func(t *testing.T) {
+			t.Parallel()
+			if _, err := replying(t, http.StatusOK, body).Query(t.Context(), dep.NPMPackage, []string{"a"}); (err == nil) != clean {
+				t.Errorf("got %v", err)
+			}
+		})
+	}
+}
+
+func TestAMissingRecordNamesThoseThatHaveItAsAnAlias(t *testing.T) {
+	client := replying(t, http.StatusNotFound, `{"code": 5, "message": "Bug not found, but the following aliases were: GHSA-1, PYSEC-2"}`)
+	_, err := client.Record(t.Context(), "CVE-1")
+	elsewhere, _ := errors.AsType[advisory.FiledUnderError](err)
+	if !errors.Is(err, advisory.ErrNotFound) || !slices.Equal(elsewhere.IDs, []string{"GHSA-1", "PYSEC-2"}) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -43,7 +43,7 @@ func newRetrier() *retryablehttp.Client {
 func worthRetrying(ctx context.Context, reply *http.Response, err error) (bool, error) {
 	_, refused := errors.AsType[statusError](err)
 	failure, network := errors.AsType[net.Error](err)
-	if refused || network && failure.Timeout() || errors.Is(err, advisory.ErrTooLarge) {
+	if refused || network && failure.Timeout() || errors.Is(err, advisory.ErrTooLarge) || errors.Is(err, advisory.ErrNotFound) {
 		return false, err
 	}
 	return retryablehttp.DefaultRetryPolicy(ctx, reply, err)

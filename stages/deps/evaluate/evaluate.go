@@ -15,15 +15,16 @@ type Evaluator struct {
 	// NearestPath gives each finding one path, since all of them, for a whole index, outgrow memory.
 	NearestPath bool
 
-	known    map[dep.Artifact][]advisory.Advisory
-	private  func(dep.Artifact) bool
-	flaws    map[target][]flaw
-	verdicts map[question][]verdict
+	known       map[dep.Artifact][]advisory.Advisory
+	ownRegistry func(dep.Artifact) bool
+	flaws       map[target][]flaw
+	verdicts    map[question][]verdict
 }
 
-// New does no work until a pin needs it. The advisories are keyed by canonical artifact. Private may be nil.
-func New(known map[dep.Artifact][]advisory.Advisory, private func(dep.Artifact) bool) *Evaluator {
-	return &Evaluator{known: known, private: private, flaws: map[target][]flaw{}, verdicts: map[question][]verdict{}}
+// New does no work until a pin needs it. The advisories are keyed by canonical artifact.
+// OwnRegistry picks out the packages that the user's settings take from a registry of their own; nil for none.
+func New(known map[dep.Artifact][]advisory.Advisory, ownRegistry func(dep.Artifact) bool) *Evaluator {
+	return &Evaluator{known: known, ownRegistry: ownRegistry, flaws: map[target][]flaw{}, verdicts: map[question][]verdict{}}
 }
 
 // target is a canonical artifact, and for an action the part of its repository that is used.
@@ -42,6 +43,8 @@ type question struct {
 	peer                bool
 	// namesake says why the advisories may be about another package of this name; empty when they are not.
 	namesake string
+	// ownRegistry says that it comes from a scope's or a named index's own registry, which is often a mirror.
+	ownRegistry bool
 }
 
 // Advisories gives a finding for each flaw that reaches a pin, in the order of the pins.
@@ -72,12 +75,14 @@ func (e *Evaluator) question(ref dep.Reference) question {
 	}
 	q.peer = ref.Scope == dep.Peer && ref.Resolved == ""
 	switch {
-	case ref.Origin == dep.PrivateRegistry || e.private != nil && e.private(ref.Artifact):
-		q.namesake = "the name is private here, and the advisory is about the public package"
+	case ref.Origin == dep.PrivateRegistry:
+		q.ownRegistry = true
 	case ref.Origin == dep.Folder:
 		q.namesake = "it is a crate in this repository, which may or may not be the published one"
 	case !advisory.Describes(ref):
 		q.namesake = "it comes from outside the registry that the advisory is about"
+	case e.ownRegistry != nil:
+		q.ownRegistry = e.ownRegistry(ref.Artifact)
 	}
 	return q
 }

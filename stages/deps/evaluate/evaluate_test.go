@@ -76,11 +76,11 @@ func inventory(refs ...dep.Reference) dep.Inventory {
 	return result
 }
 
-func evaluator(artifact dep.Artifact, private func(dep.Artifact) bool, records ...advisory.Advisory) *evaluate.Evaluator {
+func evaluator(artifact dep.Artifact, ownRegistry func(dep.Artifact) bool, records ...advisory.Advisory) *evaluate.Evaluator {
 	for i := range records {
 		records[i].Artifact = artifact.Canonical()
 	}
-	return evaluate.New(map[dep.Artifact][]advisory.Advisory{artifact.Canonical(): records}, private)
+	return evaluate.New(map[dep.Artifact][]advisory.Advisory{artifact.Canonical(): records}, ownRegistry)
 }
 
 func findings(ref dep.Reference, records ...advisory.Advisory) []report.Finding {
@@ -119,7 +119,8 @@ func TestCertainty(t *testing.T) {
 		{npm("3.0.0"), "0..1.5.0 ?", "unknown"},
 		{npm("", locked("nightly")), "0..1.5.0", "unknown 1.5.0"},
 		{npm("", locked("nightly")), "nightly", "affected"},
-		{npm("1.0.0", from(dep.PrivateRegistry)), "0..", "unknown"},
+		{npm("1.0.0", from(dep.PrivateRegistry)), "0..", "affected"},
+		{npm("^1.0.0", from(dep.PrivateRegistry)), "0..1.5.0", "affected 1.5.0"},
 		{npm("github:o/p#main", from(dep.Git)), "0..", "unknown"},
 		{npm("github:o/p", from(dep.Git), locked("1.0.0")), "0..1.5.0", "unknown 1.5.0"},
 		{npm("github:o/p", from(dep.Git), locked("1.5.0")), "0..1.5.0", ""},
@@ -138,7 +139,8 @@ func TestCertainty(t *testing.T) {
 		{action(commit, "v45.0.7"), "0..46.0.1", "affected 46.0.1"},
 		{action(commit, "v45"), "0..46.0.1", "affected 46.0.1"},
 		{action(commit, "v46"), "0..46.0.1", "unknown 46.0.1"},
-		{action(commit, "v46.0.1"), "0..46.0.1", "unknown 46.0.1 unlikely"},
+		{action(commit, "v46.0.1"), "0..46.0.1", "unknown unlikely"},
+		{action(commit, "v47.0.6"), "0..46.0.1", "unknown unlikely"},
 		{spec(dep.PythonPackage, "==2.0rc1"), "0..2.0", "affected 2.0"},
 		{spec(dep.PythonPackage, "==2.0.post1"), "0..2.0", ""},
 		{spec(dep.PythonPackage, "~=1.4"), "1.9..1.10", "affected 1.10"},
@@ -164,11 +166,52 @@ func TestCertainty(t *testing.T) {
 	}
 }
 
-func TestPrivateNameIsUnknown(t *testing.T) {
-	ref := npm("1.0.0")
-	got := evaluator(ref.Artifact, func(dep.Artifact) bool { return true }, record("MAL-1", "0..")).Advisories(inventory(ref))
-	if len(got) != 1 || got[0].Certainty != report.Unknown || !strings.Contains(got[0].Message, "private") {
-		t.Errorf("got %+v", got)
+func TestOwnRegistryDemotesOnlyMalwareOfEveryVersion(t *testing.T) {
+	for _, c := range []struct {
+		versions string
+		malware  bool
+		want     report.Certainty
+	}{
+		{"0..", true, report.Unknown},
+		{"1.0.0", true, report.Affected},
+		{"0.5.0..", true, report.Affected},
+		{"0..", false, report.Affected},
+	} {
+		flawed := record("A", c.versions)
+		flawed.Malware = c.malware
+		ref := npm("1.0.0")
+		byUser := evaluator(ref.Artifact, func(dep.Artifact) bool { return true }, flawed).Advisories(inventory(ref))
+		byFolder := findings(npm("1.0.0", from(dep.PrivateRegistry)), flawed)
+		if byUser[0].Certainty != c.want || byFolder[0].Certainty != c.want {
+			t.Errorf("%+v: got %s and %s", c, byUser[0].Certainty, byFolder[0].Certainty)
+		}
+	}
+}
+
+func TestGoReleasesNarrowARangeWithoutEnd(t *testing.T) {
+	for _, c := range []struct{ version, versions, releases, want string }{
+		{"v0.0.5", "0..", "0..0.0.6", "affected 0.0.6"},
+		{"v1.5.0", "0..", "0..0.0.6", "unknown "},
+		{"v1.5.0", "0..2.0.0 3.0.0..", "3.0.0..3.1.0", "affected 2.0.0"},
+		{"v0.0.0-20240101000000-abcdef123456", "0..", "11.1.0..11.1.1", "affected 11.1.1"},
+		{"v1.5.0", "0..", "0..0.0.0-20240101000000-abcdef123456", "affected "},
+	} {
+		flawed := record("GO-1", c.versions)
+		flawed.Entries[0].Releases = entry(c.releases).Ranges
+		finding := findings(spec(dep.GoModule, c.version), flawed)[0]
+		if got := finding.Certainty.String() + " " + flawOf(finding).FixedIn; got != c.want {
+			t.Errorf("%+v: got %q", c, got)
+		}
+	}
+}
+
+func TestAFixIsOnlyAMinimumForAPinOfUnknownVersion(t *testing.T) {
+	for ref, want := range map[dep.Reference]bool{
+		action(commit, ""): true, action("main", ""): true, action(commit, "v45.0.7"): false, action("v45", ""): false, action("v45.0.7", ""): false,
+	} {
+		if got := flawOf(findings(ref, record("A", "0..46.0.1"))[0]).AtLeast; got != want {
+			t.Errorf("%+v: got %v", ref, got)
+		}
 	}
 }
 

@@ -54,8 +54,14 @@ func (q question) decide(matches matcher, r record) (match, bool) {
 	if q.peer && m.certainty == report.Affected {
 		m.certainty, m.note = report.Possible, "it is a peer range, which the user of this package resolves"
 	}
-	if q.namesake != "" {
+	switch {
+	case q.namesake != "":
 		m.certainty, m.note = report.Unknown, q.namesake
+	case q.ownRegistry && r.Malware && r.coversEverything():
+		// This is what a record looks like when someone has taken a private package's name in the public registry.
+		m.certainty, m.note = report.Unknown, "it comes from a private registry, and the malware may be a public package of the same name"
+	case r.Package != "" && m.certainty == report.Affected:
+		m.certainty, m.note = report.Possible, "the advisory names "+r.Package+", which may be a package of this module or a module of its own"
 	}
 	return m, true
 }
@@ -65,7 +71,12 @@ func matchVersion(t dep.Type, text string) matcher {
 	if !ok {
 		return matchUnknown(text, "the version in use cannot be compared with the advisory's")
 	}
-	return func(r record) (match, bool) { return match{certainty: report.Affected, floor: v}, r.holds(v) }
+	return func(r record) (match, bool) {
+		if r.disputes(v) {
+			return match{note: "the advisory's range has no end, but this version is not among the releases that it lists", floor: v, unlikely: true}, true
+		}
+		return match{certainty: report.Affected, floor: v}, r.holds(v)
+	}
 }
 
 // matchRange takes the last stretch that the range reaches, so that a range which starts at the fix is clear.
@@ -128,7 +139,7 @@ func matchUnknown(text, note string) matcher {
 		for _, interval := range r.intervals {
 			m.floor = higher(m.floor, interval.Start())
 		}
-		if slices.ContainsFunc(r.intervals, version.Interval.Everything) || slices.Contains(r.unordered, text) {
+		if r.coversEverything() || slices.Contains(r.unordered, text) {
 			m.certainty, m.note = report.Affected, ""
 		}
 		return m, len(r.intervals)+len(r.unordered) > 0

@@ -37,6 +37,8 @@ func (v verdict) verb() string {
 
 func (v verdict) advice() string {
 	switch {
+	case v.FixedIn == "" && v.Unlikely:
+		return "If that version is right, nothing needs to change"
 	case v.FixedIn == "" && v.ClearsAll:
 		return "It names no fix, but " + v.Upgrade + " is clear of every known advisory"
 	case v.FixedIn == "" && v.Malware && v.certainty == report.Affected:

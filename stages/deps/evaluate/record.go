@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/mod/module"
+
 	"github.com/blastradius/blastradius/internal/advisory"
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/version"
@@ -20,6 +22,8 @@ type record struct {
 	// vague says that versions beyond these may be affected.
 	vague     bool
 	lastKnown string
+	// open are those of the intervals that the record narrows to some releases, in the project's own numbering.
+	open, releases []version.Interval
 }
 
 func compile(advisories []advisory.Advisory, subpath string) []record {
@@ -44,6 +48,9 @@ func (r *record) add(t dep.Type, entry advisory.Entry) {
 			continue
 		}
 		r.intervals = append(r.intervals, interval)
+		if run.To == "" {
+			r.narrow(t, interval, entry.Releases)
+		}
 		// RustSec writes 1.2.0-0 for "before any prerelease of 1.2.0", which is no release.
 		if fix, ok := version.Parse(t, strings.TrimSuffix(run.To, "-0")); ok && run.End == advisory.Fixed {
 			r.fixes = append(r.fixes, fix)
@@ -58,8 +65,52 @@ func (r *record) add(t dep.Type, entry advisory.Entry) {
 	}
 }
 
+// narrow notes the releases that stand for an interval without end. A pseudo-version cannot be ordered
+// among releases, so a list that has one as a bound narrows nothing.
+func (r *record) narrow(t dep.Type, open version.Interval, releases []advisory.Range) {
+	var intervals []version.Interval
+	var fixes []version.Version
+	for _, run := range releases {
+		interval, ok := run.Interval(t)
+		if !ok || isPseudoVersion(run.From) || isPseudoVersion(run.To) {
+			return
+		}
+		intervals = append(intervals, interval)
+		if fix, ok := version.Parse(t, run.To); ok && run.End == advisory.Fixed {
+			fixes = append(fixes, fix)
+		}
+	}
+	if len(intervals) > 0 {
+		r.open, r.releases, r.fixes = append(r.open, open), append(r.releases, intervals...), append(r.fixes, fixes...)
+	}
+}
+
+func isPseudoVersion(text string) bool {
+	return module.IsPseudoVersion("v" + strings.TrimPrefix(text, "v"))
+}
+
 func (r record) holds(v version.Version) bool {
-	return slices.ContainsFunc(r.intervals, func(i version.Interval) bool { return i.Contains(v) })
+	return countHolding(r.intervals, v) > 0 && !r.disputes(v)
+}
+
+// disputes reports whether only a narrowed interval holds the version, which is none of the listed releases.
+func (r record) disputes(v version.Version) bool {
+	open := countHolding(r.open, v)
+	return open > 0 && open == countHolding(r.intervals, v) && countHolding(r.releases, v) == 0 && !isPseudoVersion(v.String())
+}
+
+func countHolding(intervals []version.Interval, v version.Version) int {
+	count := 0
+	for _, interval := range intervals {
+		if interval.Contains(v) {
+			count++
+		}
+	}
+	return count
+}
+
+func (r record) coversEverything() bool {
+	return slices.ContainsFunc(r.intervals, version.Interval.Everything)
 }
 
 // flaw is the records that are aliases of each other, whether they match a pin or not.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/cvss"
+	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/version"
 )
@@ -26,7 +27,7 @@ func judge(q question, flaws []flaw) []verdict {
 		if matched, m := f.match(q, matches); len(matched) > 0 {
 			v := describe(f, matched, m)
 			if !m.blind {
-				v.FixedIn, floor, blind = f.fixAfter(m.floor).String(), higher(floor, m.floor), false
+				v.FixedIn, floor, blind = f.fixAfter(higher(m.floor, q.claimed())).String(), higher(floor, m.floor), false
 			}
 			verdicts = append(verdicts, v)
 		}
@@ -37,6 +38,7 @@ func judge(q question, flaws []flaw) []verdict {
 	upgrade, clearsAll := upgradeAfter(flaws, floor)
 	for i := range verdicts {
 		verdicts[i].Upgrade, verdicts[i].ClearsAll = upgrade.String(), clearsAll
+		verdicts[i].AtLeast = q.claimed().IsZero() && q.pinning != dep.Partial
 	}
 	return verdicts
 }

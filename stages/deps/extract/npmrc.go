@@ -1,9 +1,12 @@
 package extract
 
 import (
+	"cmp"
+	"errors"
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/tomldoc"
 	"github.com/blastradius/blastradius/internal/yamldoc"
 )
 
@@ -14,6 +17,31 @@ func parseNpmrc(source dep.Source, facts *dep.Facts) error {
 		if scope, ok := strings.CutSuffix(strings.Trim(key, " \t\"'"), ":registry"); ok {
 			declareNPMScope(facts, scope, strings.TrimSpace(registry))
 		}
+	}
+	return nil
+}
+
+// parseClassicYarnrc reads the lines of Yarn 1 that look like `"@scope:registry" "ADDRESS"`.
+func parseClassicYarnrc(source dep.Source, facts *dep.Facts) error {
+	for line := range strings.Lines(source.Text) {
+		words := strings.Fields(strings.ReplaceAll(line, `"`, " "))
+		if len(words) < 2 {
+			continue
+		}
+		if scope, ok := strings.CutSuffix(words[0], ":registry"); ok {
+			declareNPMScope(facts, scope, words[1])
+		}
+	}
+	return nil
+}
+
+func parseBunfig(source dep.Source, facts *dep.Facts) error {
+	root, err := tomldoc.Parse(source.Text)
+	if err != nil {
+		return errors.New("it is not valid TOML") // The parser's message could quote a credential.
+	}
+	for _, scope := range root.Get("install", "scopes").Entries() {
+		declareNPMScope(facts, "@"+strings.TrimPrefix(scope.Key, "@"), cmp.Or(scope.Value.Text(), scope.Value.Get("url").Text()))
 	}
 	return nil
 }

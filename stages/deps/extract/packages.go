@@ -21,6 +21,9 @@ func packageFormats() []dep.Format {
 		dep.Named("Pipfile", 3, dep.PythonPackage, parsePipfile),
 		dep.Named("Cargo.toml", 3, dep.CargoCrate, parseCargoManifest),
 		dep.Named(".npmrc", 3, dep.NPMPackage, parseNpmrc),
+		dep.Named(".yarnrc", 1, dep.NPMPackage, parseClassicYarnrc),
+		dep.Named("bunfig.toml", 1, dep.NPMPackage, parseBunfig),
+		dep.Named(".bunfig.toml", 1, dep.NPMPackage, parseBunfig),
 		{Name: "requirements", Version: 3, Types: dep.SetOf(dep.PythonPackage), Match: isRequirementsFile, Parse: withinLines(maxStatements, parseRequirements)},
 	}
 }

@@ -22,12 +22,20 @@ func TestImportCoversEveryNameOfItsEcosystem(t *testing.T) {
 	folder["npm/B.json"] = &fstest.MapFile{Data: []byte(wide)}
 	folder["npm/._B.json"] = &fstest.MapFile{Data: []byte("\x00\x05")}
 	folder["GitHub%20Actions/C.json"] = &fstest.MapFile{Data: []byte(osvtest.Record("C", day(2), "GitHub Actions", "2", "o/r"))}
-	w.mustImport(folder, fetch.Loaded{Ecosystem: "GitHub Actions", Records: 1, AsOf: day(2)}, npmLoaded(2, 4))
+	w.mustImport(folder, fetch.Loaded{Ecosystem: "GitHub Actions", Records: 1}, npmLoaded(2, 4))
 	w.expect(offline(11), npm("a", "b", "c", "clean"), "a:A c:B")
 	w.expect(offline(12), npm("a"), "a:A", "8 days old")
 	w.expect(offline(4), []dep.Reference{{Artifact: dep.Artifact{Type: dep.GoModule, Name: "a"}}}, "", "!covers 1 package")
 	w.expect(w.online(5), npm("a"), "a:A")
 	w.expectRequests()
+}
+
+func TestLooseRecordsCoverNoName(t *testing.T) {
+	w := newWorld(t)
+	for modified := range 2 {
+		w.mustImport(fstest.MapFS{"npm/A.json": {Data: []byte(record("A", 1+modified, "a"))}}, fetch.Loaded{Ecosystem: "npm", Records: 1})
+		w.expect(offline(2), npm("a", "b"), "a:A", "!covers 2 packages")
+	}
 }
 
 func TestOnlyANewerArchiveRemoves(t *testing.T) {
@@ -57,7 +65,7 @@ func TestBadImportChangesNothing(t *testing.T) {
 		"cut short or damaged":      {"npm/all.zip": {Data: good[:len(good)/2]}},
 		"C.json: not an OSV record": {"npm/all.zip": {Data: good}, "npm/C.json": {Data: []byte(`{"id": "C", "aff`)}},
 		"no record for this":        archive(osvtest.Record("P", day(5), "PyPI", "2", "a")),
-		"npm is as it was":          archive(),
+		"npm advisories were not":   archive(),
 		"age is not known":          archive(osvtest.Record("B", time.Time{}, "npm", "2.0.0", "a")),
 	} {
 		t.Run(want, func(t *testing.T) {

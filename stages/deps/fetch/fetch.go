@@ -34,11 +34,10 @@ type Request struct {
 	Refresh bool
 	MaxAge  time.Duration
 	Now     time.Time
-	// Private picks out the references whose names must not be sent; nil for none.
-	Private func(dep.Reference) bool
-	// WholeActions takes the small bulk download for actions, and asks by name only if that fails.
-	// GitHub ignores the case of a name and the API does not, so a lookup can miss a record.
-	WholeActions bool
+	// Privacy picks out the references whose names must not be sent; nil for none.
+	Privacy func(dep.Reference) Privacy
+	// UseBulk allows the bulk download where asking by name would miss records.
+	UseBulk bool
 }
 
 // Result is what is known of the references.
@@ -59,13 +58,13 @@ type Result struct {
 func Advisories(ctx context.Context, db *store.Store, request Request, refs iter.Seq[dep.Reference]) (Result, error) {
 	result := Result{ByArtifact: map[dep.Artifact][]advisory.Advisory{}}
 	records := map[string]bool{}
-	var tally tally
-	for _, wanted := range gather(refs, request.Private) {
+	tally := tally{bulkFailures: map[dep.Type]error{}}
+	for _, wanted := range gather(refs, request.Privacy) {
 		// Coverage is read first, so that an import in between cannot make it promise more than was read.
 		if err := wanted.cover(ctx, db, request, &tally); err != nil {
 			return Result{}, err
 		}
-		advisories, err := db.Advisories(ctx, wanted.kind, wanted.names())
+		advisories, err := wanted.stored(ctx, db)
 		if err != nil {
 			return Result{}, err
 		}
@@ -75,8 +74,18 @@ func Advisories(ctx context.Context, db *store.Store, request Request, refs iter
 		}
 	}
 	result.Records, result.AsOf, result.Gaps = len(records), tally.oldest, tally.gaps(request)
-	result.Unchecked = slices.Concat(tally.uncovered, tally.withheld)
+	result.Unchecked = tally.unchecked()
 	return result, nil
+}
+
+func (w wanted) stored(ctx context.Context, db *store.Store) ([]advisory.Advisory, error) {
+	names := w.names()
+	advisories, err := db.Advisories(ctx, w.kind, names)
+	if err != nil || w.kind != dep.GoModule {
+		return advisories, err
+	}
+	inPackages, err := goPackageAdvisories(ctx, db, names)
+	return append(advisories, inPackages...), err
 }
 
 // cover brings the names up to date where it may, and tallies how well each is covered.
@@ -85,14 +94,15 @@ func (w wanted) cover(ctx context.Context, db *store.Store, request Request, tal
 	if err != nil {
 		return err
 	}
-	if request.Source != nil && w.kind == dep.GitHubAction && request.WholeActions &&
+	// GitHub ignores the case of a name and the API does not, so actions are asked by name only if their small download fails.
+	if request.Source != nil && w.kind == dep.GitHubAction && request.UseBulk &&
 		(request.Refresh || !within(known.bulk, request.MaxAge, request.Now)) {
 		if tally.wholeActions = (syncer{db, request.Source, w.kind, request.Now}).run(ctx); tally.wholeActions == nil {
 			known.bulk, request.Source = request.Now, nil
 		}
 	}
 	if request.Source != nil {
-		due := w.only(func(p *pkg) bool { return len(p.spellings) > 0 && (request.Refresh || !known.fresh(p, request)) })
+		due := w.only(func(p *pkg) bool { return !isKeptBack(p) && (request.Refresh || !known.fresh(p, request)) })
 		answered, err := due.refresh(ctx, db, request, tally)
 		if err != nil {
 			return err
@@ -101,10 +111,24 @@ func (w wanted) cover(ctx context.Context, db *store.Store, request Request, tal
 			known.lookups[lookup.Spelling] = lookup.At
 		}
 	}
+	if request.Source != nil && request.UseBulk && tally.failure == nil && w.lacksBulk(known, request) {
+		if err := (syncer{db, request.Source, w.kind, request.Now}).run(ctx); err != nil {
+			tally.bulkFailures[w.kind] = err
+		} else {
+			known.bulk = request.Now
+		}
+	}
 	for i := range w.packages {
 		tally.add(w.kind, &w.packages[i], known.asOf(&w.packages[i]), request.Now)
 	}
 	return nil
+}
+
+// lacksBulk reports whether a name that is kept back, and that may well be a public package's, has no fresh answer.
+func (w wanted) lacksBulk(known coverage, request Request) bool {
+	return slices.ContainsFunc(w.packages, func(p pkg) bool {
+		return isKeptBack(&p) && (p.claimedElsewhere || p.namedIndex) && (request.Refresh || !known.fresh(&p, request))
+	})
 }
 
 // coverage is since when the names of one type are known.
@@ -118,7 +142,7 @@ func readCoverage(ctx context.Context, db *store.Store, w wanted) (coverage, err
 	if err != nil {
 		return coverage{}, err
 	}
-	lookups, err := db.Lookups(ctx, w.kind, w.spellings())
+	lookups, err := db.Lookups(ctx, w.kind, append(w.spellings(), w.only(isKeptBack).names()...))
 	return coverage{bulk.AsOf, lookups}, err
 }
 
@@ -127,8 +151,8 @@ func (c coverage) asOf(p *pkg) time.Time { return later(c.bulk, c.lookedUp(p)) }
 
 // lookedUp is the time of the oldest answer among the package's spellings.
 func (c coverage) lookedUp(p *pkg) time.Time {
-	if len(p.spellings) == 0 {
-		return time.Time{}
+	if isKeptBack(p) {
+		return c.lookups[p.name] // It may have been sent for another repository.
 	}
 	return c.lookups[slices.MinFunc(p.spellings, func(a, b string) int { return c.lookups[a].Compare(c.lookups[b]) })]
 }

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 	"testing"
+	"testing/fstest"
 
 	"github.com/blastradius/blastradius/internal/advisory"
 	"github.com/blastradius/blastradius/internal/dep"
@@ -92,6 +93,72 @@ func TestListedRecordThatIsMissingIsAGap(t *testing.T) {
 	w.expect(request, npm("a"), "a:A", "!it lists A, but has no such record")
 }
 
+func TestListedRecordAboutNothingIsNeverCachedAsClean(t *testing.T) {
+	w := newWorld(t, record("A", 1, "a"))
+	w.expect(w.online(1), npm("a"), "a:A")
+	w.server.Put(record("A", 2, "a", "b"))
+	request := w.online(3)
+	request.Source = withHollowRecords{w.client}
+	w.expect(request, npm("a", "b"), "a:A", "!no answer for 2 packages")
+	w.expect(offline(3), npm("a", "b"), "a:A", "!covers 1 package (b)")
+}
+
+type withHollowRecords struct{ fetch.Source }
+
+func (withHollowRecords) Record(_ context.Context, id string) (advisory.Record, error) {
+	return advisory.Record{Stamp: advisory.Stamp{ID: id, Modified: day(2)}}, nil
+}
+
+func privacy(kind fetch.Privacy, names ...string) func(dep.Reference) fetch.Privacy {
+	return func(ref dep.Reference) fetch.Privacy {
+		if slices.Contains(names, ref.Name) {
+			return kind
+		}
+		return fetch.Public
+	}
+}
+
+func TestNamesKeptBackAreListedByScope(t *testing.T) {
+	w := newWorld(t)
+	request := w.online(1)
+	names := []string{"@a/one", "@a/two", "@b/one", "@c/one", "@d/one", "@d/two"}
+	request.Privacy, request.UseBulk = privacy(fetch.Private, names...), true
+	w.expect(request, npm(names...), "", "@a/* (2 packages), @b/one, @c/one, @d/* (2 packages), being private or from outside the public registry: "+
+		"run `blastradius advisories sync npm`")
+	w.expectRequests()
+}
+
+func TestANameClaimedElsewhereNeedsBulkData(t *testing.T) {
+	w := newWorld(t, record("A", 1, "a"))
+	request := w.online(1)
+	request.Privacy = privacy(fetch.ClaimedElsewhere, "a")
+	w.expect(request, npm("a"), "", "!not asked about a, which another folder")
+
+	request.UseBulk = true
+	w.server.Fail(http.StatusForbidden)
+	w.expect(request, npm("a"), "", "!not asked about a", "could not be downloaded")
+	w.expect(request, npm("a"), "a:A")
+	w.expect(request, npm("a"), "a:A")
+	w.expectRequests("/bulk/npm/all.zip", "/bulk/npm/all.zip")
+}
+
+func TestAPackageOfANamedIndexIsMatchedWithoutBeingSent(t *testing.T) {
+	w := newWorld(t, osvtest.Record("A", day(1), "PyPI", "2", "torch"))
+	request := w.online(1)
+	request.UseBulk = true
+	w.expect(request, []dep.Reference{{Artifact: dep.Artifact{Type: dep.PythonPackage, Name: "torch"}, Origin: dep.PrivateRegistry}}, "torch:A")
+	w.expectAsked()
+}
+
+func TestGoRecordsUnderAnImportPathReachTheModule(t *testing.T) {
+	w := newWorld(t)
+	filed := func(id, name string) string { return osvtest.Record(id, day(1), "Go", "2.0.0", "x.example/"+name) }
+	w.mustImport(fstest.MapFS{"Go/all.zip": {Data: osvtest.Archive(
+		filed("PACKAGE", "m/pkg/cpio"), filed("MAJOR", "m/v2/pkg"), filed("SIBLING", "m-other"), filed("GO-1", "m/nested"), filed("NESTED", "m/nested/pkg"),
+	)}}, fetch.Loaded{Ecosystem: "Go", Records: 5, AsOf: day(1)})
+	w.expect(offline(1), []dep.Reference{{Artifact: dep.Artifact{Type: dep.GoModule, Name: "x.example/m"}}}, "x.example/m:PACKAGE")
+}
+
 func TestPrivateNamesAreNeverSent(t *testing.T) {
 	w := newWorld(t, record("A", 1, "secret"))
 	refs := slices.Concat(npm("git", "url", "registry", "secret", "public"), []dep.Reference{
@@ -100,14 +167,22 @@ func TestPrivateNamesAreNeverSent(t *testing.T) {
 	})
 	refs[0].Origin, refs[1].Origin, refs[2].Origin = dep.Git, dep.URL, dep.PrivateRegistry
 	request := w.online(1)
-	request.Private = func(ref dep.Reference) bool { return ref.Name == "secret" }
-	w.expect(request, refs, "", "not asked about 5 packages")
+	request.Privacy = privacy(fetch.Private, "secret")
+	w.expect(request, refs, "", "not asked about git, registry, secret, url, being", "advisories sync 'GitHub Actions'")
 	w.expectAsked("npm:public")
 
 	w.mustSync(1, 1)
 	request.Refresh = true
 	w.expect(request, refs[:5], "secret:A")
 	w.expectAsked("npm:public")
+}
+
+func TestARecordIsFoundByAnAliasThatHasNoRecordOfItsOwn(t *testing.T) {
+	w := newWorld(t, `{"aliases": ["CVE-1"],`+record("A", 1, "a")[1:])
+	if err := fetch.Record(t.Context(), w.db, w.client, "CVE-1"); err != nil {
+		t.Fatal(err)
+	}
+	w.expect(offline(1), npm("a"), "a:A", "!covers 1 package")
 }
 
 func TestSpellings(t *testing.T) {

@@ -3,6 +3,7 @@ package fetch
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -21,68 +22,135 @@ type tally struct {
 	oldest time.Time
 	// failure is the first thing that went wrong with OSV, and unanswered the names that it left.
 	failure    error
-	unanswered []string
-	// uncovered names may be sent but never were. Withheld ones may not, and no bulk data covers them.
-	uncovered, withheld []string
+	unanswered nameList
+	// uncovered names may be sent but never were.
+	uncovered nameList
+	// private and claimed names may not be sent, and no data covers them. Only the claimed ones make the answer incomplete.
+	private, claimed []withheld
+	// bulkFailures say why the bulk data for names that were kept back could not be had.
+	bulkFailures map[dep.Type]error
 	// wholeActions is why the bulk data for actions could not be had.
 	wholeActions error
-	// stale are the ecosystems that have an answer that is too old.
-	stale []string
+	// stale are the types that have an answer that is too old.
+	stale []dep.Type
 }
 
-func (t *tally) fail(err error, names ...string) {
-	t.failure, t.unanswered = cmp.Or(t.failure, err), append(t.unanswered, names...)
+// nameList is names of any types, and the types among them.
+type nameList struct {
+	names []string
+	types []dep.Type
+}
+
+func (l *nameList) add(kind dep.Type, names ...string) {
+	l.names = append(l.names, names...)
+	if len(names) > 0 && !slices.Contains(l.types, kind) {
+		l.types = append(l.types, kind)
+	}
+}
+
+func (t *tally) fail(err error, kind dep.Type, names ...string) {
+	t.failure = cmp.Or(t.failure, err)
+	t.unanswered.add(kind, names...)
 }
 
 func (t *tally) add(kind dep.Type, p *pkg, asOf, now time.Time) {
 	switch {
 	case asOf.IsZero() && p.onDisk:
-	case asOf.IsZero() && len(p.spellings) == 0:
-		t.withheld = append(t.withheld, p.name)
+	case asOf.IsZero() && isKeptBack(p) && p.claimedElsewhere:
+		t.claimed = withName(t.claimed, kind, p.name)
+	case asOf.IsZero() && isKeptBack(p):
+		t.private = withName(t.private, kind, p.name)
 	case asOf.IsZero():
-		t.uncovered = append(t.uncovered, p.name)
+		t.uncovered.add(kind, p.name)
 	default:
 		if t.oldest.IsZero() || asOf.Before(t.oldest) {
 			t.oldest = asOf
 		}
-		if now.Sub(asOf) > report.StaleAfter && !slices.Contains(t.stale, kind.Ecosystem()) {
-			t.stale = append(t.stale, kind.Ecosystem())
+		if now.Sub(asOf) > report.StaleAfter && !slices.Contains(t.stale, kind) {
+			t.stale = append(t.stale, kind)
 		}
 	}
 }
 
+func (t *tally) unchecked() []string {
+	names := slices.Clone(t.uncovered.names)
+	for _, group := range slices.Concat(t.private, t.claimed) {
+		names = append(names, group.names...)
+	}
+	return names
+}
+
 func (t *tally) gaps(request Request) []report.Gap {
-	var gaps []report.Gap
-	add := func(decisive bool, format string, args ...any) {
-		gaps = append(gaps, report.Gap{Reason: fmt.Sprintf(format, args...), Decisive: decisive})
-	}
+	return slices.Concat(t.lookupGaps(), t.withheldGaps(), t.staleGaps(request.Now))
+}
+
+func newGap(decisive bool, types report.Types, format string, args ...any) report.Gap {
+	return report.Gap{Kind: report.GapAdvisories, Types: types, Reason: fmt.Sprintf(format, args...), Decisive: decisive}
+}
+
+// setOf needs at least one type.
+func setOf(types []dep.Type) report.Types { return dep.SetOf(types[0], types[1:]...) }
+
+func (t *tally) lookupGaps() []report.Gap {
 	if t.failure != nil {
-		add(true, "OSV gave no answer for %s: %v. Try again, or use --offline after `blastradius advisories sync` or `advisories import DIR`",
-			sample(t.unanswered), t.failure)
-	} else if len(t.uncovered) > 0 {
-		add(true, "no advisory data covers %s: run `blastradius check` online, `advisories sync` or `advisories import DIR`", sample(t.uncovered))
+		return []report.Gap{newGap(true, setOf(t.unanswered.types),
+			"OSV gave no answer for %s: %v. Try again, or use --offline after `blastradius advisories sync` or `advisories import DIR`",
+			sample(t.unanswered.names), t.failure)}
 	}
-	if t.wholeActions != nil && t.failure == nil {
-		add(false, "actions were looked up by name, which misses a record that spells the name in another case: %v", t.wholeActions)
+	var gaps []report.Gap
+	if len(t.uncovered.names) > 0 {
+		gaps = append(gaps, newGap(true, setOf(t.uncovered.types),
+			"no advisory data covers %s: run `blastradius check` online, `advisories sync` or `advisories import DIR`", sample(t.uncovered.names)))
 	}
-	if len(t.withheld) > 0 {
-		add(false, "OSV was not asked about %s, being private or from outside the public registry: "+
-			"`blastradius advisories sync` lets them be matched on this machine", sample(t.withheld))
-	}
-	if len(t.stale) > 0 {
-		slices.Sort(t.stale)
-		add(false, "the advisory data for %s is up to %d days old: run `blastradius advisories sync`, or import a newer copy",
-			strings.Join(t.stale, ", "), request.Now.Sub(t.oldest)/day)
+	if t.wholeActions != nil {
+		gaps = append(gaps, newGap(false, dep.SetOf(dep.GitHubAction),
+			"actions were looked up by name, which misses a record that spells the name in another case: %v", t.wholeActions))
 	}
 	return gaps
+}
+
+func (t *tally) withheldGaps() []report.Gap {
+	var gaps []report.Gap
+	for _, group := range t.claimed {
+		gaps = append(gaps, newGap(true, dep.SetOf(group.kind),
+			"OSV was not asked about %s, which another folder or repository calls private: run %s to match them on this machine",
+			group.byScope(), group.command()))
+	}
+	for _, group := range t.private {
+		gaps = append(gaps, newGap(false, dep.SetOf(group.kind),
+			"OSV was not asked about %s, being private or from outside the public registry: run %s to match them on this machine",
+			group.byScope(), group.command()))
+	}
+	for _, kind := range slices.Sorted(maps.Keys(t.bulkFailures)) {
+		gaps = append(gaps, newGap(false, dep.SetOf(kind),
+			"the bulk data of %s, for names that are never sent, could not be downloaded: %v", kind.Ecosystem(), t.bulkFailures[kind]))
+	}
+	return gaps
+}
+
+func (t *tally) staleGaps(now time.Time) []report.Gap {
+	if len(t.stale) == 0 {
+		return nil
+	}
+	ecosystems := make([]string, len(t.stale))
+	for i, kind := range t.stale {
+		ecosystems[i] = kind.Ecosystem()
+	}
+	slices.Sort(ecosystems)
+	return []report.Gap{newGap(false, setOf(t.stale),
+		"the advisory data for %s is up to %d days old: run `blastradius advisories sync`, or import a newer copy",
+		strings.Join(ecosystems, ", "), now.Sub(t.oldest)/day)}
 }
 
 // sample words a list of any length: "5 packages (a, b, c and 2 more)".
 func sample(names []string) string {
 	slices.Sort(names)
-	shown := strings.Join(names[:min(len(names), namesShown)], ", ")
-	if len(names) > namesShown {
-		shown += fmt.Sprintf(" and %d more", len(names)-namesShown)
+	return fmt.Sprintf("%s (%s)", report.Count(len(names), "package", "packages"), firstOf(names, namesShown))
+}
+
+func firstOf(names []string, most int) string {
+	if len(names) <= most {
+		return strings.Join(names, ", ")
 	}
-	return fmt.Sprintf("%s (%s)", report.Count(len(names), "package", "packages"), shown)
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 }

@@ -75,8 +75,8 @@ func looseFiles(folder fs.FS, dir string) ([]recordFile, error) {
 	return files, err
 }
 
-// importFiles lets only an archive stand for the whole ecosystem. A few loose records,
-// or data older than the store's, add to what is there and leave its age alone.
+// importFiles lets only an archive stand for the whole ecosystem. Loose records,
+// or data older than the store's, add to what is there and leave its coverage and age alone.
 func importFiles(ctx context.Context, db *store.Store, t dep.Type, files []recordFile, archive bool) error {
 	data, err := readSnapshot(ctx, t, files)
 	if err != nil {
@@ -90,11 +90,8 @@ func importFiles(ctx context.Context, db *store.Store, t dep.Type, files []recor
 	if err != nil {
 		return err
 	}
-	current := !data.newest.Before(before.AsOf)
-	if current && (archive || before.AsOf.IsZero() || len(absent) == 0) {
+	if archive && !data.newest.Before(before.AsOf) {
 		update.Bulk = &store.Bulk{AsOf: data.newest, Newest: data.newest}
-	}
-	if current && archive {
 		if update.Gone, err = removed(ctx, db, t, absent, data.newest); err != nil {
 			return err
 		}

@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/blastradius/blastradius/internal/advisory"
+	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/store"
 )
 
@@ -22,7 +24,7 @@ const concurrentDownloads = 16
 func (w wanted) refresh(ctx context.Context, db *store.Store, request Request, tally *tally) ([]store.Lookup, error) {
 	// After one failure, the other types are spared the same wait.
 	if len(w.packages) == 0 || tally.failure != nil {
-		tally.unanswered = append(tally.unanswered, w.names()...)
+		tally.unanswered.add(w.kind, w.names()...)
 		return nil, nil
 	}
 	stored, err := db.StampsByName(ctx, w.kind, w.names())
@@ -31,7 +33,7 @@ func (w wanted) refresh(ctx context.Context, db *store.Store, request Request, t
 	}
 	hits, err := request.Source.Query(ctx, w.kind, w.spellings())
 	if err != nil {
-		tally.fail(err, w.names()...)
+		tally.fail(err, w.kind, w.names()...)
 		return nil, ctx.Err()
 	}
 	update := w.complete(ctx, request, hits, stored, tally)
@@ -47,11 +49,14 @@ func (w wanted) complete(ctx context.Context, request Request, hits [][]advisory
 		maps.Copy(all, needs[i])
 	}
 	got, err := download(ctx, slices.Sorted(maps.Keys(all)), request.Source.Record)
+	for i, p := range w.packages {
+		got.dropUnrelated(dep.Artifact{Type: w.kind, Name: p.name}, needs[i])
+	}
 	update := store.AdvisoryUpdate{Type: w.kind, Records: slices.Collect(maps.Values(got.records))}
 	listed := map[string]bool{}
 	for i, p := range w.packages {
 		if id, lacking := got.lacks(needs[i], listed); lacking {
-			tally.fail(cmp.Or(err, fmt.Errorf("it lists %s, but has no such record", id)), p.name)
+			tally.fail(cmp.Or(err, fmt.Errorf("it lists %s, but has no such record for that package", id)), w.kind, p.name)
 			continue
 		}
 		for _, spelling := range p.spellings {
@@ -77,16 +82,30 @@ func outdated(hits []advisory.Stamp, stored store.Stamps) map[string]bool {
 	return ids
 }
 
-// lacks reports whether the stamp is news. The store keeps times to the microsecond.
+// lacks reports whether the stamp is news, as one without a time may be. The store keeps times to the microsecond.
 func lacks(stored store.Stamps, stamp advisory.Stamp) bool {
 	modified, ok := stored[stamp.ID]
-	return !ok || stamp.Modified.Truncate(time.Microsecond).After(modified)
+	return !ok || stamp.Modified.IsZero() || stamp.Modified.Truncate(time.Microsecond).After(modified)
 }
 
 // downloads holds the records that came, and the ids that the source says it does not have.
 type downloads struct {
 	records map[string]advisory.Record
 	missing map[string]bool
+}
+
+// dropUnrelated forgets the records that an answer lists for a package, and that say nothing about it.
+// Stored, such a record would pass for a clean answer.
+func (d downloads) dropUnrelated(artifact dep.Artifact, needs map[string]bool) {
+	isAbout := func(a advisory.Advisory) bool {
+		return a.Artifact.Type == artifact.Type && strings.EqualFold(a.Artifact.Name, artifact.Name)
+	}
+	for id, isListed := range needs {
+		record := d.records[id]
+		if isListed && !record.Withdrawn && !slices.ContainsFunc(record.Advisories, isAbout) {
+			delete(d.records, id)
+		}
+	}
 }
 
 // lacks finds a needed record that did not come, and notes all such among those that an answer lists.

@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -13,18 +14,15 @@ import (
 // Record stores the record with an id, and those of its aliases, since a CVE's own names no package.
 // It makes no name count as looked up.
 func Record(ctx context.Context, db *store.Store, source Source, id string) error {
-	const mostAliases = 32
-	first, err := source.Record(ctx, id)
-	if err != nil {
+	records, err := recordAndAliases(ctx, source, id)
+	if len(records) == 0 {
 		return err
 	}
-	aliases, err := download(ctx, first.Aliases[:min(len(first.Aliases), mostAliases)], source.Record)
-	aliases.records[first.ID] = first
 	stored, storedErr := db.NamedBy(ctx, id)
 	err = errors.Join(err, storedErr)
 	for _, kind := range dep.Types() {
 		update := store.AdvisoryUpdate{Type: kind}
-		for _, record := range aliases.records {
+		for _, record := range records {
 			// One that has been withdrawn says nothing of any type, and replaces what it said before.
 			if slices.ContainsFunc(record.Advisories, func(a advisory.Advisory) bool { return a.Artifact.Type == kind }) ||
 				slices.ContainsFunc(stored, func(a dep.Artifact) bool { return a.Type == kind }) {
@@ -36,4 +34,24 @@ func Record(ctx context.Context, db *store.Store, source Source, id string) erro
 		}
 	}
 	return err
+}
+
+// recordAndAliases gives what it could get even with an error.
+func recordAndAliases(ctx context.Context, source Source, id string) (map[string]advisory.Record, error) {
+	const mostAliases = 32
+	first, firstErr := source.Record(ctx, id)
+	ids := first.Aliases
+	if elsewhere, ok := errors.AsType[advisory.FiledUnderError](firstErr); ok {
+		ids = elsewhere.IDs
+	} else if firstErr != nil {
+		return nil, firstErr
+	}
+	got, err := download(ctx, ids[:min(len(ids), mostAliases)], source.Record)
+	if firstErr == nil {
+		got.records[first.ID] = first
+	}
+	if len(got.records) == 0 {
+		return nil, cmp.Or(err, firstErr)
+	}
+	return got.records, err
 }

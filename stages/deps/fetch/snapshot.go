@@ -31,7 +31,7 @@ func loadEach(ctx context.Context, db *store.Store, types []dep.Type, load func(
 		if err := load(t); ctx.Err() != nil {
 			return nil, ctx.Err()
 		} else if err != nil {
-			failures = errors.Join(failures, fmt.Errorf("%s is as it was: %w", t.Ecosystem(), err))
+			failures = errors.Join(failures, fmt.Errorf("the stored %s advisories were not changed: %w", t.Ecosystem(), err))
 		} else {
 			done = append(done, t)
 		}

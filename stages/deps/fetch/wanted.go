@@ -22,10 +22,16 @@ type pkg struct {
 	spellings []string
 	// onDisk says that it is only ever met in a folder, so that most likely it is no dependency, and no gap.
 	onDisk bool
+	// claimedElsewhere says that it is used from the usual registry, and kept back for ClaimedElsewhere.
+	claimedElsewhere bool
+	// namedIndex says that a Python or Cargo manifest takes it from a named index, which often serves public packages.
+	namedIndex bool
 }
 
+func isKeptBack(p *pkg) bool { return len(p.spellings) == 0 }
+
 // gather groups the references by type and name, in the order in which they come, leaving out the types that OSV lacks.
-func gather(refs iter.Seq[dep.Reference], private func(dep.Reference) bool) []wanted {
+func gather(refs iter.Seq[dep.Reference], privacy func(dep.Reference) Privacy) []wanted {
 	var all []wanted
 	places := map[dep.Type]map[string]int{}
 	for ref := range refs {
@@ -42,14 +48,24 @@ func gather(refs iter.Seq[dep.Reference], private func(dep.Reference) bool) []wa
 			place, all[i].packages = len(all[i].packages), append(all[i].packages, pkg{name: name, onDisk: true})
 			places[ref.Type][name] = place
 		}
-		if ref.Origin != dep.Folder {
-			all[i].packages[place].onDisk = false
-		}
-		if advisory.Describes(ref) && (private == nil || !private(ref)) {
-			all[i].packages[place].askAs(ref)
-		}
+		all[i].packages[place].note(ref, privacy)
 	}
 	return all
+}
+
+func (p *pkg) note(ref dep.Reference, privacy func(dep.Reference) Privacy) {
+	if ref.Origin != dep.Folder {
+		p.onDisk = false
+	}
+	switch {
+	case ref.Origin == dep.PrivateRegistry && ref.Type != dep.NPMPackage:
+		p.namedIndex = true
+	case !advisory.Describes(ref):
+	case privacy == nil || privacy(ref) == Public:
+		p.askAs(ref)
+	case privacy(ref) == ClaimedElsewhere:
+		p.claimedElsewhere = true
+	}
 }
 
 // askAs allows for OSV's names of actions, which keep their case and may go on into a path.

@@ -53,6 +53,7 @@ func Link(repo dep.Repository) dep.Inventory {
 	for _, g := range l.graphs {
 		l.Pins = g.appendPins(l.Pins)
 	}
+	repo.ScopeRegistries().Apply(&l.Inventory)
 	return l.Inventory
 }
 

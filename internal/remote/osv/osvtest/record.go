@@ -44,6 +44,7 @@ type record struct {
 	ID        string
 	Modified  time.Time
 	Withdrawn string
+	Aliases   []string
 	Affected  []entry
 	text      string
 }

@@ -79,9 +79,18 @@ func (s *Server) newestFirst(keep func(record) bool) []record {
 func (s *Server) vulnerability(w http.ResponseWriter, r *http.Request) {
 	if found, ok := s.records[r.PathValue("id")]; ok {
 		_, _ = io.WriteString(w, found.text)
-	} else {
-		http.NotFound(w, r)
+		return
 	}
+	var ids []string
+	for _, other := range s.newestFirst(func(other record) bool { return slices.Contains(other.Aliases, r.PathValue("id")) }) {
+		ids = append(ids, other.ID)
+	}
+	message := "Bug not found."
+	if len(ids) > 0 {
+		message = "Bug not found, but the following aliases were: " + strings.Join(ids, " ")
+	}
+	w.WriteHeader(http.StatusNotFound)
+	fmt.Fprintf(w, `{"code": 5, "message": %q}`, message)
 }
 
 func (s *Server) bulkFile(w http.ResponseWriter, r *http.Request) {
