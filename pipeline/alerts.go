@@ -31,6 +31,9 @@ func (e Env) recordAlerts(ctx context.Context, result report.Report, ids map[str
 	}
 	unsure := map[int64]bool{} // 0 stands for every repository.
 	for _, gap := range result.Gaps {
+		if gap.Kind == report.GapStale && ids[gap.At.Repository] == 0 {
+			continue // A repository with no rows hides none of another's findings.
+		}
 		unsure[ids[gap.At.Repository]] = unsure[ids[gap.At.Repository]] || gap.Decisive
 	}
 	var opened, closed []store.Alert

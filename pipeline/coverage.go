@@ -33,7 +33,11 @@ func (e Env) coverage(ctx context.Context, types ...dep.Type) (coverage, error) 
 	if err != nil || age.Oldest.ID == 0 {
 		return coverage{}, cmp.Or(err, ErrEmptyIndex)
 	}
-	covered := coverage{asOf: age.Oldest.IndexedAt, stale: staleGaps(age)}
+	doubts, err := e.repositoryGaps(ctx, types)
+	if err != nil {
+		return coverage{}, err
+	}
+	covered := coverage{asOf: age.Oldest.IndexedAt, stale: append(staleGaps(age), doubts...)}
 	if len(types) == 0 {
 		return covered, nil
 	}

@@ -21,6 +21,10 @@ func (e Env) neighboursOf(ctx context.Context, subjects []subject) (neighbours, 
 	if errors.Is(err, ErrEmptyIndex) {
 		return neighbours{}, nil
 	}
+	for i := range index.stale {
+		// The other repositories bear on drift and rank, and never on whether these trees are affected.
+		index.stale[i].Decisive = false
+	}
 	var artifacts []dep.Artifact
 	own := map[int64]bool{}
 	for _, s := range subjects {

@@ -20,7 +20,7 @@ func ApplyExclusions(ctx context.Context, env Env) error {
 	for _, repo := range repos {
 		err = errors.Join(err, env.clearExcluded(ctx, repo))
 	}
-	if err = errors.Join(err, env.clearDepartures(ctx), env.Store.ForgetLookups(ctx, env.Config.Exclude.Artifact), env.Ledger.Forget(env.isExcluded)); err != nil {
+	if err = errors.Join(err, env.clearAbsences(ctx), env.Store.ForgetLookups(ctx, env.Config.Exclude.Artifact), env.Ledger.Forget(env.isExcluded)); err != nil {
 		return fmt.Errorf("applying the exclusions: %w", err)
 	}
 	return env.Store.SetExclusionMark(ctx, mark)
@@ -29,6 +29,9 @@ func ApplyExclusions(ctx context.Context, env Env) error {
 func (e Env) isExcluded(expense ledger.Expense) bool {
 	return e.Config.Exclude.Repository(expense.Identity, expense.Repository, expense.Folder) || e.Config.Exclude.Paths.MatchPath(expense.File)
 }
+
+// clearedFor starts the filter of a row that was cleared in place, and that is to be fetched or pulled again.
+const clearedFor = "cleared for "
 
 // clearExcluded marks the files as stale, so the next index also brings back what is no longer excluded.
 func (e Env) clearExcluded(ctx context.Context, repo store.Repository) error {
@@ -45,7 +48,7 @@ func (e Env) clearExcluded(ctx context.Context, repo store.Repository) error {
 		files[i].Inputs = inputs[file.Path].Stale()
 	}
 	if mark := e.Config.Exclude.ContentMark(); repo.Folder == "" && (repo.Team != "" || repo.Head.Filter != mark) {
-		repo.Head.Filter = "cleared for " + mark
+		repo.Head.Filter = clearedFor + mark
 	}
 	return e.update(ctx, repo, files, gone)
 }
@@ -64,11 +67,24 @@ func (e Env) withoutExcluded(files []dep.File) (kept []dep.File, gone []string) 
 	return kept, gone
 }
 
-func (e Env) clearDepartures(ctx context.Context) error {
-	departures, err := e.Store.Departures(ctx)
-	for _, head := range departures {
-		if e.Config.Exclude.Repository(head.Identity, head.Name, "") {
-			err = errors.Join(err, e.Store.ForgetDeparture(ctx, head.Identity))
+// excludesAny reports whether the user's exclusions would take anything out of the files.
+func (e Env) excludesAny(files []dep.File) bool {
+	found := false
+	for _, file := range files {
+		found = found || e.Config.Exclude.Paths.MatchPath(file.Path)
+		file.Remove(func(artifact dep.Artifact) bool {
+			found = found || e.Config.Exclude.Artifact(artifact)
+			return false
+		})
+	}
+	return found
+}
+
+func (e Env) clearAbsences(ctx context.Context) error {
+	absences, err := e.Store.Absences(ctx)
+	for _, repo := range absences {
+		if e.Config.Exclude.Repository(repo.Identity, repo.Name, "") {
+			err = errors.Join(err, e.Store.ForgetAbsence(ctx, repo.Identity))
 		}
 	}
 	return err

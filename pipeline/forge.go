@@ -3,10 +3,9 @@ package pipeline
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/blastradius/blastradius/internal/git"
 	"github.com/blastradius/blastradius/internal/report"
@@ -19,8 +18,8 @@ type Group interface {
 	Name() string
 	// List returns, beside any error, the repositories that it saw until then.
 	List(ctx context.Context) (share.Listing, error)
-	// Has reports whether one repository is still there under this name.
-	Has(ctx context.Context, name string) (bool, error)
+	// Find gives the repository that answers to this name, which may have another one by now; the zero value for none.
+	Find(ctx context.Context, name string) (share.Remote, error)
 }
 
 // Remotes names repositories to index without a checkout.
@@ -43,12 +42,19 @@ type forgeRun struct {
 	// held are the rows as they were before, by identity.
 	held   map[string]store.Repository
 	wanted []listedRemote
-	log    outcomeLog
+	// complete are the listings that can show a repository to be missing.
+	complete []groupListing
+	log      outcomeLog
 }
 
 type listedRemote struct {
 	share.Remote
 	listing string
+}
+
+type groupListing struct {
+	share.Listing
+	group Group
 }
 
 // indexRemotes keeps each repository as soon as it is read, so a run that is cut off leaves the next one less to do.
@@ -67,7 +73,11 @@ func (e Env) indexRemotes(ctx context.Context, request IndexRequest) (report.Rep
 		run.want(share.Remote{Identity: git.RemoteIdentity(address), URL: address}, "")
 	}
 	slices.SortStableFunc(run.wanted, func(a, b listedRemote) int { return cmp.Compare(a.Key, b.Key) })
-	wanted, left := limited(slices.CompactFunc(run.wanted, func(a, b listedRemote) bool { return a.Key == b.Key }), request.Limit)
+	run.wanted = slices.CompactFunc(run.wanted, func(a, b listedRemote) bool { return a.Key == b.Key })
+	wanted, left := limited(run.wanted, request.Limit)
+	if err := run.expect(ctx, len(wanted)); err != nil {
+		return report.Repositories{}, err
+	}
 	e.atOnce = fetchesAtOnce
 	outcomes, err := eachRepository(ctx, e, wanted, func(r listedRemote) string { return r.Name }, func(r listedRemote) (repositoryOutcome, error) {
 		return run.fetch(ctx, r)
@@ -77,6 +87,11 @@ func (e Env) indexRemotes(ctx context.Context, request IndexRequest) (report.Rep
 	}
 	run.log.add(outcomes...)
 	run.log.gaps = append(run.log.gaps, left...)
+	for _, listing := range run.complete {
+		if err := run.findMissing(ctx, listing); err != nil {
+			return report.Repositories{}, err
+		}
+	}
 	return e.describe(ctx, run.log, true)
 }
 
@@ -88,14 +103,42 @@ func (r *forgeRun) want(remote share.Remote, listing string) {
 	r.wanted = append(r.wanted, listedRemote{remote, listing})
 }
 
+// expect records the listed repositories that have no rows as unread, before any is fetched,
+// so that later answers name those that fail or that the run never reaches. It will fetch the first few.
+func (r *forgeRun) expect(ctx context.Context, toFetch int) error {
+	var unread []store.Repository
+	for i, remote := range r.wanted {
+		held, cause := r.held[remote.Key], share.Unfetched
+		if i >= toFetch {
+			cause = share.Deferred
+		}
+		if remote.listing == "" || held.ID != 0 || held.Head.Lapse.Cause == share.Unfetched {
+			continue
+		}
+		unread = append(unread, r.absence(remote.Key, remote.Name, remote.listing, cause))
+	}
+	if r.DryRun {
+		return nil
+	}
+	return r.Store.PutAbsences(ctx, unread...)
+}
+
+func (r *forgeRun) absence(identity, name, listing string, cause share.Cause) store.Repository {
+	return store.Shared(share.Head{Identity: identity, Name: name, ReadAt: r.Now, Listing: listing, Lapse: share.Lapse{Cause: cause, Since: r.Now}}, "")
+}
+
 func (r *forgeRun) list(ctx context.Context, group Group) error {
 	listing, err := group.List(ctx)
-	listed, skipped := map[string]share.Remote{}, 0
+	if !listing.At.IsZero() && listing.At.Sub(r.Now).Abs() > time.Hour {
+		// A wrong clock here must neither outdate the team's rows nor expire a missing repository.
+		r.Now = listing.At
+	}
+	skipped := 0
 	for _, remote := range listing.Remotes {
-		if listed[remote.Key] = remote; r.skips(remote) {
-			skipped++
-		} else {
+		if !r.skips(remote) {
 			r.want(remote, listing.Key)
+		} else if !remote.Withdrawn {
+			skipped++
 		}
 	}
 	if skipped > 0 {
@@ -108,33 +151,18 @@ func (r *forgeRun) list(ctx context.Context, group Group) error {
 	case err != nil:
 		r.log.gap(group.Name(), "could not be listed in full, so nothing was removed: "+err.Error(), true)
 	case listing.Doubt != "":
-		r.log.gap(group.Name(), listing.Doubt+", so nothing was removed", len(listed) == 0)
+		r.log.gap(group.Name(), listing.Doubt+", so nothing was removed", len(listing.Remotes) == 0)
 	default:
-		return r.removeUnlisted(ctx, group, listing, listed)
+		r.complete = append(r.complete, groupListing{listing, group})
 	}
-	return ctx.Err()
-}
-
-func (r *forgeRun) removeUnlisted(ctx context.Context, group Group, listing share.Listing, listed map[string]share.Remote) error {
-	for _, repo := range r.held {
-		remote, isListed := listed[repo.Identity]
-		if !listing.Covers(repo.Head.Listing) || isListed && !r.skips(remote) {
-			continue
-		}
-		status := "removed: archived, or a fork"
-		if !isListed {
-			if still, err := group.Has(ctx, repo.Name); still || err != nil {
-				r.log.gap(repo.Label, fmt.Sprint("is missing from the listing, and was kept: ", cmp.Or(err, errors.New("the forge still has it"))), false)
-				continue
-			}
-			status = "removed: deleted or renamed"
-		}
-		if r.DryRun {
-			status = "would be " + status
-		} else if err := r.Store.Depart(ctx, repo, r.Now); err != nil {
-			return err
-		}
-		r.log.add(outcomeOf(repo, status))
+	if ctx.Err() != nil || r.DryRun || len(listing.Remotes) == 0 {
+		return ctx.Err()
+	}
+	if err != nil || listing.Doubt != "" {
+		return r.Store.PutAbsences(ctx, r.absence(listing.Key, group.Name(), "", share.PartlyListed))
+	}
+	if partial, ok := r.held[listing.Key]; ok {
+		return r.Store.Depart(ctx, partial, r.Now)
 	}
 	return nil
 }

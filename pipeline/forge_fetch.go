@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/git"
 	"github.com/blastradius/blastradius/internal/share"
 	"github.com/blastradius/blastradius/internal/store"
 )
@@ -22,8 +23,8 @@ const fetchesAtOnce = 8
 // fetch returns an error only for the index's own faults. A remote's failure is its outcome, and its rows stay.
 func (r *forgeRun) fetch(ctx context.Context, remote listedRemote) (repositoryOutcome, error) {
 	held := r.held[remote.Key]
-	if _, ok := checkoutOf(held); ok {
-		return outcomeOf(held, keptCheckout), nil
+	if checkout, ok := checkoutOf(held); ok {
+		return r.compareCheckout(ctx, remote, held, checkout)
 	}
 	head := share.Head{
 		Identity: remote.Key, Name: remote.Name, ReadAt: r.Now, Live: true, Listing: cmp.Or(remote.listing, held.Head.Listing), Recipe: r.recipe(),
@@ -32,9 +33,9 @@ func (r *forgeRun) fetch(ctx context.Context, remote listedRemote) (repositoryOu
 	repo := store.Shared(head, "")
 	switch {
 	case errors.Is(err, share.ErrNoCommits):
-		return outcomeOf(repo, "skipped: "+err.Error()), nil
+		return outcomeOf(repo, "skipped: "+err.Error()), r.noteEmpty(ctx, repo, held)
 	case err != nil:
-		return failureOf(repo, "could not be fetched, so its rows are as before", err), ctx.Err()
+		return failureOf(repo, "could not be fetched, so its rows are as before", err), cmp.Or(ctx.Err(), r.noteUnfetched(ctx, held))
 	case r.DryRun:
 		return outcomeOf(repo, status), nil
 	case status == unchanged:
@@ -42,6 +43,46 @@ func (r *forgeRun) fetch(ctx context.Context, remote listedRemote) (repositoryOu
 	default:
 		return outcomeOf(repo, status), r.replace(ctx, repo, files)
 	}
+}
+
+// noteEmpty ends the record that a repository was never read: it has nothing to read.
+func (r *forgeRun) noteEmpty(ctx context.Context, repo, held store.Repository) error {
+	if held.ID != 0 {
+		return r.noteUnfetched(ctx, held)
+	}
+	repo.Head.Commit = ""
+	return r.depart(ctx, repo, r.Now)
+}
+
+// noteUnfetched marks the rows of a repository that could not be fetched again.
+func (r *forgeRun) noteUnfetched(ctx context.Context, held store.Repository) error {
+	if r.DryRun || !held.Head.HasFacts() || held.Head.IsUnpushed() || held.Head.Lapse.Cause == share.Unfetched {
+		return nil
+	}
+	held.Head.Lapse, held.Team = share.Lapse{Cause: share.Unfetched, Since: r.Now}, ""
+	return r.Store.Put(ctx, held)
+}
+
+// compareCheckout leaves a checkout's rows in place, and records what a later commit on the forge has that they lack.
+func (r *forgeRun) compareCheckout(ctx context.Context, remote listedRemote, held store.Repository, checkout git.Checkout) (repositoryOutcome, error) {
+	outcome := outcomeOf(held, keptCheckout)
+	if r.DryRun {
+		return outcome, nil
+	}
+	var head share.Head
+	var files []dep.File
+	var err error
+	head.Commit, err = r.Git.Head(ctx, remote.URL)
+	if err == nil && !checkout.Precedes(ctx, head.Commit, "HEAD") {
+		_, files, err = r.read(ctx, remote.URL, &head, held)
+	}
+	if errors.Is(err, share.ErrNoCommits) {
+		return outcome, nil
+	}
+	if err != nil {
+		return failureOf(held, "could not be fetched, so your checkout may be behind", err), ctx.Err()
+	}
+	return outcome, r.noteNewer(ctx, held, checkout, head, func() ([]dep.File, error) { return files, nil })
 }
 
 // read fills in the head's commit, and clones only if that has moved.

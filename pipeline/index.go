@@ -105,7 +105,7 @@ func (e Env) indexTree(ctx context.Context, tree load.Tree, request IndexRequest
 	if request.DryRun {
 		return report.Repositories{Repositories: []report.Repository{{Name: repo.Name, Folder: tree.Dir, Status: status}}}, nil
 	}
-	if err := e.save(ctx, repo, change); err != nil {
+	if _, err := e.save(ctx, repo, change); err != nil {
 		return report.Repositories{}, fmt.Errorf("indexing %s: %w", tree.Dir, err)
 	}
 	outcome, err := e.Store.Describe(ctx, repo.Identity)
@@ -115,15 +115,23 @@ func (e Env) indexTree(ctx context.Context, tree load.Tree, request IndexRequest
 	return outcome, err
 }
 
-func (e Env) save(ctx context.Context, repo store.Repository, change load.Change) error {
-	if len(change.Read)+len(change.Gone) == 0 && e.Now.Sub(repo.IndexedAt) < touchAfter {
-		return nil
+// save stores what changed in a whole checkout, and gives its row as it now is.
+func (e Env) save(ctx context.Context, repo store.Repository, change load.Change) (store.Repository, error) {
+	isChanged := len(change.Read)+len(change.Gone) > 0
+	isDue := isChanged || e.Now.Sub(repo.IndexedAt) >= touchAfter
+	// A commit or a merge can end a divergence and change no file.
+	if !isDue && repo.Divergence == (store.Divergence{}) {
+		return repo, nil
 	}
-	repo.IndexedAt = e.Now
-	if len(change.Read)+len(change.Gone) == 0 {
-		return e.Store.Put(ctx, repo)
+	divergence, err := e.divergenceAfter(ctx, repo, change)
+	if err != nil || !isDue && divergence == repo.Divergence {
+		return repo, err
 	}
-	return e.update(ctx, repo, change.Read, change.Gone)
+	repo.IndexedAt, repo.Divergence = e.Now, divergence
+	if !isChanged {
+		return repo, e.Store.Put(ctx, repo)
+	}
+	return repo, e.update(ctx, repo, change.Read, change.Gone)
 }
 
 // update replaces some of a repository's files in the index.

@@ -43,7 +43,10 @@ func (e Env) claim(ctx context.Context, tree load.Tree, dryRun bool) (store.Repo
 		case row.Folder == tree.Dir || holdsPrimacy(row, tree):
 			claimed = row
 		default:
-			claimed.ID = row.ID
+			claimed.ID, claimed.Divergence = row.ID, row.Divergence
+			if row.Head.HasFacts() && !row.Head.IsUnpushed() {
+				claimed.Divergence = store.Divergence{Newer: row.Head.Commit, NewerAt: row.Head.CommittedAt.Unix()}
+			}
 		}
 	}
 	return claimed, err

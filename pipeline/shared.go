@@ -15,6 +15,7 @@ import (
 // What a run did with a repository.
 const (
 	unchanged    = "unchanged"
+	neverRead    = "never read"
 	keptCheckout = "skipped: your checkout is indexed"
 )
 
@@ -33,13 +34,36 @@ func (e Env) recipe() share.Recipe {
 	return recipe
 }
 
+// byIdentity gives the indexed repositories, and those that are known of and were never read.
 func (e Env) byIdentity(ctx context.Context) (map[string]store.Repository, error) {
-	repos, err := e.Store.Repositories(ctx)
+	repos, reposErr := e.Store.Repositories(ctx)
+	unread, err := e.neverRead(ctx)
 	held := make(map[string]store.Repository, len(repos))
-	for _, repo := range repos {
+	for _, repo := range slices.Concat(unread, repos) {
 		held[repo.Identity] = repo
 	}
-	return held, err
+	return held, cmp.Or(reposErr, err)
+}
+
+func (e Env) neverRead(ctx context.Context) ([]store.Repository, error) {
+	absences, err := e.Store.Absences(ctx)
+	return slices.DeleteFunc(absences, func(repo store.Repository) bool { return repo.Head.IsGone() }), err
+}
+
+// put records the head of a repository with no checkout, whether or not it has rows.
+func (e Env) put(ctx context.Context, repo store.Repository) error {
+	if !repo.Head.HasFacts() {
+		return e.Store.PutAbsences(ctx, repo)
+	}
+	return e.Store.Put(ctx, repo)
+}
+
+// drop removes a repository from this index alone, whether or not it has rows.
+func (e Env) drop(ctx context.Context, repo store.Repository) error {
+	if repo.ID == 0 {
+		return e.Store.ForgetAbsence(ctx, repo.Identity)
+	}
+	return e.Store.Forget(ctx, repo.ID)
 }
 
 // replace makes the files all that the index holds of a repository.
@@ -52,6 +76,8 @@ type repositoryOutcome struct {
 	identity, name, status string
 	// failure says why it did nothing; empty when all went well.
 	failure string
+	// notice says why it chose to do nothing; empty for none.
+	notice string
 }
 
 func outcomeOf(repo store.Repository, status string) repositoryOutcome {
@@ -59,7 +85,7 @@ func outcomeOf(repo store.Repository, status string) repositoryOutcome {
 }
 
 func failureOf(repo store.Repository, what string, cause error) repositoryOutcome {
-	return repositoryOutcome{repo.Identity, repo.Label, "failed", fmt.Sprintf("%s: %v", what, cause)}
+	return repositoryOutcome{identity: repo.Identity, name: repo.Label, status: "failed", failure: fmt.Sprintf("%s: %v", what, cause)}
 }
 
 // outcomeLog gathers what a run did with many repositories.
@@ -73,6 +99,9 @@ func (l *outcomeLog) add(outcomes ...repositoryOutcome) {
 	for _, outcome := range outcomes {
 		if outcome.failure != "" {
 			l.gap(outcome.name, outcome.failure, true)
+		}
+		if outcome.notice != "" {
+			l.gap(outcome.name, outcome.notice, false)
 		}
 	}
 }

@@ -2,9 +2,11 @@ package pipeline
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/git"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/share"
@@ -48,7 +50,7 @@ func (e Env) pull(ctx context.Context, team Team) (log outcomeLog, err error) {
 	}
 	heads = slices.DeleteFunc(heads, func(head share.Held) bool {
 		return !git.IsHosted(head.Identity) || e.Config.Exclude.Repository(head.Identity, head.Name, "") ||
-			head.IsGone() && held[head.Identity].ID == 0
+			head.IsGone() && held[head.Identity].Identity == ""
 	})
 	outcomes, err := eachRepository(ctx, e, heads, func(head share.Held) string { return head.Name }, func(head share.Held) (repositoryOutcome, error) {
 		return e.pullOne(ctx, team, head.Head, held[head.Identity])
@@ -63,42 +65,92 @@ func (e Env) pull(ctx context.Context, team Team) (log outcomeLog, err error) {
 	for _, repo := range held {
 		if repo.Team == team.Name() && err == nil {
 			log.add(outcomeOf(repo, "removed"))
-			err = e.Store.Forget(ctx, repo.ID)
+			err = e.drop(ctx, repo)
 		}
 	}
 	return log, err
 }
 
 func (e Env) pullOne(ctx context.Context, team Team, head share.Head, held store.Repository) (repositoryOutcome, error) {
+	if checkout, ok := checkoutOf(held); ok {
+		return e.pullBesideCheckout(ctx, team, head, held, checkout)
+	}
 	// A row that came from this team follows it, whatever the dates say: the team has already chosen the newer.
-	follows := held.Team == team.Name() && (head.Commit != held.Head.Commit || head.Recipe != held.Head.Recipe)
-	switch _, isCheckedOut := checkoutOf(held); {
-	case isCheckedOut:
-		return outcomeOf(held, keptCheckout), nil
-	case held.Head.Commit == "" || follows || head.Supersedes(held.Head):
+	follows := held.Team == team.Name()
+	switch {
+	case !head.HasFacts() && !head.IsGone():
+		if held.ID != 0 {
+			return outcomeOf(held, "skipped: yours is newer"), nil
+		}
+		repo := store.Shared(head, team.Name())
+		return outcomeOf(repo, neverRead), e.put(ctx, repo)
+	case held.Identity == "" || held.Folder != "" || head.Supersedes(held.Head, e.Now):
+		return e.take(ctx, team, head.Identity, held)
+	case follows && (head.Commit != held.Head.Commit || head.Recipe != held.Head.Recipe || head.IsGone()):
 		return e.take(ctx, team, head.Identity, held)
 	case head.Commit != held.Head.Commit:
 		return outcomeOf(held, "skipped: yours is newer"), nil
+	case follows && (!head.ReadAt.Equal(held.Head.ReadAt) || head.Lapse.Cause != held.Head.Lapse.Cause):
+		return outcomeOf(held, unchanged), e.put(ctx, store.Shared(head, held.Team))
 	}
-	if renewed, ok := head.Renews(held.Head); ok {
-		return outcomeOf(held, unchanged), e.Store.Put(ctx, store.Shared(renewed, held.Team))
+	if renewed, ok := head.Renews(held.Head, e.Now); ok {
+		return outcomeOf(held, unchanged), e.put(ctx, store.Shared(renewed, held.Team))
 	}
 	return outcomeOf(held, unchanged), nil
 }
 
-func (e Env) take(ctx context.Context, team Team, identity string, held store.Repository) (repositoryOutcome, error) {
-	theirs, snapshot, err := team.Get(ctx, identity)
-	if err != nil {
-		return repositoryOutcome{}, err
+// pullBesideCheckout leaves a checkout's rows in place, and records what a newer snapshot has that they lack.
+func (e Env) pullBesideCheckout(ctx context.Context, team Team, head share.Head, held store.Repository, checkout git.Checkout) (repositoryOutcome, error) {
+	err := e.noteNewer(ctx, held, checkout, head, func() ([]dep.File, error) {
+		_, files, err := download(ctx, team, head.Identity)
+		files, _ = e.withoutExcluded(files)
+		return files, err
+	})
+	if errors.Is(err, errDamaged) {
+		return failureOf(held, "your checkout may be behind", err), nil
 	}
-	repo := store.Shared(theirs.Head, team.Name())
-	if theirs.IsGone() {
-		return outcomeOf(repo, "removed"), e.Store.Forget(ctx, held.ID)
+	return outcomeOf(held, keptCheckout), err
+}
+
+var errDamaged = errors.New("the team's snapshot cannot be read")
+
+// download gives no files for a head without facts.
+func download(ctx context.Context, team Team, identity string) (share.Head, []dep.File, error) {
+	theirs, snapshot, err := team.Get(ctx, identity)
+	if err != nil || !theirs.HasFacts() {
+		return theirs.Head, nil, err
 	}
 	files, err := share.Unpack(snapshot)
 	if err != nil {
-		return failureOf(repo, "its snapshot cannot be read, so its rows are as before", err), nil
+		return theirs.Head, nil, fmt.Errorf("%w: %w", errDamaged, err)
+	}
+	return theirs.Head, files, nil
+}
+
+func (e Env) take(ctx context.Context, team Team, identity string, held store.Repository) (repositoryOutcome, error) {
+	head, files, err := download(ctx, team, identity)
+	repo := store.Shared(head, team.Name())
+	switch {
+	case errors.Is(err, errDamaged):
+		return failureOf(repo, "its rows are as before", err), e.noteDamaged(ctx, repo, held)
+	case err != nil:
+		return repositoryOutcome{}, err
+	case !head.HasFacts():
+		return outcomeOf(repo, "removed"), e.drop(ctx, held)
 	}
 	files, _ = e.withoutExcluded(files)
 	return outcomeOf(repo, addedOrUpdated(held.ID != 0)), e.replace(ctx, repo, files)
+}
+
+// noteDamaged lets later answers name a repository whose snapshot could not be taken.
+func (e Env) noteDamaged(ctx context.Context, repo, held store.Repository) error {
+	if held.ID == 0 {
+		held = repo
+		held.Head.Commit = ""
+	}
+	if held.Folder != "" || held.Head.Lapse.Cause != "" && held.ID != 0 {
+		return nil
+	}
+	held.Head.Lapse = share.Lapse{Cause: share.Unfetched, Since: e.Now}
+	return e.put(ctx, held)
 }

@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/internal/share"
 	"github.com/blastradius/blastradius/internal/store"
 	"github.com/blastradius/blastradius/stages/deps/load"
 )
@@ -30,10 +32,7 @@ func Resolve(ctx context.Context, env Env, names []string) (report.Repositories,
 			continue
 		}
 		if _, err := os.Stat(repo.Folder); err != nil {
-			gaps = append(gaps, report.Gap{
-				At:     report.Location{Repository: repo.Label},
-				Reason: fmt.Sprintf("%s is gone, so its rows are as before: index its new folder, or `forget` it", repo.Folder),
-			})
+			gaps = append(gaps, checkoutGone(repo).gap())
 			continue
 		}
 		tree, _ := env.loader().Walk(ctx, repo.Folder)
@@ -47,22 +46,52 @@ func Resolve(ctx context.Context, env Env, names []string) (report.Repositories,
 	return result, err
 }
 
-// Forget drops the named repositories from the index.
+// Repositories lists what the index holds, and each repository whose rows are in doubt.
+func Repositories(ctx context.Context, env Env) (report.Repositories, error) {
+	result, describeErr := env.Store.Describe(ctx, "")
+	doubts, err := env.doubts(ctx)
+	for _, doubt := range doubts {
+		gap := doubt.gap()
+		gap.Decisive = false // A list of repositories gives no verdict on them.
+		result.Gaps = append(result.Gaps, gap)
+	}
+	return result, errors.Join(describeErr, err)
+}
+
+// Forget drops the named repositories from the index. The next push tells the team of those that were missing or never read.
 func Forget(ctx context.Context, env Env, names []string) (report.Repositories, error) {
-	repos, err := env.named(ctx, names)
+	held, err := env.byIdentity(ctx)
+	if err != nil {
+		return report.Repositories{}, err
+	}
+	repos, err := pickNamed(slices.Collect(maps.Values(held)), names)
 	var result report.Repositories
 	for _, repo := range repos {
-		err = errors.Join(err, env.Store.Forget(ctx, repo.ID))
+		if repo.ID == 0 || repo.Head.Lapse.Cause == share.Missing {
+			err = errors.Join(err, env.Store.Depart(ctx, repo, repo.Head.Lapse.Since))
+		} else {
+			err = errors.Join(err, env.Store.Forget(ctx, repo.ID))
+		}
 		result.Repositories = append(result.Repositories, report.Repository{Name: repo.Label, Folder: repo.Folder, Status: "forgotten"})
 	}
 	return result, err
 }
 
-// named finds repositories by name, identity or folder. With no names it gives all.
 func (e Env) named(ctx context.Context, names []string) ([]store.Repository, error) {
 	all, err := e.indexed(ctx)
-	if err != nil || len(names) == 0 {
-		return all, err
+	if err != nil {
+		return nil, err
+	}
+	return pickNamed(all, names)
+}
+
+// pickNamed finds repositories by name, identity or folder. With no names it gives all.
+func pickNamed(all []store.Repository, names []string) ([]store.Repository, error) {
+	if len(all) == 0 {
+		return nil, ErrEmptyIndex
+	}
+	if len(names) == 0 {
+		return all, nil
 	}
 	var found []store.Repository
 	for _, name := range names {

@@ -144,12 +144,15 @@ func (v *Visit) store(ctx context.Context, change load.Change, whole bool) {
 	var err error
 	repo := v.Repository
 	if whole {
-		err = v.env.save(ctx, repo, change)
+		repo, err = v.env.save(ctx, repo, change)
 	} else if len(change.Read)+len(change.Gone) > 0 {
 		// Reading a part makes the whole no younger.
 		repo.IndexedAt = time.Unix(max(repo.IndexedAt.Unix(), 0), 0)
-		err = v.env.update(ctx, repo, change.Read, change.Gone)
+		if repo.Divergence, err = v.env.divergenceAfter(ctx, repo, change); err == nil {
+			err = v.env.update(ctx, repo, change.Read, change.Gone)
+		}
 	}
+	v.Repository.Divergence = repo.Divergence
 	if err == nil && repo.ID == 0 {
 		var rows []store.Repository
 		if rows, err = v.env.Store.RepositoriesAt(ctx, repo.Identity, ""); len(rows) > 0 {

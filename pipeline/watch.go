@@ -83,7 +83,9 @@ func (e Env) newsOf(ctx context.Context, result report.Report) (news, error) {
 		n.ids[repo.Label] = repo.ID
 	}
 	n.findings = result.Findings
-	n.partial = slices.ContainsFunc(result.Gaps, func(gap report.Gap) bool { return gap.Decisive && gap.At.Repository == "" })
+	n.partial = slices.ContainsFunc(result.Gaps, func(gap report.Gap) bool {
+		return gap.Decisive && gap.At.Repository == "" && gap.Kind != report.GapStale
+	})
 	return n, errors.Join(reposErr, err)
 }
 

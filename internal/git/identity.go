@@ -52,8 +52,7 @@ func (c Checkout) identity(hops int) Identity {
 		home = strings.TrimSuffix(c.CommonDir, string(filepath.Separator)+".git")
 	}
 	id := FolderIdentity(home)
-	origin, first := c.remoteURL("origin")
-	remote := cmp.Or(origin, first)
+	remote := c.mainRemote().url
 	if host, path, ok := SplitRemote(remote); ok {
 		id = hostedIdentity(host, path)
 	} else if remote != "" && hops > 0 {
@@ -78,19 +77,24 @@ func localIdentity(dir string, hops int) Identity {
 
 // Upstream identifies the repository that a fork was made from, by the remote that is customarily called so.
 func (c Checkout) Upstream() (Identity, bool) {
-	remote, _ := c.remoteURL("upstream")
-	host, path, ok := SplitRemote(remote)
+	named, _ := c.remotes("upstream")
+	host, path, ok := SplitRemote(named.url)
 	upstream := hostedIdentity(host, path)
 	return upstream, ok && upstream.Key != c.Identity().Key
 }
 
-// remoteURL gives the address of the remote with this name, and that of the first remote.
-func (c Checkout) remoteURL(name string) (named, first string) {
+type namedRemote struct{ name, url string }
+
+// mainRemote is origin, else the first remote.
+func (c Checkout) mainRemote() namedRemote { return cmp.Or(c.remotes("origin")) }
+
+// remotes gives the remote with this name, and the first remote.
+func (c Checkout) remotes(name string) (named, first namedRemote) {
 	visit := func(section, remote, key, value string, _ bool) error {
-		if strings.EqualFold(section, "remote") && strings.EqualFold(key, "url") {
-			first = cmp.Or(first, value)
+		if strings.EqualFold(section, "remote") && strings.EqualFold(key, "url") && value != "" {
+			first = cmp.Or(first, namedRemote{remote, value})
 			if remote == name {
-				named = cmp.Or(named, value)
+				named = cmp.Or(named, namedRemote{remote, value})
 			}
 		}
 		return nil

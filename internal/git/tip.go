@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -15,19 +17,55 @@ type Tip struct {
 	CommittedAt time.Time
 	// HeardAt is when the clone last had word of the branch.
 	HeardAt time.Time
+	// Local says that the remote is not known to have the commit.
+	Local bool
 }
 
 // DefaultTip finds the default branch as the remote was last seen to have it, so that no unpushed commit counts.
-// A checkout that has never fetched one has its own main or master.
+// A checkout that has never fetched one has its own main or master, which is Local. So is any branch of a clone of a folder.
 func (c Checkout) DefaultTip(ctx context.Context) (Tip, error) {
-	for _, ref := range []string{
-		"refs/remotes/origin/HEAD", "refs/remotes/origin/main", "refs/remotes/origin/master", "refs/heads/main", "refs/heads/master",
-	} {
+	tracking, isHosted := c.trackingRefs()
+	for _, ref := range append(tracking, "refs/heads/main", "refs/heads/master") {
 		if tip, err := c.Tip(ctx, ref); err == nil || ctx.Err() != nil {
+			tip.Local = !isHosted || !slices.Contains(tracking, ref)
 			return tip, err
 		}
 	}
 	return Tip{}, errors.New("its default branch is not known: run `git remote set-head origin --auto` there")
+}
+
+// DefaultEntries lists the files of the remote's default branch as it was last fetched, or without one those of HEAD.
+func (c Checkout) DefaultEntries(ctx context.Context) ([]Entry, error) {
+	tracking, _ := c.trackingRefs()
+	for _, ref := range tracking {
+		if !c.mayHave(ref) {
+			continue
+		}
+		if entries, err := c.Entries(ctx, ref); err == nil {
+			return entries, nil
+		}
+	}
+	return c.Entries(ctx, "HEAD")
+}
+
+// mayHave spares a process for a ref that is certainly absent.
+func (c Checkout) mayHave(ref string) bool {
+	for _, path := range []string{ref, "packed-refs", "reftable"} {
+		if _, err := os.Stat(filepath.Join(c.CommonDir, path)); err == nil {
+			return true
+		}
+	}
+	return false
+}
+
+// trackingRefs lists the refs that may track the default branch of the remote that identifies the checkout, best first.
+func (c Checkout) trackingRefs() (refs []string, isHosted bool) {
+	remote := c.mainRemote()
+	_, _, isHosted = SplitRemote(remote.url)
+	for _, branch := range []string{"HEAD", "main", "master"} {
+		refs = append(refs, "refs/remotes/"+remote.name+"/"+branch)
+	}
+	return refs, isHosted
 }
 
 // Tip describes the commit that a ref names.
@@ -39,12 +77,20 @@ func (c Checkout) Tip(ctx context.Context, ref string) (tip Tip, err error) {
 	var seconds int64
 	_, err = fmt.Sscan(strings.TrimSpace(out), &seconds, &tip.Commit)
 	tip.CommittedAt = time.Unix(seconds, 0)
-	tip.HeardAt = slices.MaxFunc([]time.Time{tip.CommittedAt, c.HeardAt(ref)}, time.Time.Compare)
+	tip.HeardAt = c.HeardAt(ref)
+	if tip.HeardAt.IsZero() {
+		tip.HeardAt = tip.CommittedAt
+	}
 	return tip, err
 }
 
 // Precedes reports whether this clone shows one commit to be an ancestor of another.
 func (c Checkout) Precedes(ctx context.Context, earlier, later string) bool {
-	_, err := c.run(ctx, "merge-base", "--is-ancestor", "--end-of-options", earlier, later)
-	return err == nil
+	if _, err := c.run(ctx, "merge-base", "--is-ancestor", "--end-of-options", earlier, later); err == nil {
+		return true
+	}
+	// A shallow clone lacks a commit's parents, but the commit still names them.
+	commit, _ := c.run(ctx, "cat-file", "--end-of-options", "commit", later)
+	header, _, _ := strings.Cut(commit, "\n\n")
+	return strings.Contains(header, "\nparent "+earlier+"\n")
 }

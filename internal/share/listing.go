@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"strings"
+	"time"
 
 	"github.com/blastradius/blastradius/internal/git"
 )
@@ -25,6 +26,8 @@ type Listing struct {
 	Remotes []Remote
 	// Doubt says why some may be missing; empty for a complete listing.
 	Doubt string
+	// At is the time by the forge's clock; zero if it gave none.
+	At time.Time
 }
 
 // PublicOnly marks the key of a listing that cannot show private repositories.

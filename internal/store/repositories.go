@@ -25,6 +25,19 @@ type Repository struct {
 	// Head and Team are set only where there is no Folder.
 	Head share.Head
 	Team string
+	// Divergence is set only where there is a Folder.
+	Divergence Divergence
+}
+
+// Divergence is how a checkout's rows differ from what others know of the repository.
+type Divergence struct {
+	// Edited says that the dependency files on disk are not those of the default branch.
+	Edited bool
+	// Newer is a commit that the team or the forge has and the checkout lacks, made at NewerAt in Unix seconds; empty for none.
+	Newer   string
+	NewerAt int64
+	// Hidden lists the types of the pins that Newer has and the rows lack, separated by spaces.
+	Hidden string
 }
 
 const label = `CASE WHEN EXISTS (SELECT 1 FROM repositories twin WHERE twin.name = r.name AND twin.id <> r.id)
@@ -32,16 +45,18 @@ const label = `CASE WHEN EXISTS (SELECT 1 FROM repositories twin WHERE twin.name
 
 func (s *Store) repositories(ctx context.Context, where string, args ...any) ([]Repository, error) {
 	return collect(ctx, s.db, func(rows *sql.Rows, r *Repository) error {
-		var indexedAt, committedAt int64
-		h := &r.Head
+		var indexedAt, committedAt, lapsedAt int64
+		h, d := &r.Head, &r.Divergence
 		err := rows.Scan(&r.ID, &r.Identity, &r.Name, &r.Label, &r.Folder, &indexedAt, &r.Revision,
-			&h.Commit, &committedAt, &h.Live, &h.Listing, &h.Readers, &h.Filter, &r.Team)
+			&h.Commit, &committedAt, &h.Live, &h.Listing, &h.Readers, &h.Filter, &r.Team,
+			&h.Lapse.Cause, &lapsedAt, &d.Edited, &d.Newer, &d.NewerAt, &d.Hidden)
+		h.Lapse.Since = lapseTime(lapsedAt)
 		if r.IndexedAt = time.UnixMicro(indexedAt); r.Folder == "" {
 			h.Identity, h.Name, h.CommittedAt, h.ReadAt = r.Identity, r.Name, time.Unix(committedAt, 0), r.IndexedAt
 		}
 		return err
 	}, `SELECT r.id, r.identity, r.name, `+label+` AS label, r.folder, r.indexed_at, r.revision,
-			commit_id, committed_at, live, listing, readers, exclusions, team
+			commit_id, committed_at, live, listing, readers, exclusions, team, lapse, lapsed_at, edited, newer_commit, newer_at, hidden_types
 		FROM repositories r WHERE `+where+` ORDER BY label`, args...)
 }
 
@@ -63,6 +78,16 @@ func (s *Store) RepositoriesByID(ctx context.Context, ids []int64) ([]Repository
 // RepositoriesIn lists those last indexed from any of the folders.
 func (s *Store) RepositoriesIn(ctx context.Context, folders []string) ([]Repository, error) {
 	return s.repositories(ctx, "r.folder IN (SELECT value FROM json_each(?))", jsonList(folders))
+}
+
+// RepositoriesInDoubt lists those with a lapse, a divergence that matters, or exclusions applied.
+func (s *Store) RepositoriesInDoubt(ctx context.Context) ([]Repository, error) {
+	return s.repositories(ctx, "lapse <> '' OR edited OR hidden_types <> '' OR exclusions <> ''")
+}
+
+// Folders lists the primary checkouts.
+func (s *Store) Folders(ctx context.Context) ([]string, error) {
+	return collect(ctx, s.db, column[string], "SELECT folder FROM repositories WHERE folder > ''")
 }
 
 // Put records a repository whose files have not changed.

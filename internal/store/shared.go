@@ -13,29 +13,58 @@ func Shared(head share.Head, team string) Repository {
 	return Repository{Identity: head.Identity, Name: head.Name, Label: head.Name, IndexedAt: head.ReadAt, Head: head, Team: team}
 }
 
-// Depart forgets a repository that has left its forge, and keeps word of that for the team.
-func (s *Store) Depart(ctx context.Context, repo Repository, now time.Time) error {
+// Depart forgets a repository that left its forge at some time, and keeps word of that for the team.
+func (s *Store) Depart(ctx context.Context, repo Repository, at time.Time) error {
 	return s.write(ctx, func(tx *sql.Tx) error {
-		if err := forget(ctx, tx, repo.ID); err != nil {
-			return err
+		if repo.ID != 0 {
+			if err := forget(ctx, tx, repo.ID); err != nil {
+				return err
+			}
 		}
-		_, err := tx.ExecContext(ctx, "INSERT OR REPLACE INTO departures VALUES (?, ?, ?)", repo.Identity, repo.Name, now.UnixMicro())
-		return err
+		return putAbsences(ctx, tx, []Repository{Shared(repo.Head.Departure(at), "")})
 	})
 }
 
-// Departures lists the repositories that left their forge and have not come back.
-func (s *Store) Departures(ctx context.Context) ([]share.Head, error) {
-	return collect(ctx, s.db, func(rows *sql.Rows, head *share.Head) error {
-		var leftAt int64
-		err := rows.Scan(&head.Identity, &head.Name, &leftAt)
-		head.CommittedAt, head.ReadAt, head.Live = time.UnixMicro(leftAt), time.UnixMicro(leftAt), true
+// Absences lists the repositories that have no rows, and so no ID: those never read, and those that have left their forge.
+func (s *Store) Absences(ctx context.Context) ([]Repository, error) {
+	return collect(ctx, s.db, func(rows *sql.Rows, repo *Repository) error {
+		var head share.Head
+		var team string
+		var readAt, lapsedAt int64
+		err := rows.Scan(&head.Identity, &head.Name, &readAt, &head.Live, &head.Listing, &team, &head.Lapse.Cause, &lapsedAt)
+		head.CommittedAt, head.ReadAt, head.Lapse.Since = time.UnixMicro(readAt), time.UnixMicro(readAt), lapseTime(lapsedAt)
+		*repo = Shared(head, team)
 		return err
-	}, "SELECT identity, name, left_at FROM departures WHERE identity NOT IN (SELECT identity FROM repositories)")
+	}, "SELECT "+absenceColumns+" FROM absences ORDER BY name")
 }
 
-// ForgetDeparture drops the word that a repository has left.
-func (s *Store) ForgetDeparture(ctx context.Context, identity string) error {
-	_, err := s.db.ExecContext(ctx, "DELETE FROM departures WHERE identity = ?", identity)
+const absenceColumns = "identity, name, read_at, live, listing, team, lapse, lapsed_at"
+
+// PutAbsences records repositories that have no rows. A record ends when the repository gets some.
+func (s *Store) PutAbsences(ctx context.Context, repos ...Repository) error {
+	return s.write(ctx, func(tx *sql.Tx) error { return putAbsences(ctx, tx, repos) })
+}
+
+func putAbsences(ctx context.Context, tx *sql.Tx, repos []Repository) error {
+	const insert = "INSERT OR REPLACE INTO absences (" + absenceColumns + `) SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8
+		WHERE NOT EXISTS (SELECT 1 FROM repositories WHERE identity = ?1)`
+	return execEach(ctx, tx, insert, repos, func(_ int, repo Repository) []any {
+		h := repo.Head
+		return []any{h.Identity, h.Name, h.ReadAt.UnixMicro(), h.Live, h.Listing, repo.Team, h.Lapse.Cause, lapseMicros(h.Lapse)}
+	})
+}
+
+// ForgetAbsence drops the record of a repository that has no rows.
+func (s *Store) ForgetAbsence(ctx context.Context, identity string) error {
+	_, err := s.db.ExecContext(ctx, "DELETE FROM absences WHERE identity = ?", identity)
 	return err
+}
+
+func lapseMicros(lapse share.Lapse) int64 { return max(lapse.Since.UnixMicro(), 0) }
+
+func lapseTime(micros int64) time.Time {
+	if micros == 0 {
+		return time.Time{}
+	}
+	return time.UnixMicro(micros)
 }

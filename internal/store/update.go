@@ -48,11 +48,14 @@ func (s *Store) Replace(ctx context.Context, repo Repository, files []dep.File, 
 }
 
 func upsertRepository(ctx context.Context, db querier, repo Repository) (id int64, err error) {
-	const columns, values = "name, folder, indexed_at, commit_id, committed_at, live, listing, readers, exclusions, team", "?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11"
-	h := repo.Head
+	const columns = `name, folder, indexed_at, commit_id, committed_at, live, listing, readers, exclusions, team,
+		lapse, lapsed_at, edited, newer_commit, newer_at, hidden_types`
+	const values = "?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17"
+	h, d := repo.Head, repo.Divergence
 	err = db.QueryRowContext(ctx, `INSERT INTO repositories (identity, `+columns+`) VALUES (?1, `+values+`)
 		ON CONFLICT (identity) DO UPDATE SET (`+columns+`) = (`+values+`) RETURNING id`,
 		repo.Identity, repo.Name, repo.Folder, repo.IndexedAt.UnixMicro(), h.Commit, max(h.CommittedAt.Unix(), 0), h.Live, h.Listing, h.Readers, h.Filter, repo.Team,
+		h.Lapse.Cause, lapseMicros(h.Lapse), d.Edited, d.Newer, d.NewerAt, d.Hidden,
 	).Scan(&id)
 	return id, err
 }

@@ -32,6 +32,8 @@ const (
 	allOnOne     = "acme/a=1 acme/b=1 acme/c=1"
 )
 
+func missingToday() string { return "missing since " + time.Now().UTC().Format(time.DateOnly) }
+
 func TestAnOrganisationIsFollowedAsItChanges(t *testing.T) {
 	forge, u := organisation(t)
 	forge.Change(forge.Projects[0], forgetest.Hide)
@@ -55,7 +57,8 @@ func TestAnOrganisationIsFollowedAsItChanges(t *testing.T) {
 	forge.Change(forge.Projects[0], forgetest.Archive)
 	forge.Delete("acme/c")
 	forge.Add("acme/d", redis("3"))
-	u.did(0, "acme/a=removed: archived, or a fork acme/b=unchanged acme/c=removed: deleted or renamed acme/d=added", "index", "--github", "acme")
+	u.did(0, "acme/a="+missingToday()+" acme/b=unchanged acme/c="+missingToday()+" acme/d=added", "index", "--github", "acme")
+	u.run(0, "forget", "acme/c")
 	u.run(0, "index", "--github", "acme", "--archived", "--forks")
 	u.hasRedis("acme/a=1 acme/b=2 acme/d=3 acme/fork=0 acme/old=0")
 	if left, _ := filepath.Glob(filepath.Join(u.home, "blastradius-clone-*")); len(left) > 0 {
@@ -71,7 +74,7 @@ func TestAGitLabGroupTakesInItsSubgroups(t *testing.T) {
 	u.vars = append(u.vars, "GITLAB_HOST="+forge.URL)
 	u.did(0, allAdded+" acme/team/deep/d=unchanged", "index", "--gitlab", "acme")
 	forge.Delete("acme/team/deep/d")
-	u.did(0, allUnchanged+" acme/team/deep/d=removed: deleted or renamed", "index", "--gitlab", "acme")
+	u.did(0, allUnchanged+" acme/team/deep/d="+missingToday(), "index", "--gitlab", "acme")
 	u.says(u.run(2, "index", "--gitlab", "misspelt"), "it was not found", "GITLAB_TOKEN")
 }
 
@@ -229,14 +232,14 @@ func TestTheTokenGoesToItsOwnHostAlone(t *testing.T) {
 	other.says(string(stored), "acme/b", "!"+forgetest.Token)
 }
 
-func TestWhatIsExcludedOrCheckedOutIsNotFetched(t *testing.T) {
+func TestWhatIsExcludedIsNotFetchedAndACheckoutIsKept(t *testing.T) {
 	forge, u := organisation(t)
 	u.configure(`{"exclude": {"repositories": ["acme/a"]}}`)
 	checkout := forge.Projects[1]
 	checkout.Run("remote", "add", "origin", checkout.URL)
 	checkout.Write(redis("edited"))
 	u.did(0, "acme/b=added acme/b=skipped: your checkout is indexed acme/c=added", "index", checkout.Dir, "--github", "acme")
-	u.says(forge.Requests(), "/acme/c.git", "!/acme/a.git", "!/acme/b.git")
+	u.says(forge.Requests(), "/acme/c.git", "!/acme/a.git")
 	u.hasRedis("acme/b=edited acme/c=1")
 	u.says(u.run(0, "resolve"), "1 repository has no checkout")
 

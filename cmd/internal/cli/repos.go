@@ -17,7 +17,7 @@ func reposCommand(p Process) *cobra.Command {
 		Args:    cobra.NoArgs,
 	}
 	return reporting(p, cmd, func(ctx context.Context, env pipeline.Env, _ []string) (report.Repositories, error) {
-		return env.Store.Describe(ctx, "")
+		return pipeline.Repositories(ctx, env)
 	})
 }
 

@@ -12,21 +12,27 @@ import (
 )
 
 func teamCommand(p Process) *cobra.Command {
-	return group(&cobra.Command{
-		Use:     "team",
-		Short:   "Share an index through a file or PostgreSQL",
-		Example: "  blastradius team push team.db\n  blastradius team pull postgres://reader@db.example/blastradius",
-	}, reporting(p, &cobra.Command{
+	var applyExclusions bool
+	push := &cobra.Command{
 		Use:   "push TARGET",
 		Short: "Give the team each indexed repository's default branch",
 		Long: "TARGET is a file or a postgres:// URL. Uncommitted edits, local paths and excluded names are never pushed,\n" +
 			"and an older snapshot never replaces a newer one.",
 		Example: "  blastradius team push team.db\n  blastradius team push postgres://writer@db.example/blastradius",
 		Args:    cobra.ExactArgs(1),
-	}, withTeam(true, pipeline.Push)), reporting(p, &cobra.Command{
+	}
+	push.Flags().BoolVar(&applyExclusions, "apply-exclusions", false, "push even where your exclusions remove names or paths that the team has")
+	reporting(p, push, withTeam(true, func(ctx context.Context, env pipeline.Env, index pipeline.Team) (report.Repositories, error) {
+		return pipeline.Push(ctx, env, pipeline.PushRequest{Team: index, ApplyExclusions: applyExclusions})
+	}))
+	return group(&cobra.Command{
+		Use:     "team",
+		Short:   "Share an index through a file or PostgreSQL",
+		Example: "  blastradius team push team.db\n  blastradius team pull postgres://reader@db.example/blastradius",
+	}, push, reporting(p, &cobra.Command{
 		Use:     "pull TARGET",
 		Short:   "Bring the team's repositories into your index",
-		Long:    "Downloads only what has changed. A checkout that you have indexed wins over the team's copy.",
+		Long:    "Downloads only what has changed. A checkout that you have indexed is kept, and is a gap if the team's copy is newer.",
 		Example: "  blastradius team pull team.db\n  blastradius team pull postgres://reader@db.example/blastradius",
 		Args:    cobra.ExactArgs(1),
 	}, withTeam(false, pipeline.Pull)))

@@ -179,7 +179,9 @@ func TestTheForgeDecidesWhatTheTeamHas(t *testing.T) {
 
 		forge.Projects[0].Run("reset", "--hard", "HEAD~")
 		forge.Delete("acme/c")
-		night("acme/a=pushed acme/b=unchanged acme/c=removed")
+		night("acme/a=pushed acme/b=unchanged acme/c=marked missing")
+		nightly.run(0, "forget", "acme/c")
+		nightly.did(0, "acme/a=unchanged acme/b=unchanged acme/c=removed", "team", "push", team.address)
 		laptop.did(0, "acme/c=skipped: the team's is newer", "team", "push", team.address)
 		reader.did(0, "acme/a=updated acme/b=unchanged acme/c=removed", "team", "pull", team.address)
 		reader.hasRedis("acme/a=1 acme/b=1")

@@ -87,6 +87,7 @@ func (g Group) follow(ctx context.Context, address string, listing *share.Listin
 		if err != nil {
 			return err
 		}
+		listing.At, _ = http.ParseTime(header.Get("Date"))
 		if len(projects) == 0 {
 			listing.Doubt = "a page of the listing was empty"
 		} else if strings.HasPrefix(header.Get("X-GitHub-SSO"), "partial-results") {
@@ -121,15 +122,18 @@ func nextPage(current string, header http.Header) string {
 	return next.String()
 }
 
-// Has asks after one repository that a listing lacks, since pages shift when a repository goes in the middle of one.
-// A renamed repository answers under its new name, and so is not had.
-func (g Group) Has(ctx context.Context, name string) (bool, error) {
+// Find asks after one repository that a listing lacks, since pages shift when a repository goes in the middle of one.
+// It gives the zero value if the forge denies having it. A renamed repository answers under its new identity.
+func (g Group) Find(ctx context.Context, name string) (share.Remote, error) {
 	// The address of a forge that is served under a path has that before each name.
 	name = strings.TrimPrefix(name, strings.TrimPrefix(strings.TrimSuffix(g.api.Path, "api/v4"), "/"))
 	var p project
 	_, err := g.get(ctx, g.api.String()+g.project(name), &p)
 	if errors.Is(err, errNotFound) {
-		return false, nil
+		return share.Remote{}, nil
 	}
-	return strings.EqualFold(p.name(), name), err
+	if err != nil {
+		return share.Remote{}, err
+	}
+	return p.remote()
 }

@@ -7,6 +7,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/blastradius/blastradius/internal/share"
@@ -106,13 +107,35 @@ func (x *Index) Get(ctx context.Context, identity string) (held share.Held, snap
 func scanHeld(scan func(...any) error, more ...any) (held share.Held, err error) {
 	var committedAt, readAt int64
 	var format int
+	var listing string
 	err = scan(append([]any{
-		&held.Identity, &held.Name, &held.Commit, &committedAt, &readAt, &held.Live, &held.Listing, &held.Readers, &held.Filter, &format, &held.Revision,
+		&held.Identity, &held.Name, &held.Commit, &committedAt, &readAt, &held.Live, &listing, &held.Readers, &held.Filter, &format, &held.Revision,
 	}, more...)...)
-	if held.CommittedAt, held.ReadAt = time.Unix(committedAt, 0), time.UnixMicro(readAt); format > share.Format {
+	held.CommittedAt, held.ReadAt = time.Unix(committedAt, 0), time.UnixMicro(readAt)
+	held.Listing, held.Lapse = splitListing(listing)
+	if format > share.Format {
 		return held, fmt.Errorf("a newer blastradius wrote it (format %d; this one reads up to %d): upgrade blastradius", format, share.Format)
 	}
 	return held, err
+}
+
+// joinListing puts a lapse on a second line of the listing column, as "CAUSE MICROSECONDS".
+// A column of its own would need ALTER TABLE, which the role that pushes may not run.
+func joinListing(head share.Head) string {
+	if head.Lapse.Cause == "" {
+		return head.Listing
+	}
+	return fmt.Sprintf("%s\n%s %d", head.Listing, head.Lapse.Cause, head.Lapse.Since.UnixMicro())
+}
+
+func splitListing(column string) (string, share.Lapse) {
+	listing, line, _ := strings.Cut(column, "\n")
+	var cause string
+	var since int64
+	if _, err := fmt.Sscan(line, &cause, &since); err != nil {
+		return listing, share.Lapse{}
+	}
+	return listing, share.Lapse{Cause: share.Cause(cause), Since: time.UnixMicro(since)}
 }
 
 // Put replaces the row that had this revision, or with 0 adds one. Otherwise it returns share.ErrOvertaken.
@@ -121,14 +144,14 @@ func (x *Index) Put(ctx context.Context, head share.Head, snapshot []byte, revis
 		ON CONFLICT (identity) DO UPDATE SET (name, commit_id, committed_at, read_at, live, listing, readers, exclusions, format, revision, snapshot)
 			= ($2, $3, $4, $5, $6, $7, $8, $9, $10, $11, excluded.snapshot)
 		WHERE `+table+`.revision = excluded.revision - 1`,
-		head.Identity, head.Name, head.Commit, head.CommittedAt.Unix(), head.ReadAt.UnixMicro(), head.Live, head.Listing, head.Readers, head.Filter,
+		head.Identity, head.Name, head.Commit, head.CommittedAt.Unix(), head.ReadAt.UnixMicro(), head.Live, joinListing(head), head.Readers, head.Filter,
 		share.Format, revision+1, snapshot)
 }
 
 // Renew is Put for a later look at the same commit, and leaves the snapshot where it is.
 func (x *Index) Renew(ctx context.Context, head share.Head, revision int64) error {
 	return x.write(ctx, "UPDATE "+table+" SET read_at = $1, live = $2, listing = $3, revision = revision + 1 WHERE identity = $4 AND revision = $5",
-		head.ReadAt.UnixMicro(), head.Live, head.Listing, head.Identity, revision)
+		head.ReadAt.UnixMicro(), head.Live, joinListing(head), head.Identity, revision)
 }
 
 func (x *Index) write(ctx context.Context, statement string, args ...any) error {

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/blastradius/blastradius/internal/git/gittest"
 )
@@ -42,6 +43,7 @@ type Server struct {
 
 	mu       sync.Mutex
 	requests []string
+	ahead    time.Duration
 	fault    func(http.ResponseWriter, *http.Request) bool
 }
 
@@ -110,6 +112,13 @@ func (s *Server) Delete(name string) {
 	s.Projects = slices.DeleteFunc(s.Projects, func(p *Project) bool { return p.Name == name })
 }
 
+// Advance moves the forge's clock forward.
+func (s *Server) Advance(by time.Duration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.ahead += by
+}
+
 // Fault is asked first about each request, and reports whether it has answered it; nil for none.
 func (s *Server) Fault(fault func(http.ResponseWriter, *http.Request) bool) {
 	s.mu.Lock()
@@ -124,4 +133,15 @@ func (s *Server) Requests() string {
 	seen := strings.Join(s.requests, "\n")
 	s.requests = nil
 	return seen
+}
+
+// Clone makes a checkout of a public project, over HTTP.
+func (s *Server) Clone(project *Project, options ...string) gittest.Repository {
+	s.t.Helper()
+	clone := gittest.New(s.t)
+	if err := os.RemoveAll(filepath.Join(clone.Dir, ".git")); err != nil {
+		s.t.Fatal(err)
+	}
+	clone.Run(slices.Concat([]string{"clone"}, options, []string{project.URL, "."})...)
+	return clone
 }

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"time"
 )
 
 func (s *Server) admit(next http.Handler) http.Handler {
@@ -13,6 +14,7 @@ func (s *Server) admit(next http.Handler) http.Handler {
 		s.mu.Lock()
 		s.requests = append(s.requests, fmt.Sprint(r.Method, " ", r.RequestURI, " ", r.Header.Get("Authorization")))
 		fault := s.fault
+		w.Header().Set("Date", time.Now().Add(s.ahead).UTC().Format(http.TimeFormat))
 		s.mu.Unlock()
 		switch {
 		case fault != nil && fault(w, r):
