@@ -1,9 +1,13 @@
 package cli
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"github.com/blastradius/blastradius/cmd/internal/mcp"
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/pipeline"
 )
 
 func mcpCommand(p Process) *cobra.Command {
@@ -13,7 +17,14 @@ func mcpCommand(p Process) *cobra.Command {
 		Example: "  claude mcp add --scope user blastradius -- blastradius mcp",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return mcp.Server{Version: Version, Open: p.openEnv}.Serve(cmd.Context(), p.Stdin, p.Stdout)
+			return p.mcpServer().Serve(cmd.Context(), p.Stdin, p.Stdout)
 		},
 	}
+}
+
+func (p Process) mcpServer() mcp.Server {
+	preview := func(ctx context.Context, line, dir string) (report.Preview, error) {
+		return p.preview(ctx, pipeline.CommandRequest{Line: line, Dir: dir})
+	}
+	return mcp.Server{Version: Version, Open: p.openEnv, Preview: preview}
 }

@@ -113,3 +113,16 @@ func TestTools(t *testing.T) {
 		}
 	}
 }
+
+func TestPreviewNeedsNeitherSettingsNorIndex(t *testing.T) {
+	for _, broken := range []string{"config.json", "index.db"} {
+		f := newFrontEnds(t)
+		if err := os.WriteFile(filepath.Join(f.dir, "home", broken), []byte(`{"guard": `), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		arguments := fmt.Sprintf(`{"command": "rm package.json", "cwd": %q}`, filepath.Join(f.dir, "code", "web"))
+		if text, failed := f.call("preview", arguments); failed || !strings.Contains(text, "package.json") {
+			t.Errorf("with a broken %s: %s", broken, text)
+		}
+	}
+}

@@ -6,8 +6,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-
-	"github.com/blastradius/blastradius/cmd/internal/mcp"
 )
 
 // pluginCommand is what the Claude Code plugin calls. It stands back where `install` has done the same wiring,
@@ -17,7 +15,7 @@ func pluginCommand(p Process) *cobra.Command {
 	cmd.AddCommand(&cobra.Command{
 		Use: "mcp", Short: "As `mcp`, but with no tools if Claude Code's settings start that too", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			server := mcp.Server{Version: Version, Open: p.openEnv}
+			server := p.mcpServer()
 			if m, err := p.machine(); err == nil && m.ServerInstalled() {
 				return server.ServeNothing(cmd.Context(), p.Stdin, p.Stdout)
 			}

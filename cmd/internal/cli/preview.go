@@ -11,7 +11,7 @@ import (
 )
 
 func previewCommand(p Process) *cobra.Command {
-	request := pipeline.CommandRequest{Getenv: p.Getenv, WithIndex: p.lendIndex}
+	var request pipeline.CommandRequest
 	cmd := &cobra.Command{
 		Use:     "preview [--cwd DIR] -- 'COMMAND'",
 		Short:   "Say what a shell command would destroy, without running it",
@@ -32,14 +32,20 @@ func previewCommand(p Process) *cobra.Command {
 		if request.Approve != "" && request.Session == "" {
 			return report.Preview{}, errors.New("--approve needs the --session that the tool call belongs to")
 		}
-		env, home, err := p.guardEnv()
-		if err != nil {
-			return report.Preview{}, err
-		}
-		request.Line, request.Home = args[0], home
-		if request.Dir, err = pipeline.WorkingFolder(request.Dir); err != nil {
-			return report.Preview{}, err
-		}
-		return pipeline.Preview(ctx, env, request)
+		request.Line = args[0]
+		return p.preview(ctx, request)
 	})
+}
+
+// preview completes a request from the process, for the command and the MCP tool alike.
+func (p Process) preview(ctx context.Context, request pipeline.CommandRequest) (report.Preview, error) {
+	env, home, err := p.guardEnv()
+	if err != nil {
+		return report.Preview{}, err
+	}
+	request.Home, request.Getenv, request.WithIndex = home, p.Getenv, p.lendIndex
+	if request.Dir, err = pipeline.WorkingFolder(request.Dir); err != nil {
+		return report.Preview{}, err
+	}
+	return pipeline.Preview(ctx, env, request)
 }

@@ -90,7 +90,7 @@ func (s Server) addRecord(server *sdk.Server) {
 	}
 	sdk.AddTool(server, &sdk.Tool{
 		Name:        "record_dependencies",
-		Annotations: &sdk.ToolAnnotations{DestructiveHint: new(false), IdempotentHint: true, OpenWorldHint: new(false)},
+		Annotations: &sdk.ToolAnnotations{DestructiveHint: new(true), IdempotentHint: true, OpenWorldHint: new(false)},
 		Description: "Record dependencies that the parsers could not resolve, or in files that they do not read. " +
 			"Each is checked against its file, and replaces what was recorded for that file before." + typeHelp(),
 	}, handler(s, func(ctx context.Context, env pipeline.Env, in input) (report.Document, error) {

@@ -23,6 +23,8 @@ type Server struct {
 	Version string
 	// Open gives an environment whose store the caller closes.
 	Open func(context.Context) (pipeline.Env, error)
+	// Preview needs neither readable settings nor an index, so it does not go through Open.
+	Preview func(ctx context.Context, line, dir string) (report.Preview, error)
 }
 
 // Serve speaks on the streams until the input ends.
@@ -31,14 +33,10 @@ func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	for _, add := range []func(*sdk.Server){s.addBlastRadius, s.addHygiene, s.addAlerts, s.addRecord, s.addImpact, s.addPreview} {
 		add(server)
 	}
-	return server.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: keptOpen{out}})
+	return server.Run(ctx, transport(in, out))
 }
 
-type keptOpen struct{ io.Writer }
-
-func (keptOpen) Close() error { return nil }
-
-// handler replies in text alone, because a client that gets structured content too shows its model only that.
+// handler runs a tool with the index open.
 func handler[In any](s Server, run func(context.Context, pipeline.Env, In) (report.Document, error)) sdk.ToolHandlerFor[In, any] {
 	return func(ctx context.Context, _ *sdk.CallToolRequest, input In) (*sdk.CallToolResult, any, error) {
 		env, err := s.Open(ctx)
@@ -46,12 +44,17 @@ func handler[In any](s Server, run func(context.Context, pipeline.Env, In) (repo
 			return nil, nil, err
 		}
 		doc, err := run(ctx, env, input)
-		if err := errors.Join(err, env.Store.Close()); err != nil {
-			return nil, nil, errors.New(report.Plain(err.Error()))
-		}
-		text, err := bounded(doc)
-		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}}, nil, err
+		return reply(doc, errors.Join(err, env.Store.Close()))
 	}
+}
+
+// reply is in text alone, because a client that gets structured content too shows its model only that.
+func reply(doc report.Document, err error) (*sdk.CallToolResult, any, error) {
+	if err != nil {
+		return nil, nil, errors.New(report.Plain(err.Error()))
+	}
+	text, err := bounded(doc)
+	return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}}, nil, err
 }
 
 func bounded(doc report.Document) (string, error) {

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -239,5 +240,21 @@ func TestThePluginHasTheEventsOfInstall(t *testing.T) {
 	}
 	if !maps.Equal(got, want) {
 		t.Errorf("the plugin has %v, and install %v", got, want)
+	}
+}
+
+func TestAwkwardPathsReachEveryHostUnchanged(t *testing.T) {
+	for _, folder := range awkwardFolders() {
+		m := newMachine(t, "BLASTRADIUS_HOME", folder)
+		m.Executable = filepath.Join(t.TempDir(), folder, name)
+		must(t, replaceFile(m.Executable, "#!/bin/sh\nprintf %s \"$0\"\n", 0o755))
+		for _, h := range m.hosts() {
+			must(t, m.Install(h.name))
+			got := installed(t, m, h)
+			ran, err := exec.Command("sh", "-c", got.hooks[0].command).Output()
+			if err != nil || string(ran) != m.Executable || got.server != (server{m.Executable, string(m.Home)}) {
+				t.Errorf("%s in %q: ran %q, %v; the server is %+v", h.name, folder, ran, err, got.server)
+			}
+		}
 	}
 }

@@ -48,14 +48,21 @@ func TestSystemdAcceptsTheUnit(t *testing.T) {
 	if _, err := exec.LookPath("systemd-analyze"); err != nil {
 		t.Skip("systemd-analyze is not on PATH")
 	}
-	dir := t.TempDir()
-	binary, unit := filepath.Join(dir, "a $b 100%", name), filepath.Join(dir, "blastradius.service")
-	must(t, replaceFile(binary, "#!/bin/sh\n", 0o755), replaceFile(unit, systemdUnit(binary, [][2]string{{"A", "\"b\" \\ %z\nc"}}), 0o644))
-	cmd := exec.Command("systemd-analyze", "verify", unit)
-	cmd.Env = append(os.Environ(), "HOME="+dir)
-	if out, err := cmd.CombinedOutput(); err != nil || strings.Contains(string(out), "blastradius.service") {
-		t.Errorf("%v\n%s", err, out)
+	for _, folder := range awkwardFolders() {
+		dir := t.TempDir()
+		binary, unit := filepath.Join(dir, folder, name), filepath.Join(dir, "blastradius.service")
+		definition := systemdUnit(binary, [][2]string{{"A", "\"b\" \\ %z\nc'"}})
+		must(t, replaceFile(binary, "#!/bin/sh\n", 0o755), replaceFile(unit, definition, 0o644))
+		cmd := exec.Command("systemd-analyze", "verify", unit)
+		cmd.Env = append(os.Environ(), "HOME="+dir)
+		if out, err := cmd.CombinedOutput(); err != nil || strings.Contains(string(out), "blastradius.service") {
+			t.Errorf("%s: %v\n%s", folder, err, out)
+		}
 	}
+}
+
+func awkwardFolders() []string {
+	return []string{"a $b 100%", "o'brien", `say "%h" \n ${HOME}`, "tab\tand `tick` [*?]"}
 }
 
 func TestLaunchdReadsPathsAsText(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"unicode"
 )
 
 func (m Machine) systemd() manager {
@@ -18,13 +19,24 @@ func (m Machine) systemd() manager {
 }
 
 func systemdUnit(binary string, environment [][2]string) string {
-	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "%", "%%", "\n", `\n`, "\r", `\r`).Replace
 	var unit strings.Builder
 	fmt.Fprintf(&unit, "[Unit]\nDescription=Announces new advisories for the repositories in the blastradius index\n\n")
-	// The colon keeps a dollar sign in the path from being read as a variable.
-	fmt.Fprintf(&unit, "[Service]\nExecStart=\":%s\" watch\nRestart=on-failure\nRestartSec=60\nNice=10\n", escape(binary))
+	fmt.Fprintf(&unit, "[Service]\nExecStart=%s\nRestart=on-failure\nRestartSec=60\nNice=10\n", systemdCommand(binary))
 	for _, pair := range environment {
-		fmt.Fprintf(&unit, "Environment=\"%s=%s\"\n", pair[0], escape(pair[1]))
+		fmt.Fprintf(&unit, "Environment=%s\n", systemdWord(pair[0]+"="+pair[1]))
 	}
 	return unit.String() + "\n[Install]\nWantedBy=default.target\n"
+}
+
+// systemdCommand starts with a colon, which keeps a dollar sign from being read as a variable. However it is escaped,
+// systemd refuses a program whose path has a quote, a backslash or a control character, so a shell starts such a one.
+func systemdCommand(binary string) string {
+	if strings.ContainsAny(binary, `'"\`) || strings.ContainsFunc(binary, unicode.IsControl) {
+		return `:/bin/sh -c 'exec "$0" watch' ` + systemdWord(binary)
+	}
+	return systemdWord(":"+binary) + " watch"
+}
+
+func systemdWord(text string) string {
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "%", "%%", "\n", `\n`, "\r", `\r`).Replace(text) + `"`
 }
