@@ -5,8 +5,8 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+	"strings"
 
-	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/pipeline"
 	"github.com/blastradius/blastradius/reporters"
@@ -17,13 +17,13 @@ const mostFiles = 3
 
 // injectBefore holds malware, and says what can be said before the tool runs.
 func (c *call) injectBefore(ctx context.Context) (answer, error) {
-	touches, installs := c.work()
+	touches, installs := c.work(ctx)
 	return c.eachOf(ctx, touches, c.fileBefore, installs, c.installBefore)
 }
 
 // injectAfter says what showed only once the tool had run, and keeps the index fresh.
 func (c *call) injectAfter(ctx context.Context) (answer, error) {
-	touches, installs := c.work()
+	touches, installs := c.work(ctx)
 	if c.host.speaksBefore && c.command != "" {
 		touches = slices.DeleteFunc(touches, func(t touch) bool { return !t.writes })
 	}
@@ -31,10 +31,11 @@ func (c *call) injectAfter(ctx context.Context) (answer, error) {
 }
 
 // work is the manifests that the tool touches, and the packages that it installs.
-func (c *call) work() ([]touch, []install) {
-	touches, installs := slices.Clone(c.touches), []install(nil)
+func (c *call) work(ctx context.Context) ([]touch, []pipeline.Install) {
+	touches, installs := slices.Clone(c.touches), []pipeline.Install(nil)
 	if c.command != "" {
-		touches, installs = shellWork(c.command, c.dir, c.env.UserFolder)
+		touches = shellTouches(c.command, c.dir, c.env.UserFolder)
+		installs = pipeline.Installs(ctx, c.env, c.command, c.dir)
 	}
 	touches = slices.DeleteFunc(touches, func(t touch) bool { return !pipeline.IsManifest(c.env, t.path) })
 	// Every edit is looked at, since any may add malware.
@@ -50,7 +51,7 @@ func (c *call) work() ([]touch, []install) {
 
 type visitor[T any] func(context.Context, *pipeline.Visit, T) (answer, error)
 
-func (c *call) eachOf(ctx context.Context, touches []touch, onFile visitor[touch], installs []install, onInstall visitor[install]) (answer, error) {
+func (c *call) eachOf(ctx context.Context, touches []touch, onFile visitor[touch], installs []pipeline.Install, onInstall visitor[pipeline.Install]) (answer, error) {
 	if len(touches)+len(installs) == 0 {
 		return answer{}, nil
 	}
@@ -61,13 +62,17 @@ func (c *call) eachOf(ctx context.Context, touches []touch, onFile visitor[touch
 			if err == nil {
 				more, err = work(visit)
 			}
-			said, failures = said.and(more), errors.Join(failures, err)
+			// Two commands of a line may install the same package.
+			if more.hold == "" || !strings.Contains(said.hold, more.hold) {
+				said = said.and(more)
+			}
+			failures = errors.Join(failures, err)
 		}
 		for _, t := range touches {
 			in(filepath.Dir(t.path), func(visit *pipeline.Visit) (answer, error) { return onFile(ctx, visit, t) })
 		}
 		for _, i := range installs {
-			in(i.dir, func(visit *pipeline.Visit) (answer, error) { return onInstall(ctx, visit, i) })
+			in(i.Dir, func(visit *pipeline.Visit) (answer, error) { return onInstall(ctx, visit, i) })
 		}
 		return said, failures
 	})
@@ -131,27 +136,3 @@ func (c *call) stateBefore(visit *pipeline.Visit, file string, t touch) (pipelin
 	return visit.State(file), nil
 }
 
-func (c *call) installBefore(ctx context.Context, visit *pipeline.Visit, i install) (answer, error) {
-	if len(i.packages) == 0 {
-		malware, err := visit.LockedMalware(ctx, i.kind)
-		return c.early(visit, report.Brief{Malware: malware}), err
-	}
-	before := visit.Installed(i.packages)
-	brief, err := visit.BriefInstall(ctx, i.packages, before)
-	if i.transient {
-		brief.Notices = nil
-	} else if !c.host.speaksBefore {
-		err = errors.Join(err, c.conversation.Leave(i.key(), before))
-	}
-	return c.early(visit, brief), err
-}
-
-func (c *call) installAfter(ctx context.Context, visit *pipeline.Visit, i install) (answer, error) {
-	if c.host.speaksBefore || i.transient || len(i.packages) == 0 {
-		return answer{}, nil
-	}
-	var before []dep.Reference
-	c.conversation.Take(i.key(), &before)
-	brief, err := visit.BriefInstall(ctx, i.packages, before)
-	return answer{context: c.tell(visit, brief)}, err
-}

@@ -1,45 +1,13 @@
 package hooks
 
 import (
-	"fmt"
 	"os"
 	"strings"
 	"testing"
-)
+	"testing/fstest"
 
-func TestInstallCommands(t *testing.T) {
-	for line, want := range map[string]string{
-		"npm i -D @types/node@^20 -w app left-pad":        "@types/node ^20, left-pad",
-		"CI=1 sudo pnpm --filter web add cache@npm:lru@7": "lru 7",
-		"yarn global add serve@14":                        "serve 14",
-		"npx -y cowsay@1.5.0 hello world":                 "cowsay 1.5.0",
-		"npm ci":                                          "all",
-		"npm install ./local ../pack.tgz acme/fork":       "none",
-		"npm run install-things":                          "none",
-		"echo npm install x":                              "none",
-		"python3 -m pip install 'Flask_Login[x]>=0.6' .":  "flask-login >=0.6",
-		"pip3.12 install -r requirements.txt":             "all",
-		"uv pip install --index-url http://i.example a":   "a",
-		"poetry add httpx@^0.27":                          "httpx ^0.27",
-		"go get -u golang.org/x/net@v0.17.0 ./...":        "golang.org/x/net v0.17.0",
-		"cargo add serde@1 --features derive":             "serde 1",
-	} {
-		got := "none"
-		_, installs := shellWork(line, "/work", "/home")
-		for _, found := range installs {
-			var named []string
-			for _, ref := range found.packages {
-				named = append(named, strings.TrimSpace(fmt.Sprint(ref.Name, " ", ref.Spec)))
-			}
-			if got = strings.Join(named, ", "); got == "" {
-				got = "all"
-			}
-		}
-		if got != want {
-			t.Errorf("%s: got %q, want %q", line, got, want)
-		}
-	}
-}
+	"github.com/blastradius/blastradius/pipeline"
+)
 
 func TestMalwareIsHeldWhateverTheSettings(t *testing.T) {
 	w := newWorld(t)
@@ -60,6 +28,37 @@ func TestMalwareIsHeldWhateverTheSettings(t *testing.T) {
 	for _, line := range []string{"npm install debug", "npm install debug@^4.3.0", "npm install debug@4.4.3", "npm ci", "pip install debug==4.4.2"} {
 		w.expect(w.shell(line).PermissionDecision)
 	}
+}
+
+func TestEveryWayToInstallAManifestIsHeld(t *testing.T) {
+	w := newWorld(t)
+	w.write("web/mono/package.json", `{"workspaces": ["packages/*"], "scripts": {"setup": "npm ci"}}`)
+	w.write("web/mono/packages/app/package.json", `{"name": "app", "dependencies": {"debug": "4.4.2"}}`)
+	w.write("web/clean/package.json", `{"name": "clean"}`)
+	for _, line := range []string{
+		"npm --prefix mono/packages/app install", "cd mono && yarn", "pnpm -C mono --filter app install", "cd mono && npm run setup",
+		"npm install ./mono/packages/app",
+	} {
+		if got := w.shell(line); got.PermissionDecision != "ask" || strings.Count(got.PermissionDecisionReason, "MAL-2025-46974") != 1 {
+			t.Errorf("%s: got %+v", line, got)
+		}
+	}
+	for _, line := range []string{"npm --prefix clean install", "cd mono && yarn --version", "cd mono && npm test"} {
+		w.expect(w.shell(line).PermissionDecision)
+	}
+}
+
+func TestRequirementsAreFollowedFromTheFileThatIsNamed(t *testing.T) {
+	w := newWorld(t)
+	malware := `{"id": "MAL-1", "modified": "2026-09-01T00:00:00Z", "affected": [{"package": {"ecosystem": "PyPI", "name": "evil"}, "versions": ["1.0"]}]}`
+	_, err := pipeline.ImportAdvisories(t.Context(), w.env(), fstest.MapFS{"PyPI/MAL-1.json": {Data: []byte(malware)}})
+	w.must(err)
+	w.write("web/deps.txt", "-r sub/requirements.txt")
+	w.write("web/sub/requirements.txt", "evil==1.0")
+	w.write("web/sub/requirements-safe.txt", "good==1.0")
+	w.expect(w.shell("pip install -r deps.txt").PermissionDecisionReason, "MAL-1")
+	w.expect(w.shell("uv pip sync sub/requirements.txt").PermissionDecisionReason, "MAL-1")
+	w.expect(w.shell("pip install -r sub/requirements-safe.txt").PermissionDecision)
 }
 
 func TestANameThatTheStoreLacksIsUnchecked(t *testing.T) {

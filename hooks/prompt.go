@@ -29,7 +29,7 @@ func (c *call) injectForPrompt(ctx context.Context) (answer, error) {
 			c.touches = append(c.touches, touch{path: c.absolute(name)})
 		}
 	}
-	touches, _ := c.work()
+	touches, _ := c.work(ctx)
 	attached, attachedErr := c.eachOf(ctx, touches, c.fileAfter, nil, nil)
 	return named.and(attached), errors.Join(err, attachedErr)
 }

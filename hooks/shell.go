@@ -8,8 +8,8 @@ import (
 	"github.com/blastradius/blastradius/internal/shell"
 )
 
-// shellWork finds the files that a line reads or edits, and the packages that it installs.
-func shellWork(line, dir, home string) (touches []touch, installs []install) {
+// shellTouches finds the files that a line reads or edits.
+func shellTouches(line, dir, home string) (touches []touch) {
 	add := func(path string, writes bool) {
 		if i := slices.IndexFunc(touches, func(t touch) bool { return t.path == path }); i >= 0 {
 			touches[i].writes = touches[i].writes || writes
@@ -24,9 +24,8 @@ func shellWork(line, dir, home string) (touches []touch, installs []install) {
 		for _, path := range slices.Concat(call.Reads, openedBy(call)) {
 			add(path, editsInPlace(call.Args))
 		}
-		installs = append(installs, installsOf(call)...)
 	}
-	return touches, installs
+	return touches
 }
 
 // openedBy lists the files that a program shows or edits. One that only names a file, as `git add` does, has none.

@@ -131,19 +131,6 @@ func pinsOf(refs []dep.Reference) []dep.Pin {
 	return pins
 }
 
-// LockedMalware is what installing the visited folder's dependencies of one type would bring in.
-func (v *Visit) LockedMalware(ctx context.Context, kind dep.Type) ([]report.Finding, error) {
-	s := v.subject()
-	pins := slices.DeleteFunc(slices.Clone(s.Pins), func(pin dep.Pin) bool {
-		return pin.Type != kind || !load.OnTheWay(cmp.Or(pin.Lockfile, pin.File), v.within)
-	})
-	evaluator, _, err := v.env.evaluator(ctx, []subject{s}, pinned(pins), false)
-	if err != nil {
-		return nil, err
-	}
-	return malwareIn(evaluator, s.Repository, pins), nil
-}
-
 // BriefMention is for a prompt with these words, in lower case, of which some may name this repository's artifacts.
 func (v *Visit) BriefMention(ctx context.Context, words map[string]bool) (report.Brief, error) {
 	return v.brief(ctx, v.subject().about("", func(ref dep.Reference) bool { return words[strings.ToLower(ref.Name)] }))

@@ -29,6 +29,12 @@ func Calls(line, dir, home string) []Call {
 	return calls
 }
 
+// Explore follows a line, and the scripts that it runs, whichever way their conditions go.
+func (l Line) Explore() {
+	l.observe, l.opensScripts = func(Call) {}, true
+	l.Follow()
+}
+
 // announce tells the observer of a call. Without arguments, it tells of redirections that no call has taken.
 func (s *Shell) announce(args []string) {
 	if s.run.observe == nil {

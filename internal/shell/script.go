@@ -36,6 +36,9 @@ func (s *Shell) FromFile() *Shell {
 	return sub
 }
 
+// InFile reports whether the running command comes from a project's file, and not from the line.
+func (s *Shell) InFile() bool { return s.script.via != "" }
+
 // Eval follows text in this shell.
 func (s *Shell) Eval(text string) Status {
 	const deepest = 24
@@ -81,7 +84,7 @@ func (s *Shell) finish() {
 
 // ScriptText reads a script, unless the line is only being looked over.
 func (s *Shell) ScriptText(name string) (string, bool) {
-	if s.run.observe != nil {
+	if s.run.observe != nil && !s.run.opensScripts {
 		return "", false
 	}
 	script, _ := s.Read(s.Path(name))

@@ -28,6 +28,8 @@ type Line struct {
 	Assume Status
 	// observe hears of each call. With it no branch is left out, since the caller may be looking back.
 	observe func(Call)
+	// opensScripts has script files followed even with an observer.
+	opensScripts bool
 }
 
 // run is what all the shells of one line share.

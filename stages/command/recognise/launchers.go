@@ -15,7 +15,7 @@ func launcher(name string) tool {
 	switch name {
 	case "npm", "pnpm", "yarn", "bun":
 		return call.packageManager
-	case "npx", "pnpx", "bunx", "uvx", "shx", "dotenv":
+	case "npx", "pnpx", "bunx", "corepack", "uvx", "shx", "dotenv":
 		return call.execute
 	case "run-s", "run-p", "npm-run-all", "concurrently":
 		return call.runAll
@@ -58,9 +58,12 @@ func (c call) executable() shell.Status {
 	return c.Run(append(words, c.Args...)...)
 }
 
+// executeValued are the options that take a value in npx and its kin.
+const executeValued = nodeValued + " -p -w -c -e -f --call --from --with --python"
+
 // execute is npx and its kin.
 func (c call) execute() shell.Status {
-	o := shell.Leading(c.Args, "-p -c -e -f --package --call --from --with")
+	o := shell.Leading(c.Args, executeValued)
 	if o.Has("-c --call") && c.Name != "dotenv" {
 		return c.Script(o.Value("-c --call"))
 	}
@@ -74,7 +77,7 @@ func (c call) execute() shell.Status {
 	if at := strings.LastIndexByte(words[0], '@'); at > 0 {
 		words[0] = words[0][:at]
 	}
-	if c.Name != "dotenv" && c.Name != "uvx" {
+	if !shell.OneOf(c.Name, "dotenv uvx corepack") {
 		return c.launch([]string{"npx", "--no-install"}, words)
 	}
 	return c.launch(c.startOf(words), words)

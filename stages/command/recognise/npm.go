@@ -41,28 +41,18 @@ func (c call) enclosingProject() (project, bool) {
 }
 
 func (c call) packageManager() shell.Status {
-	valued := "--prefix -C --dir --cwd --workspace --filter -F --loglevel --registry" + map[string]string{"npm": " -w", "bun": " -e"}[c.Name]
-	lead, o := shell.Leading(c.Args, valued), c.options(valued)
-	c = c.in(o.Value("--prefix -C --dir --cwd"))
-	verb, rest, members := lead.Operand(0), lead.From(1), o.Values("--workspace --filter -F")
-	if c.Name == "npm" {
-		rest, members = o.From(1), o.Values("--workspace -w")
-	}
-	if verb == "workspace" && len(rest) > 1 {
-		members, verb, rest = rest[:1], rest[1], rest[2:]
-	}
-	if lead.Has("-r --recursive") || o.Has("--workspaces") || c.has("-ws") {
-		members = append(members, "*")
-	}
+	command := c.nodeCommand()
+	c = c.in(command.dir)
+	verb, rest, members, o := command.verb, command.rest, command.members, command.all
 	switch {
-	case lead.Has("-e"):
-		return c.code(lead.Value("-e"))
+	case command.lead.Has("-e"):
+		return c.code(command.lead.Value("-e"))
 	case shell.OneOf(verb, "exec dlx x"):
 		return c.with(c.Args[slices.Index(c.Args, verb)+1:]).execute()
 	case shell.OneOf(verb, "unpublish") && !o.Has("--dry-run"):
 		c.External("removes "+shown(cmp.Or(o.Operand(1), "the package"))+" from the registry", "add `--dry-run`, or use `npm deprecate`")
 	case shell.OneOf(verb, "run run-script") && len(rest) > 0:
-		rest = shell.Leading(rest, valued).Operands
+		rest = shell.Leading(rest, command.valued).Operands
 		if len(rest) > 0 {
 			return c.runIn(members, rest[0], rest[1:])
 		}

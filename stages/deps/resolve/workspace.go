@@ -63,14 +63,15 @@ func findWorkspaces(files []dep.File) workspaces {
 // root is the nearest project above that lists the site as a member, else the site itself.
 func (w workspaces) root(member site) site {
 	for at, below := range member.upwards() {
-		if project := w.projects[at]; project != nil && at != member && lists(project.Members, below) {
+		if project := w.projects[at]; project != nil && at != member && ListsMember(project.Members, below) {
 			return at
 		}
 	}
 	return member
 }
 
-func lists(members []string, dir string) bool {
+// ListsMember reports whether the globs of a workspace take in a folder, given relative to its root.
+func ListsMember(members []string, dir string) bool {
 	listed := false
 	for _, pattern := range members {
 		pattern, excludes := strings.CutPrefix(pattern, "!")
