@@ -7,7 +7,9 @@ inputs:
     description: The repository's folder.
     default: .
   base:
-    description: The revision to compare with. Without one, every finding counts and no diff is examined.
+    description: >-
+      The revision to compare with. Without one, every finding counts and no diff is examined.
+      On a pull request's merge commit, the default is that commit's first parent.
     default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
   fail-on:
     description: The lowest severity that fails (low, medium, high, critical or none).
@@ -42,6 +44,9 @@ runs:
         BASE: ${{ inputs.base }}
         FAIL_ON: ${{ inputs.fail-on }}
         INDEX: ${{ inputs.index }}
+        EVENT_BASE: ${{ github.event.pull_request.base.sha }}
+        EVENT_HEAD: ${{ github.event.pull_request.head.sha }}
+        FROM_FORK: ${{ github.event.pull_request && github.event.pull_request.head.repo.full_name != github.repository }}
       run: |
         out=$RUNNER_TEMP/blastradius
         mkdir -p "$out/sarif"
@@ -50,8 +55,18 @@ runs:
         # Names from the repository are printed, and must not pass for workflow commands.
         pause=$RANDOM$RANDOM$RANDOM
         echo "::stop-commands::$pause"
+        # The event's base may be older than the merge commit, which would then be blamed for what main has gained since.
+        if [[ -n $BASE && $BASE == "$EVENT_BASE" && $(git -C "$TREE" rev-parse --quiet --verify HEAD^2) == "$EVENT_HEAD" ]]; then
+          BASE=$(git -C "$TREE" rev-parse HEAD^1)
+        fi
+        commands=(check ${BASE:+impact})
+        skipped=""
+        if [[ -n $BASE && -z $INDEX && $FROM_FORK == true ]]; then
+          commands=(check)
+          skipped="Skipped: a pull request from a fork gets no secrets, and so no index. What it breaks in other repositories is not known."
+        fi
         worst=0
-        for command in check ${BASE:+impact}; do
+        for command in "${commands[@]}"; do
           status=0
           "$out/bin/blastradius" "$command" --fail-on "$FAIL_ON" ${BASE:+--base "$BASE"} ${INDEX:+--index "$INDEX"} \
             --output "sarif=$out/sarif/$command.sarif" --output "markdown=$out/$command.md" -- "$TREE" || status=$?
@@ -61,5 +76,9 @@ runs:
           fi
         done
         echo "::$pause::"
+        if [[ -n $skipped ]]; then
+          echo "::warning title=blastradius impact::$skipped"
+          printf '## blastradius impact\n\n%s\n' "$skipped" >> "$out/comment.md"
+        fi
         cat "$out/comment.md" >> "$GITHUB_STEP_SUMMARY"
         exit "$worst"

@@ -1,83 +1,135 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/git"
 	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/stages/deps/load"
 )
 
-// loadBases reads each repository as it was where its change left ref.
-func (e Env) loadBases(ctx context.Context, subjects []subject, ref string) ([]subject, error) {
-	name := func(s subject) string { return s.Repository }
-	return eachRepository(ctx, e, subjects, name, func(head subject) (subject, error) {
-		checkout, ok := git.At(head.tree.Dir)
-		if !ok {
-			return subject{}, fmt.Errorf("--base needs a git repository, and %s is none", head.tree.Dir)
-		}
-		commit, err := checkout.Base(ctx, ref)
-		if err != nil {
-			return subject{}, err
-		}
-		e.Log.Debug("base", "repository", head.Repository, "commit", commit)
-		files, err := e.filesAt(ctx, checkout, commit)
-		return newSubject(dep.Repository{Name: head.Repository, Files: files}, head.tree), err
-	})
+// comparison is one repository before and after a change.
+type comparison struct {
+	base, head subject
+	// unexcluded is the head without the excludes that the change itself adds; nil when it adds none.
+	unexcluded *subject
+	// touched are the changed paths, sorted.
+	touched []string
 }
 
-func (e Env) filesAt(ctx context.Context, checkout git.Checkout, commit string) ([]dep.File, error) {
+// checkChange reports only what a change adds to the repositories at the request's paths.
+func checkChange(ctx context.Context, env Env, request DependencyRequest) (report.Report, error) {
+	trees, err := env.discover(ctx, request.Paths)
+	if err != nil {
+		return report.Report{}, err
+	}
+	labels := treeLabels(trees)
+	compared, err := eachRepository(ctx, env, trees, treeName, func(tree load.Tree) (comparison, error) {
+		return env.compare(ctx, labels[tree.Dir], tree.Committable(), request.Base)
+	})
+	if err != nil {
+		return report.Report{}, err
+	}
+	var bases, heads, unexcluded []subject
+	for _, c := range compared {
+		bases = append(bases, c.base)
+		heads = append(heads, c.head)
+		if c.unexcluded != nil {
+			unexcluded = append(unexcluded, *c.unexcluded)
+		}
+	}
+	check, err := env.newTreeCheck(ctx, slices.Concat(heads, unexcluded), request)
+	if err != nil {
+		return report.Report{}, err
+	}
+	isIgnored := env.isIgnoredIn(heads)
+	before, now := check.findings(bases), check.findings(heads)
+	added := subtract(now, before, isIgnored)
+	result, err := check.report(ctx, heads, added)
+	result.Scope.Base, result.Scope.Existing = request.Base, len(now)-len(added)
+	for _, c := range compared {
+		env.markNewSettings(&result, c.head, c.base.settings)
+		if c.unexcluded != nil {
+			hidden := subtract(check.findings([]subject{*c.unexcluded}), now, isIgnored)
+			result.Ignored = append(result.Ignored, newlyExcluded(hidden)...)
+		}
+	}
+	return result, err
+}
+
+// compare reads a repository as it is, and as it was where its change left ref.
+func (e Env) compare(ctx context.Context, name string, tree load.Tree, ref string) (comparison, error) {
+	checkout, ok := git.At(tree.Dir)
+	if !ok {
+		return comparison{}, fmt.Errorf("--base needs a git repository, and %s is none", tree.Dir)
+	}
+	commit, err := checkout.Base(ctx, ref)
+	if err != nil {
+		return comparison{}, err
+	}
+	e.Log.Debug("base", "repository", name, "commit", commit)
+	head, headErr := e.loadTree(name, tree)
+	files, baseErr := e.filesAt(ctx, checkout, commit, tree.Skipped...)
+	touched, err := checkout.Touched(ctx, commit, "")
+	if err := cmp.Or(headErr, baseErr, err); err != nil {
+		return comparison{}, err
+	}
+	slices.Sort(touched)
+	c := comparison{base: newSubject(dep.Repository{Name: name, Files: files}, tree), head: head, touched: touched}
+	c.weighGaps()
+	if len(addedExcludes(head.settings, c.base.settings)) > 0 {
+		unexcluded, err := e.loadTree(name, tree.Excluding(c.base.settings.ExcludedPaths))
+		c.unexcluded = &unexcluded
+		return c, err
+	}
+	return c, nil
+}
+
+// filesAt reads a commit. What the work tree skips is skipped here too, lest its findings hide new ones elsewhere.
+func (e Env) filesAt(ctx context.Context, checkout git.Checkout, commit string, skipped ...dep.File) ([]dep.File, error) {
 	snapshot, err := checkout.Snapshot(ctx, commit)
 	if err != nil {
 		return nil, err
 	}
+	skipped = slices.DeleteFunc(slices.Clone(skipped), func(file dep.File) bool { return file.Gaps[0].Kind != report.GapSkipped })
+	isSkipped := map[string]bool{}
+	for _, file := range skipped {
+		isSkipped[file.Path] = true
+	}
 	loader := e.loader()
-	files := loader.Files(snapshot, loader.Select(snapshot.Paths()), nil, nil).Read
+	paths := slices.DeleteFunc(loader.Select(snapshot.Paths()), func(path string) bool { return isSkipped[path] })
+	files := loader.Files(snapshot, paths, skipped, nil).Read
 	return files, snapshot.Close()
 }
 
-// subtract keeps the findings that a change adds. One that moved to another file or
-// version is not added, but a second copy is, and so is one that became more certain.
-func subtract(head, base []report.Finding) []report.Finding {
-	sameKey := func(h, b report.Finding) bool { return h.Key == b.Key }
-	existing := map[kin][]report.Finding{}
-	for _, finding := range base {
-		existing[kinOf(finding)] = append(existing[kinOf(finding)], finding)
+// weighGaps leaves a gap decisive only if the change brings it, touches its file, or touches a file that it may govern.
+func (c comparison) weighGaps() {
+	existing := map[report.Gap]bool{}
+	for _, gap := range c.base.Gaps {
+		existing[withoutWords(gap)] = true
 	}
-	for _, isSame := range []func(h, b report.Finding) bool{sameKey, sameFlaw} {
-		head = slices.DeleteFunc(slices.Clone(head), func(h report.Finding) bool {
-			earlier := existing[kinOf(h)]
-			i := slices.IndexFunc(earlier, func(b report.Finding) bool { return b.Certainty >= h.Certainty && isSame(h, b) })
-			if i >= 0 {
-				existing[kinOf(h)] = slices.Delete(earlier, i, i+1)
-			}
-			return i >= 0
-		})
+	touchedRefs := slices.DeleteFunc(slices.Clone(c.head.References), func(ref dep.Reference) bool { return !c.touches(ref.File) })
+	for i, gap := range c.head.Gaps {
+		governs := func(ref dep.Reference) bool {
+			return gap.Types.Includes(string(ref.Type)) && load.OnTheWay(gap.At.File, path.Dir(ref.File))
+		}
+		matters := !existing[withoutWords(gap)] || c.touches(gap.At.File) || slices.ContainsFunc(touchedRefs, governs)
+		c.head.Gaps[i].Decisive = gap.Decisive && matters
 	}
-	return head
 }
 
-// kin is what a finding keeps when its pin moves.
-type kin struct {
-	repository string
-	rule       report.RuleID
-	artifact   dep.Artifact
+// withoutWords drops the reason, which differs between a commit and the work tree where it quotes an error.
+func withoutWords(gap report.Gap) report.Gap {
+	gap.Reason = ""
+	return gap
 }
 
-func kinOf(finding report.Finding) kin {
-	return kin{finding.At.Repository, finding.Rule, artifactOf(finding)}
-}
-
-// sameFlaw reports whether every record that matches now matched before.
-func sameFlaw(head, base report.Finding) bool {
-	now, _ := head.Detail.(report.Vulnerability)
-	before, _ := base.Detail.(report.Vulnerability)
-	return !slices.ContainsFunc(now.Records, func(id string) bool { return !slices.Contains(before.Records, id) })
-}
-
-func artifactOf(finding report.Finding) dep.Artifact {
-	artifact := finding.Artifact()
-	return dep.Artifact{Type: dep.Type(artifact.Type), Name: artifact.Name}.Canonical()
+func (c comparison) touches(file string) bool {
+	_, found := slices.BinarySearch(c.touched, file)
+	return found
 }

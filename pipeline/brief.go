@@ -99,6 +99,14 @@ func (s subject) unreadable(file string) []report.Gap {
 	return slices.DeleteFunc(slices.Clone(s.Gaps), func(gap report.Gap) bool { return gap.At.File != file || gap.Kind != report.GapUnreadable })
 }
 
+// gaps are what keeps a brief from being whole: the file itself, or a lockfile above it, was not read.
+func (t topic) gaps() []report.Gap {
+	return slices.DeleteFunc(slices.Clone(t.Gaps), func(gap report.Gap) bool {
+		governs := gap.Decisive && t.file != "" && load.OnTheWay(gap.At.File, path.Dir(t.file)) && gap.Types != report.AnyType && bearsOnAny(gap, t.refs)
+		return !gap.Kind.HidesFile() || gap.At.File != t.file && !governs
+	})
+}
+
 // Installed gives the references that installing the packages in the visited folder would replace.
 func (v *Visit) Installed(packages []dep.Reference) []dep.Reference {
 	asked, nearest := specsOf(packages), map[dep.Artifact]dep.Reference{}

@@ -31,6 +31,8 @@ type Change struct {
 	// Files are the changed paths. Excluded counts those that Narrow left out for the user's settings.
 	Files    []string
 	Excluded int
+	// Within holds the folder that Narrow kept; it is empty for the whole repository.
+	Within []string
 }
 
 // OpenChange lists what a diff changes in the whole repository.
@@ -60,7 +62,8 @@ func (c Change) Narrow(exclude config.Exclusions) (Change, error) {
 	}
 	c.Files = slices.Clone(c.Files)
 	if folder, _ := filepath.Rel(c.Checkout.Dir, c.Dir); folder != "." {
-		part := load.Tree{Within: []string{filepath.ToSlash(folder)}}
+		c.Within = []string{filepath.ToSlash(folder)}
+		part := load.Tree{Within: c.Within}
 		c.Files = slices.DeleteFunc(c.Files, func(file string) bool { return !part.Covers(file) })
 	}
 	within := len(c.Files)

@@ -36,44 +36,57 @@ func Dependencies(ctx context.Context, env Env, request DependencyRequest) (repo
 	if len(request.Paths) == 0 {
 		return checkIndex(ctx, env, request)
 	}
+	if request.Base != "" {
+		return checkChange(ctx, env, request)
+	}
 	subjects, err := env.loadTrees(ctx, request.Paths)
 	if err != nil {
 		return report.Report{}, err
 	}
-	var bases []subject
-	if request.Base != "" {
-		if bases, err = env.loadBases(ctx, subjects, request.Base); err != nil {
-			return report.Report{}, err
-		}
-	}
-	return env.assess(ctx, subjects, bases, request)
-}
-
-// assess runs the stages that follow loading. Bases are the same repositories before the change, if any.
-func (e Env) assess(ctx context.Context, subjects, bases []subject, request DependencyRequest) (report.Report, error) {
-	evaluator, known, err := e.evaluator(ctx, subjects, allPins(subjects), request.Refresh)
+	check, err := env.newTreeCheck(ctx, subjects, request)
 	if err != nil {
 		return report.Report{}, err
 	}
-	var others neighbours
-	if request.BesideIndex {
-		if others, err = e.neighboursOf(ctx, subjects); err != nil {
-			return report.Report{}, err
-		}
+	return check.report(ctx, subjects, check.findings(subjects))
+}
+
+// treeCheck evaluates repositories that were read from disk.
+type treeCheck struct {
+	Env
+	evaluator *evaluate.Evaluator
+	known     fetch.Result
+	// others is the zero value unless besideIndex.
+	others      neighbours
+	besideIndex bool
+}
+
+// newTreeCheck fetches the advisories of all that the subjects pin.
+func (e Env) newTreeCheck(ctx context.Context, subjects []subject, request DependencyRequest) (treeCheck, error) {
+	evaluator, known, err := e.evaluator(ctx, subjects, allPins(subjects), request.Refresh)
+	check := treeCheck{Env: e, evaluator: evaluator, known: known, besideIndex: request.BesideIndex}
+	if err != nil || !request.BesideIndex {
+		return check, err
 	}
-	result := report.Report{Findings: findingsOf(evaluator, subjects, others.uses), Scope: scopeOf(subjects, known)}
-	if request.Base != "" {
-		added := subtract(result.Findings, findingsOf(evaluator, bases, others.uses))
-		result.Scope.Base, result.Scope.Existing, result.Findings = request.Base, len(result.Findings)-len(added), added
-	}
+	check.others, err = e.neighboursOf(ctx, subjects)
+	return check, err
+}
+
+func (c treeCheck) findings(subjects []subject) []report.Finding {
+	return findingsOf(c.evaluator, subjects, c.others.uses)
+}
+
+// report ranks the findings, and sets aside those that the subjects ignore.
+func (c treeCheck) report(ctx context.Context, subjects []subject, findings []report.Finding) (result report.Report, err error) {
 	usage := usageOf(subjects)
-	if request.BesideIndex {
-		usage, err = e.indexUsage(ctx, result.Findings)
+	if c.besideIndex {
+		usage, err = c.indexUsage(ctx, findings)
 	}
-	rank.Findings(result.Findings, usage)
-	result.Gaps, result.Scope.IndexedAt = slices.Concat(known.Gaps, gapsOf(subjects), others.stale), others.asOf
-	e.applyIgnores(&result, subjects)
-	e.narrate(result.Findings)
+	rank.Findings(findings, usage)
+	result = report.Report{Findings: findings, Scope: scopeOf(subjects, c.known)}
+	result.Gaps = slices.Concat(c.known.Gaps, gapsOf(subjects), c.others.stale)
+	result.Scope.IndexedAt = c.others.asOf
+	c.applyIgnores(&result, subjects)
+	c.narrate(result.Findings)
 	return result, err
 }
 
@@ -109,9 +122,10 @@ func allPins(subjects []subject) iter.Seq[dep.Reference] {
 }
 
 func scopeOf(subjects []subject, known fetch.Result) report.Scope {
-	scope := report.Scope{Advisories: known.Records, AsOf: known.AsOf}
+	scope := report.Scope{Advisories: known.Records, AsOf: known.AsOf, Parts: map[string][]string{}}
 	for _, s := range subjects {
 		scope.Repositories = append(scope.Repositories, s.Repository)
+		scope.Parts[s.Repository] = s.tree.Within
 		scope.Pins += len(s.Pins)
 	}
 	return scope
@@ -143,5 +157,5 @@ func coverageGaps(counts map[dep.Type]int) []report.Gap {
 	if len(uncovered) == 0 {
 		return nil
 	}
-	return []report.Gap{{Reason: "not covered by OSV, and so checked for pinning only: " + strings.Join(uncovered, ", ")}}
+	return []report.Gap{{Kind: report.GapAdvisories, Reason: "not covered by OSV, and so checked for pinning only: " + strings.Join(uncovered, ", ")}}
 }

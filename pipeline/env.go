@@ -46,9 +46,9 @@ func (e Env) loader() load.Loader {
 
 // manifestLoader reads no lockfile.
 func (e Env) manifestLoader() load.Loader {
-	loader, lockfiles := e.loader(), resolve.Formats()
+	loader := e.loader()
 	for i, format := range loader.Formats {
-		if slices.ContainsFunc(lockfiles, func(lockfile dep.Format) bool { return lockfile.Name == format.Name }) {
+		if format.Lockfile {
 			loader.Formats[i].Parse = func(dep.Source, *dep.Facts) error { return nil }
 		}
 	}

@@ -12,28 +12,55 @@ import (
 
 // applyIgnores sets aside what each repository's settings ignore, and says which ignores have run out.
 func (e Env) applyIgnores(result *report.Report, subjects []subject) {
-	today := e.Now.UTC().Format(time.DateOnly)
-	active := map[string][]dep.Ignore{}
 	for _, s := range subjects {
 		for _, ignore := range s.settings.Ignores {
-			if ignore.Expires == "" || ignore.Expires >= today {
-				active[s.Repository] = append(active[s.Repository], ignore)
-				continue
+			if e.hasExpired(ignore) {
+				reason := fmt.Sprintf("this ignore expired on %s and no longer applies", ignore.Expires)
+				result.Gaps = append(result.Gaps, settingsGap(s.Repository, ignore.Line, reason))
 			}
-			result.Gaps = append(result.Gaps, report.Gap{
-				At:     report.Location{Repository: s.Repository, File: dep.SettingsFile, Line: ignore.Line},
-				Reason: fmt.Sprintf("this ignore expired on %s and no longer applies", ignore.Expires),
-			})
 		}
 	}
+	ignoreOf := e.ignoresIn(subjects)
 	result.Findings = slices.DeleteFunc(result.Findings, func(finding report.Finding) bool {
-		ignores := active[finding.At.Repository]
-		i := slices.IndexFunc(ignores, func(ignore dep.Ignore) bool { return covers(ignore, finding) })
-		if i >= 0 {
-			result.Ignored = append(result.Ignored, report.Ignored{Finding: finding, Reason: ignores[i].Reason})
+		ignore, isIgnored := ignoreOf(finding)
+		if isIgnored {
+			result.Ignored = append(result.Ignored, report.Ignored{Finding: finding, Reason: ignore.Reason})
 		}
-		return i >= 0
+		return isIgnored
 	})
+}
+
+func (e Env) hasExpired(ignore dep.Ignore) bool {
+	return ignore.Expires != "" && ignore.Expires < e.Now.UTC().Format(time.DateOnly)
+}
+
+// ignoresIn gives a lookup of the ignore that sets a finding aside today.
+func (e Env) ignoresIn(subjects []subject) func(report.Finding) (dep.Ignore, bool) {
+	active := map[string][]dep.Ignore{}
+	for _, s := range subjects {
+		active[s.Repository] = slices.DeleteFunc(slices.Clone(s.settings.Ignores), e.hasExpired)
+	}
+	return func(finding report.Finding) (dep.Ignore, bool) {
+		for _, ignore := range active[finding.At.Repository] {
+			if covers(ignore, finding) {
+				return ignore, true
+			}
+		}
+		return dep.Ignore{}, false
+	}
+}
+
+func (e Env) isIgnoredIn(subjects []subject) func(report.Finding) bool {
+	ignoreOf := e.ignoresIn(subjects)
+	return func(finding report.Finding) bool {
+		_, isIgnored := ignoreOf(finding)
+		return isIgnored
+	}
+}
+
+func settingsGap(repository string, line int, reason string) report.Gap {
+	at := report.Location{Repository: repository, File: dep.SettingsFile, Line: line}
+	return report.Gap{At: at, Kind: report.GapSettings, Reason: reason}
 }
 
 // covers needs a path to fit every place that the finding reaches, lest an example's ignore hide the product's use.

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
@@ -22,6 +23,7 @@ func Impact(ctx context.Context, env Env, change Change, as string) (result repo
 		return result, err
 	}
 	result.Changed, result.Scope.Repositories = len(change.Files), []string{d.identity.Name}
+	result.Scope.Parts = map[string][]string{d.identity.Name: change.Within}
 	d.releases = gitReleases(ctx, checkout, change.From, change.To, as)
 	err = withRevisions(ctx, checkout, change.From, change.To, func(before, after git.Files) error {
 		d.read(before, after)
@@ -39,6 +41,7 @@ func Impact(ctx context.Context, env Env, change Change, as string) (result repo
 	}
 	own := subject{Inventory: dep.Inventory{Repository: d.identity.Name}, settings: d.after.repository().Settings()}
 	env.applyIgnores(&result.Report, []subject{own})
+	env.markNewSettings(&result.Report, own, d.before.repository().Settings())
 	env.narrate(result.Findings)
 	return result, err
 }
@@ -80,9 +83,15 @@ func (d *diff) read(before, after git.Files) {
 	after.Paths = slices.DeleteFunc(after.Paths, d.Config.Exclude.Paths.MatchPath)
 	loader := d.manifestLoader()
 	d.after = revision{Files: after, facts: loader.Files(after, loader.Select(slices.Clone(after.Paths)), nil, nil).Read}
-	existed := slices.DeleteFunc(slices.Clone(d.changed), func(file string) bool {
-		_, found := slices.BinarySearch(before.Paths, file)
-		return !found
+	// The settings are always read, and what they no longer admit: a change may exclude the very files that it breaks.
+	isNeeded := map[string]bool{dep.SettingsFile: true}
+	for _, file := range d.changed {
+		isNeeded[file] = true
+	}
+	excluded := d.after.repository().Settings().ExcludedPaths
+	needed := slices.DeleteFunc(loader.Select(slices.Clone(before.Paths)), func(file string) bool {
+		return !isNeeded[file] && !excluded.MatchPath(file)
 	})
-	d.before = revision{Files: before, facts: dep.Merge(d.after.facts, loader.Files(before, loader.Select(existed), nil, nil).Read, d.changed)}
+	read := loader.Files(before, needed, nil, nil).Read
+	d.before = revision{Files: before, facts: dep.Merge(d.after.facts, read, slices.Collect(maps.Keys(isNeeded)))}
 }

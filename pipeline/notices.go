@@ -14,7 +14,7 @@ import (
 
 // brief evaluates a topic, ranks it, cuts it, and only then looks up who the other consumers are.
 func (v *Visit) brief(ctx context.Context, t topic) (report.Brief, error) {
-	brief := report.Brief{Repository: t.Repository, File: t.file, Gaps: t.unreadable(t.file)}
+	brief := report.Brief{Repository: t.Repository, File: t.file, Gaps: t.gaps()}
 	if len(t.pins)+len(t.before) == 0 {
 		return brief, nil
 	}
@@ -39,7 +39,12 @@ func (v *Visit) brief(ctx context.Context, t topic) (report.Brief, error) {
 			return brief, err
 		}
 	}
-	return brief, nil
+	if !t.changed || len(brief.Notices) == 0 {
+		return brief, nil
+	}
+	others, err := v.unseenConsumers(ctx, slices.Concat(t.refs, t.before))
+	brief.Gaps = append(brief.Gaps, others...)
+	return brief, err
 }
 
 func pinned(lists ...[]dep.Pin) iter.Seq[dep.Reference] {

@@ -89,3 +89,17 @@ func newest(notice *report.Notice) report.Reference {
 	}
 	return notice.Pins[max(slices.IndexFunc(notice.Pins, isNew), 0)]
 }
+
+// unseenConsumers says, in one line, that the count of other consumers may be too low.
+func (v *Visit) unseenConsumers(ctx context.Context, refs []dep.Reference) ([]report.Gap, error) {
+	var artifacts []dep.Artifact
+	for _, ref := range refs {
+		artifacts = append(artifacts, ref.Artifact)
+	}
+	count, err := v.env.Store.CountUnreadElsewhere(ctx, dep.TypesOf(artifacts), v.Repository.ID)
+	if err != nil || count == 0 {
+		return nil, err
+	}
+	reason := report.Count(count, "other repo has", "other repos have") + " unread files that may use it"
+	return []report.Gap{{Kind: report.GapUnreadable, Reason: reason}}, nil
+}

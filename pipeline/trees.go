@@ -39,9 +39,13 @@ func (s *subject) narrow() {
 	s.References = slices.DeleteFunc(s.References, func(ref dep.Reference) bool { return !covered(ref) })
 	s.Pins = slices.DeleteFunc(s.Pins, func(pin dep.Pin) bool { return !lockfiles[pin.Lockfile] && !covered(pin.Reference) })
 	s.Gaps = slices.DeleteFunc(s.Gaps, func(gap report.Gap) bool {
-		governs := gap.Decisive && s.tree.Beneath(gap.At.File)
+		governs := gap.Decisive && s.tree.Beneath(gap.At.File) && bearsOnAny(gap, s.References)
 		return !governs && !s.tree.Covers(gap.At.File)
 	})
+}
+
+func bearsOnAny(gap report.Gap, refs []dep.Reference) bool {
+	return gap.Types == report.AnyType || slices.ContainsFunc(refs, func(ref dep.Reference) bool { return gap.Types.Includes(string(ref.Type)) })
 }
 
 // discover finds the trees at the paths, less those that are excluded, each folder once.
@@ -61,10 +65,8 @@ func (e Env) discover(ctx context.Context, paths []string) ([]load.Tree, error) 
 				e.Log.Debug("excluded", "folder", tree.Dir)
 			case !seen:
 				position[tree.Dir], trees = len(trees), append(trees, tree)
-			case len(tree.Within) == 0 || len(trees[i].Within) == 0:
-				trees[i].Within = nil
 			default:
-				trees[i].Within = append(trees[i].Within, tree.Within...)
+				trees[i].Join(tree)
 			}
 		}
 	}
@@ -77,12 +79,16 @@ func (e Env) loadTrees(ctx context.Context, paths []string) ([]subject, error) {
 	if err != nil {
 		return nil, err
 	}
-	labels, loader := treeLabels(trees), e.loader()
+	labels := treeLabels(trees)
 	return eachRepository(ctx, e, trees, treeName, func(tree load.Tree) (subject, error) {
-		change, err := loader.Tree(tree, nil)
-		e.Log.Debug("read", "folder", tree.Dir, "files", len(change.Read))
-		return newSubject(dep.Repository{Name: labels[tree.Dir], Files: change.Read}, tree), err
+		return e.loadTree(labels[tree.Dir], tree)
 	})
+}
+
+func (e Env) loadTree(name string, tree load.Tree) (subject, error) {
+	change, err := e.loader().Tree(tree, nil)
+	e.Log.Debug("read", "folder", tree.Dir, "files", len(change.Read))
+	return newSubject(dep.Repository{Name: name, Files: change.Read}, tree), err
 }
 
 func treeName(tree load.Tree) string { return tree.Identity.Name }

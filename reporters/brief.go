@@ -33,7 +33,14 @@ func Brief(brief report.Brief, verbose bool) string {
 		lines = append(lines, words(when(hasNamesake, notice.Type), NoticeLine(notice, brief.File)))
 	}
 	lines = append(lines, when(brief.Cut > 0, fmt.Sprintf("+%d more", brief.Cut)))
-	return join("\n", append(lines, mapped(brief.Gaps, func(gap report.Gap) string { return datum(gap.Reason) })...)...)
+	return join("\n", append(lines, briefGaps(brief)...)...)
+}
+
+// briefGaps names a gap's file only where that is not the brief's own.
+func briefGaps(brief report.Brief) []string {
+	return mapped(brief.Gaps[:min(len(brief.Gaps), mostFlaws)], func(gap report.Gap) string {
+		return join(": ", when(gap.At.File != brief.File, datum(gap.At.File)), datum(gap.Reason))
+	})
 }
 
 func breakLines(findings []report.Finding) []string {

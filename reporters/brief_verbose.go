@@ -23,8 +23,8 @@ func verboseBrief(brief report.Brief) string {
 	if brief.Cut > 0 {
 		lines = append(lines, "", report.Count(brief.Cut, "lower-ranked artifact was", "lower-ranked artifacts were")+" left out.")
 	}
-	for _, gap := range brief.Gaps {
-		lines = append(lines, "", "The file was not examined: "+datum(gap.Reason))
+	for _, gap := range briefGaps(brief) {
+		lines = append(lines, "", "Not examined: "+gap)
 	}
 	return strings.Join(append(lines, "", "Before you change a shared dependency, tell the user which other repositories use it. "+
 		"For the full list, call the blast_radius tool or run `blastradius consumers NAME`."), "\n")

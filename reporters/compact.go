@@ -22,7 +22,8 @@ func renderCompact(w *bufio.Writer, doc report.Document, options Options) error 
 	default:
 		c.page(pageOf(doc))
 	}
-	c.lines(mapped(doc.Unexamined(), func(gap report.Gap) string { return "gap " + join(": ", place(gap.At), gap.Reason) })...)
+	c.lines(mapped(newlyIgnoredTable(doc).rows, func(row []string) string { return "set aside by this change: " + join(" | ", row...) })...)
+	c.lines(mapped(gapLines(doc.Unexamined(), options.Verbose), func(line gapLine) string { return "gap " + join(": ", line.where, line.Reason) })...)
 	return nil
 }
 
@@ -43,7 +44,7 @@ func (c compact) lines(lines ...string) {
 			fmt.Fprintf(c.w, "+%d more\n", len(lines)-i)
 			return
 		}
-		c.w.WriteString(when(line != "", report.Plain(line)+"\n"))
+		c.w.WriteString(when(line != "", noCommand(report.Plain(line))+"\n"))
 	}
 }
 

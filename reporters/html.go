@@ -45,7 +45,8 @@ func renderHTML(w *bufio.Writer, doc report.Document, _ Options) error {
 		Verdict: verdictOf(doc), Grade: classOf(string(result.Verdict)), Notes: report.Plain(words(p.notes...)), Picture: draw(graphOf(doc, mostNodes)),
 		Script: template.JS(htmlScript), ScriptHash: base64.StdEncoding.EncodeToString(sum[:]),
 	}
-	for _, listed := range slices.DeleteFunc(append(p.tables, gapsTable(doc)), func(t table) bool { return len(t.rows) == 0 }) {
+	tables := append(p.tables, newlyIgnoredTable(doc), gapsTable(doc, true))
+	for _, listed := range slices.DeleteFunc(tables, func(t table) bool { return len(t.rows) == 0 }) {
 		listed = listed.filled().repeated()
 		data.Tables = append(data.Tables, htmlTable{listed.title, listed.columns, mapped(listed.rows, func(row []string) []htmlCell {
 			return mapped(row, func(text string) htmlCell { return htmlCell{report.Plain(text), classOf(text)} })

@@ -2,9 +2,12 @@ package reporters
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -73,9 +76,23 @@ func renderJSON(w *bufio.Writer, doc report.Document, _ Options) error {
 }
 
 // writeJSON gives what encoding/json gives, but as it goes, where that would hold the whole text twice.
-func writeJSON(w *bufio.Writer, value any) error {
-	err := json.MarshalWrite(w, value, jsonv1.DefaultOptionsV1(), jsontext.EscapeForHTML(false), jsontext.WithIndent("  "))
+func writeJSON(w *bufio.Writer, value any, more ...json.Options) error {
+	options := []json.Options{jsonv1.DefaultOptionsV1(), jsontext.EscapeForHTML(false), jsontext.WithIndent("  ")}
+	err := json.MarshalWrite(logSafe{w}, value, append(options, more...)...)
 	return errors.Join(err, w.WriteByte('\n'))
+}
+
+// logSafe escapes what a CI runner would obey, as report.Plain does. In JSON that can stand only in a string,
+// and the encoder writes each string in one piece.
+type logSafe struct{ w io.Writer }
+
+func (s logSafe) Write(piece []byte) (int, error) {
+	escaped := piece
+	if bytes.Contains(piece, []byte("##")) {
+		escaped = []byte(strings.NewReplacer("##[", `##\u005b`, "##vso[", `##vso\u005b`).Replace(string(piece)))
+	}
+	_, err := s.w.Write(escaped)
+	return len(piece), err
 }
 
 func locationJSON(at report.Location) jsonLocation {

@@ -36,6 +36,7 @@ type jsonFinding struct {
 type jsonIgnored struct {
 	jsonFinding
 	Reason string `json:"reason"`
+	New    bool   `json:"new,omitempty"`
 }
 
 type jsonImpact struct {
@@ -70,7 +71,7 @@ type jsonAdvisory struct {
 func reportJSON(header jsonHeader, result report.Report) jsonReport {
 	return jsonReport{
 		jsonHeader: header, Verdict: result.Verdict, Counts: countsJSON(result), Findings: mapped(result.Findings, findingJSON),
-		Ignored: mapped(result.Ignored, func(i report.Ignored) jsonIgnored { return jsonIgnored{findingJSON(i.Finding), i.Reason} }),
+		Ignored: mapped(result.Ignored, func(i report.Ignored) jsonIgnored { return jsonIgnored{findingJSON(i.Finding), i.Reason, i.New} }),
 	}
 }
 

@@ -3,7 +3,9 @@ package reporters
 import (
 	"bufio"
 	"fmt"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/blastradius/blastradius/internal/report"
 )
@@ -18,7 +20,7 @@ func renderMarkdown(w *bufio.Writer, doc report.Document, options Options) error
 		p = diffComment(diff)
 		w.WriteString(mermaid(graphOf(doc, mostLines)))
 	}
-	for _, listed := range append(p.tables, gapsTable(doc)) {
+	for _, listed := range append(p.tables, newlyIgnoredTable(doc), gapsTable(doc, options.Verbose)) {
 		markdownTable(w, listed.filled(), options)
 	}
 	if notes := words(p.notes...); notes != "" {
@@ -43,16 +45,27 @@ func markdownTable(w *bufio.Writer, listed table, options Options) {
 	w.WriteByte('\n')
 }
 
+// markdownWords finds each word, and takes a command between backticks as one.
+var markdownWords = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`[^` ][^`]*`[.,:;]?( |$)|[^ ]+") })
+
 // markdownText keeps a name from being read as markup. Forges turn mentions and addresses
 // into links even after a backslash, so a word that could be one goes into a code span.
 func markdownText(text string) string {
-	return strings.Join(mapped(strings.Fields(report.Plain(text)), func(word string) string {
-		if word == ">" {
-			return "&gt;"
-		}
-		if !strings.ContainsAny(word, "\\`*_[]<>|~&@#$!") && !strings.Contains(word, "://") && !strings.Contains(word, "www.") {
-			return word
-		}
+	return strings.Join(mapped(markdownWords().FindAllString(report.Plain(text), -1), markdownWord), " ")
+}
+
+func markdownWord(word string) string {
+	word = strings.TrimSpace(word)
+	isCommand := strings.Count(word, "`") == 2 && strings.HasPrefix(word, "`") && strings.HasSuffix(strings.TrimRight(word, ".,:;"), "`") &&
+		!strings.HasPrefix(word, "``")
+	switch {
+	case word == ">":
+		return "&gt;"
+	case isCommand:
+		return strings.ReplaceAll(word, "|", "¦")
+	case strings.ContainsAny(word, "\\`*_[]<>|~&@#$!") || strings.Contains(word, "://") || strings.Contains(word, "www."):
 		return "`" + strings.NewReplacer("`", "'", "|", "¦").Replace(word) + "`"
-	}), " ")
+	default:
+		return word
+	}
 }

@@ -137,11 +137,6 @@ func coverageTable(coverage []report.Coverage) table {
 	return table{title: "Advisory store", columns: []string{"Ecosystem", "Records", "All names as of", "Names looked up"}, rows: rows}
 }
 
-func gapsTable(doc report.Document) table {
-	rows := mapped(doc.Unexamined(), func(gap report.Gap) []string { return []string{place(gap.At), gap.Reason} })
-	return table{title: "Not examined", columns: []string{"Where", "Why"}, rows: rows}
-}
-
 // verdictOf is empty for a document that passed no gate.
 func verdictOf(doc report.Document) string {
 	switch doc := doc.(type) {

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	"github.com/owenrumney/go-sarif/v2/sarif"
 
 	"github.com/blastradius/blastradius/internal/report"
@@ -16,7 +18,8 @@ import (
 // GitHub refuses a run with more results or rules than this.
 const mostResults = 25000
 
-// renderSARIF writes one run for each repository. Ignored findings are left out, since GitHub reads no suppressions.
+// renderSARIF writes one run for each repository. GitHub reads no suppressions and would raise an alert
+// for an ignored finding, so those are left out, but for the ones that the change itself sets aside.
 func renderSARIF(w *bufio.Writer, doc report.Document, options Options) error {
 	result, ok := report.Of(doc)
 	if !ok {
@@ -31,8 +34,13 @@ func renderSARIF(w *bufio.Writer, doc report.Document, options Options) error {
 	parts := result.ByRepository()
 	for _, part := range parts {
 		// The category ends at the last slash, and no two runs of a file may share one.
-		category := "blastradius/" + when(isDiff, "impact/") + when(len(parts) > 1, part.Scope.Repositories[0]+"/")
+		name := part.Scope.Repositories[0]
+		within := strings.Join(slices.Sorted(slices.Values(part.Scope.Parts[name])), ",")
+		category := "blastradius/" + when(isDiff, "impact/") + when(len(parts) > 1, name+"/") + when(within != "", "in:"+within+"/")
 		log.AddRun(sarifRun(part, category, options.Version))
+	}
+	if len(newlyIgnored(doc)) > 0 {
+		return writeJSON(w, log, json.WithMarshalers(json.MarshalToFunc(marshalWithSuppressions)))
 	}
 	return writeJSON(w, log)
 }
@@ -55,6 +63,7 @@ func sarifRun(result report.Report, category, version string) *sarif.Run {
 	for _, finding := range result.Findings {
 		b.add(finding)
 	}
+	b.addSuppressed(newlyIgnored(result))
 	if b.left > 0 {
 		reason := fmt.Sprintf("the %d lowest-ranked results were left out, as GitHub takes %d", b.left, mostResults)
 		result.Gaps = append(result.Gaps, report.Gap{Reason: reason})
@@ -82,7 +91,7 @@ func (b *sarifBuilder) add(finding report.Finding) {
 		b.Results = append(b.Results, &sarif.Result{
 			RuleID: &b.Tool.Driver.Rules[index].ID, RuleIndex: &index, Level: new(sarifLevel(finding)),
 			Message: *sarifMessage(sarifText(finding)), Locations: []*sarif.Location{sarifLocation(at)},
-			PartialFingerprints: map[string]any{"primaryLocationLineHash": fingerprint(finding, at.File, inFile[at.File])},
+			PartialFingerprints: map[string]any{"blastradius/v1": fingerprint(finding, at.File, inFile[at.File])},
 			PropertyBag:         sarif.PropertyBag{Properties: sarif.Properties{"certainty": finding.Certainty.String(), "key": finding.Key}},
 		})
 	}

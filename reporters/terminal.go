@@ -84,9 +84,8 @@ func (t *terminal) row(indent int, row []cell, widths []int) {
 				t.w.WriteByte('\n')
 				written, start = 0, indent+2*gutter
 			}
-			// GitHub's runner obeys a line of a log that starts so, however far it is indented.
-			if written == 0 && strings.HasPrefix(strings.TrimSpace(c.text), "::") {
-				c.text = `\` + c.text
+			if written == 0 {
+				c.text = noCommand(c.text)
 			}
 			t.w.WriteString(strings.Repeat(" ", start-written))
 			written = t.wrapped(c, start)
@@ -131,4 +130,9 @@ func (t *terminal) paint(text string, shade tone) {
 		text = "\x1b[" + string(shade) + "m" + text + "\x1b[0m"
 	}
 	t.w.WriteString(text)
+}
+
+// noCommand escapes the start of a line that GitHub's runner would obey in a log, however far it is indented.
+func noCommand(line string) string {
+	return when(strings.HasPrefix(strings.TrimSpace(line), "::"), `\`) + line
 }

@@ -55,23 +55,17 @@ func (t *terminal) table(listed table) {
 	t.grid(0, rows)
 }
 
-// gaps tells each reason once, so that one which many files share does not crowd out the rest.
 func (t *terminal) gaps(gaps []report.Gap) {
-	var decisive, others [][]cell
-	for _, alike := range groupBy(gaps, func(gap report.Gap) report.Gap {
-		if !gap.Decisive && !t.Verbose {
-			gap.At = report.Location{}
-		}
-		return gap
-	}) {
-		gap, more := alike[0], when(len(alike) > 1, "and "+report.Count(len(alike)-1, "more place", "more places"))
-		if text := join(": ", join(", ", place(gap.At), more), gap.Reason); gap.Decisive {
-			decisive = append(decisive, []cell{{text, yellow}})
+	var always, others [][]cell
+	for _, line := range gapLines(gaps, t.Verbose) {
+		text := join(": ", line.where, line.Reason)
+		if line.isPressing() {
+			always = append(always, []cell{{text, yellow}})
 		} else {
 			others = append(others, []cell{{text, dim}})
 		}
 	}
-	t.section("Not examined", decisive, others)
+	t.section("Not examined", always, others)
 }
 
 // section shows all of the rows that matter, and the first of the others.

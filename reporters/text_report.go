@@ -23,10 +23,16 @@ func (t *terminal) report(result report.Report) {
 }
 
 func (t *terminal) ignored(findings []report.Ignored) {
-	t.section("Ignored", nil, mapped(findings, func(ignored report.Ignored) []cell {
-		finding := ignored.Finding
-		return []cell{{words(cmp.Or(flawOf(finding).ID, string(finding.Rule)), pinned(finding.Artifact())), dim}, {ignored.Reason, dim}}
-	}))
+	var added, earlier [][]cell
+	for _, ignored := range findings {
+		if ignored.New {
+			added = append(added, []cell{{ignoredName(ignored), yellow}, {place(ignored.Finding.At), plain}, {ignored.Reason, plain}})
+		} else {
+			earlier = append(earlier, []cell{{ignoredName(ignored), dim}, {ignored.Reason, dim}})
+		}
+	}
+	t.section("Set aside by this change", added, nil)
+	t.section("Ignored", nil, earlier)
 }
 
 // pin shows one version of a package: the upgrade, its flaws, and where it is used.

@@ -14,6 +14,8 @@ type Format struct {
 	Version int
 	// Types are the artifact types that its files can refer to. Their gaps bear on these alone.
 	Types report.Types
+	// Lockfile says that a package manager writes its files.
+	Lockfile bool
 	// Match is given every path in a repository, so it must be cheap.
 	Match func(path string) bool
 	// Parse adds what the source says to the facts. What it added before an error is kept.

@@ -19,6 +19,8 @@ type Report struct {
 type Scope struct {
 	// Repositories names all that were examined, with findings or without.
 	Repositories []string
+	// Parts gives, for a repository of which only some files and folders were examined, their paths.
+	Parts map[string][]string
 	// Among counts the indexed repositories, where the index showed that only some needed examining.
 	Among int
 	// Pins counts the references and locked packages examined.
@@ -61,6 +63,8 @@ const StaleAfter = 7 * 24 * time.Hour
 type Ignored struct {
 	Finding Finding
 	Reason  string
+	// New says that the change under examination added the setting. Every format names such a finding.
+	New bool
 }
 
 // Applying counts the OSV records that reach at least one pin.

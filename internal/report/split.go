@@ -13,6 +13,11 @@ func (r Report) ByRepository() []Report {
 	for _, finding := range r.Findings {
 		findings[finding.At.Repository] = append(findings[finding.At.Repository], finding)
 	}
+	ignored := map[string][]Ignored{}
+	for _, one := range r.Ignored {
+		name := one.Finding.At.Repository
+		ignored[name] = append(ignored[name], one)
+	}
 	for _, gap := range r.Gaps {
 		name := gap.At.Repository
 		if !examined[name] {
@@ -23,7 +28,8 @@ func (r Report) ByRepository() []Report {
 	var parts []Report
 	for _, name := range r.Scope.Repositories {
 		parts = append(parts, Report{
-			Findings: findings[name], Gaps: slices.Concat(gaps[""], gaps[name]), Scope: Scope{Repositories: []string{name}},
+			Findings: findings[name], Ignored: ignored[name], Gaps: slices.Concat(gaps[""], gaps[name]),
+			Scope: Scope{Repositories: []string{name}, Parts: r.Scope.Parts},
 		})
 	}
 	return parts

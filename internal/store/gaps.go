@@ -16,6 +16,13 @@ func (s *Store) Unread(ctx context.Context, types []dep.Type) ([]report.Gap, err
 	return s.gaps(ctx, "g.kind IN ('unreadable', 'unsupported', 'skipped') AND "+bearsOn, jsonList(types))
 }
 
+// CountUnreadElsewhere counts the repositories, but for one, that have an unread file of one of the types.
+func (s *Store) CountUnreadElsewhere(ctx context.Context, types []dep.Type, except int64) (count int, err error) {
+	err = s.db.QueryRowContext(ctx, `SELECT count(DISTINCT g.repository) FROM gaps g
+		WHERE g.kind IN ('unreadable', 'unsupported', 'skipped') AND g.types <> '' AND g.repository <> ?2 AND `+bearsOn, jsonList(types), except).Scan(&count)
+	return count, err
+}
+
 // GapCount says how many gaps of one kind there are, and in how many repositories.
 type GapCount struct {
 	Kind               report.GapKind

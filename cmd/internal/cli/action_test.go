@@ -38,7 +38,9 @@ func runAction(u *user, status int, inputs map[string]string) map[string]string 
 	for variable, expression := range step.Env {
 		name := strings.TrimSuffix(strings.TrimPrefix(expression, "${{ inputs."), " }}")
 		value, given := inputs[name]
-		if !given {
+		if !strings.HasPrefix(expression, "${{ inputs.") {
+			value = inputs[variable] // It comes from the event.
+		} else if !given {
 			value = action.Inputs[name].Default
 		}
 		cmd.Env = append(cmd.Env, fmt.Sprint(variable, "=", value))

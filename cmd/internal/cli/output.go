@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/blastradius/blastradius/cmd/internal/replace"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/reporters"
 )
@@ -96,11 +97,23 @@ func (o output) writeFile(path string, doc report.Document) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	file, err := os.Create(path)
+	render := func(w io.Writer) error {
+		return o.Render(w, doc, reporters.Options{Verbose: o.verbose, Version: Version})
+	}
+	if !isStream(path) {
+		return replace.File(path, 0o666, render)
+	}
+	stream, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
 		return err
 	}
-	return errors.Join(o.Render(file, doc, reporters.Options{Verbose: o.verbose, Version: Version}), file.Close())
+	return errors.Join(render(stream), stream.Close())
+}
+
+// isStream knows what cannot be replaced: a pipe, a device, or a file that the caller holds open as /dev/stdout.
+func isStream(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && (!info.Mode().IsRegular() || strings.HasPrefix(path, "/dev/std") || strings.HasPrefix(path, "/dev/fd/"))
 }
 
 func isFolder(path string) bool {

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/blastradius/blastradius/cmd/internal/replace"
 )
 
 // lastingBinary is a path at which the running program will still be found tomorrow. It makes a copy if it must.
@@ -59,7 +61,7 @@ func (m Machine) isTemporary(path string) bool {
 		}
 	}
 	return slices.ContainsFunc(m.Temporary, func(folder string) bool {
-		within, err := filepath.Rel(linkTarget(filepath.Clean(folder)), linkTarget(path))
+		within, err := filepath.Rel(replace.Target(filepath.Clean(folder)), replace.Target(path))
 		return err == nil && filepath.IsLocal(within)
 	})
 }

@@ -4,11 +4,13 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/blastradius/blastradius/cmd/internal/replace"
 	"github.com/blastradius/blastradius/internal/text"
 )
 
@@ -40,50 +42,21 @@ func (s snapshot) save(path string) error {
 	if s.exists {
 		return replaceFile(path, s.content, 0o600)
 	}
-	if err := os.Remove(linkTarget(path)); !errors.Is(err, fs.ErrNotExist) {
+	if err := os.Remove(replace.Target(path)); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return nil
 }
 
-// replaceFile shows a reader the old content or the new, never a part. The mode is for a file that is new.
+// replaceFile keeps any folder that it makes private. The mode is for a file that is new.
 func replaceFile(path, content string, mode fs.FileMode) error {
-	path = linkTarget(path)
-	if info, err := os.Stat(path); err == nil {
-		mode = info.Mode()
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	if err := os.MkdirAll(filepath.Dir(replace.Target(path)), 0o700); err != nil {
 		return err
 	}
-	draft, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
-	if err != nil {
+	return replace.File(path, mode, func(w io.Writer) error {
+		_, err := io.WriteString(w, content)
 		return err
-	}
-	defer os.Remove(draft.Name())
-	_, err = draft.WriteString(content)
-	if err := errors.Join(err, draft.Chmod(mode), draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), path)
-}
-
-// linkTarget also follows a link to a file that does not exist yet.
-func linkTarget(path string) string {
-	const mostLinks = 40
-	for range mostLinks {
-		if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
-			path = filepath.Join(folder, filepath.Base(path))
-		}
-		target, err := os.Readlink(path)
-		if err != nil {
-			break
-		}
-		if !filepath.IsAbs(target) {
-			target = filepath.Join(filepath.Dir(path), target)
-		}
-		path = target
-	}
-	return path
+	})
 }
 
 // backup is where a host's file is kept as it is without us. That is not beside the file, which may lie in a repository and hold keys.

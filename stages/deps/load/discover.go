@@ -8,7 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/git"
+	"github.com/blastradius/blastradius/internal/glob"
+	"github.com/blastradius/blastradius/internal/report"
 )
 
 // Discover finds the repositories at or under a path, primary checkouts first.
@@ -25,13 +28,41 @@ func (l Loader) Discover(ctx context.Context, path string) ([]Tree, error) {
 		}
 	}
 	if path != dir {
-		tree, _ := l.Walk(ctx, dir)
-		tree.Within = []string{filepath.Base(path)}
-		tree.Paths = slices.Compact(slices.Sorted(slices.Values(append(tree.Paths, l.Select([]string{tree.Within[0]})...))))
-		return []Tree{tree}, nil
+		return []Tree{l.singleFile(ctx, dir, filepath.Base(path))}, nil
 	}
 	tree, nested := l.Walk(ctx, dir)
 	return l.withNested(ctx, tree, nested), nil
+}
+
+// singleFile reads a file that the user named, though git may ignore it. Its folder stands for its repository.
+func (l Loader) singleFile(ctx context.Context, dir, name string) Tree {
+	tree, _ := l.Walk(ctx, dir)
+	tree.Within = []string{name}
+	if _, known := l.format(name); !known {
+		reason := "no reader knows a file of this name: docs/formats.md lists those that are read"
+		tree.skip(name, dep.Gap{Kind: report.GapUnsupported, Reason: reason, Decisive: true})
+	}
+	if at, listed := slices.BinarySearch(tree.Paths, name); !listed && l.Reads(name) {
+		tree.Paths = slices.Insert(tree.Paths, at, name)
+	}
+	return tree
+}
+
+// Excluding takes other patterns in the place of the repository's own settings.
+func (t Tree) Excluding(patterns glob.Set) Tree {
+	t.Paths = slices.DeleteFunc(slices.Clone(t.Paths), func(path string) bool { return path == dep.SettingsFile || patterns.MatchPath(path) })
+	return t
+}
+
+// Join adds what was asked for in another tree of the same folder.
+func (t *Tree) Join(other Tree) {
+	isWhole := len(t.Within) == 0 || len(other.Within) == 0
+	t.Within = append(t.Within, other.Within...)
+	if isWhole {
+		t.Within = nil
+	}
+	t.Paths = slices.Compact(slices.Sorted(slices.Values(slices.Concat(t.Paths, other.Paths))))
+	t.Skipped = dep.Merge(t.Skipped, other.Skipped, nil)
 }
 
 // locate returns a path without links, and the folder that it is or lies in.
@@ -53,7 +84,8 @@ func (l Loader) part(ctx context.Context, top, path string) []Tree {
 	tree, nested := l.Walk(ctx, top)
 	within, _ := filepath.Rel(top, path)
 	tree.Within = []string{filepath.ToSlash(within)}
-	if !slices.ContainsFunc(tree.Paths, tree.Covers) {
+	isSkipped := func(file dep.File) bool { return tree.Covers(file.Path) && !slices.Contains(tree.Within, file.Path) }
+	if !slices.ContainsFunc(tree.Paths, tree.Covers) && !slices.ContainsFunc(tree.Skipped, isSkipped) {
 		return nil
 	}
 	outside := func(dir string) bool { return !strings.HasPrefix(dir, path+string(filepath.Separator)) }

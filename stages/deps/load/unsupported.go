@@ -33,6 +33,8 @@ func unsupportedFiles() []unsupported {
 		{golang, "Gopkg.toml Gopkg.lock glide.yaml glide.lock Godeps.json", "Go packages of dep, Glide and Godep are not examined", true, nil},
 		{"maven_package", "pom.xml build.gradle build.gradle.kts gradle.lockfile buildscript-gradle.lockfile libs.versions.toml " +
 			"build.sbt ivy.xml project.clj deps.edn maven_install.json", "Maven packages are not examined", true, nil},
+		{"maven_package", "gradle.properties settings.gradle settings.gradle.kts", "Maven packages are not examined", true, []string{"ersion"}},
+		{"nuget_package", "Directory.Build.props Directory.Build.targets", "NuGet packages are not examined", true, []string{"PackageReference"}},
 		{"nuget_package", "*.csproj *.fsproj *.vbproj packages.config packages.lock.json Directory.Packages.props paket.dependencies paket.lock",
 			"NuGet packages are not examined", true, nil},
 		{"ruby_gem", "Gemfile Gemfile.lock gems.rb gems.locked *.gemspec", "Ruby gems are not examined", true, nil},
@@ -73,7 +75,7 @@ func Unsupported() dep.Format {
 func UnsupportedTypes() []dep.Type {
 	var types []dep.Type
 	for _, family := range unsupportedFiles() {
-		if kind := dep.Type(family.types); !slices.Contains(dep.Types(), kind) {
+		if kind := dep.Type(family.types); !slices.Contains(dep.Types(), kind) && !slices.Contains(types, kind) {
 			types = append(types, kind)
 		}
 	}

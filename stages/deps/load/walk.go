@@ -11,6 +11,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/git"
+	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/text"
 )
 
@@ -20,7 +21,9 @@ type Tree struct {
 	Identity git.Identity
 	// Paths are the files that some format reads, sorted.
 	Paths []string
-	// Skipped are the folders that could not be looked into, each with a gap.
+	// Untracked are those of Paths that git ignores. They are lockfiles, which decide what is installed here all the same.
+	Untracked []string
+	// Skipped are the files and folders that were not looked at, each with a gap.
 	Skipped []dep.File
 	// Within narrows a report to these files and folders; empty for the whole tree.
 	Within []string
@@ -33,18 +36,25 @@ type walker struct {
 	// enters picks the folders to look into, by a path that ends in "/".
 	enters func(folder string) bool
 	nested []string
+	// marked are the folders that a marker file has shown to be installed.
+	marked map[string]bool
 	// ignoredAny says that an ignore rule hid something which git may track all the same.
 	ignoredAny bool
 }
 
 // Walk returns the tree at dir, and the folders of the repositories nested in it.
 func (l Loader) Walk(ctx context.Context, dir string) (Tree, []string) {
-	return l.walk(ctx, dir, func(string) bool { return true })
+	w := l.walk(ctx, dir, func(string) bool { return true })
+	if checkout, ok := git.At(dir); ok {
+		w.skipAbsentSubmodules(checkout)
+		w.skipOutsideSparse(ctx, checkout)
+	}
+	return w.Tree, w.nested
 }
 
 // WalkTo returns the files that can bear on one folder of the tree at dir: its own, and those of the folders above it.
 func (l Loader) WalkTo(ctx context.Context, dir, folder string) Tree {
-	tree, _ := l.walk(ctx, dir, func(above string) bool { return OnTheWay(above, folder) })
+	tree := l.walk(ctx, dir, func(above string) bool { return OnTheWay(above, folder) }).Tree
 	tree.Paths = slices.DeleteFunc(tree.Paths, func(path string) bool { return !OnTheWay(path, folder) })
 	return tree
 }
@@ -54,8 +64,8 @@ func OnTheWay(file, folder string) bool {
 	return strings.HasPrefix(folder+"/", file[:strings.LastIndexByte(file, '/')+1])
 }
 
-func (l Loader) walk(ctx context.Context, dir string, enters func(string) bool) (Tree, []string) {
-	w := walker{Loader: l, Tree: Tree{Dir: dir, Identity: git.FolderIdentity(dir)}, enters: enters}
+func (l Loader) walk(ctx context.Context, dir string, enters func(string) bool) *walker {
+	w := &walker{Loader: l, Tree: Tree{Dir: dir, Identity: git.FolderIdentity(dir)}, enters: enters, marked: map[string]bool{}}
 	var ignores git.Ignores
 	checkout, isCheckout := git.At(dir)
 	if isCheckout {
@@ -67,7 +77,7 @@ func (l Loader) walk(ctx context.Context, dir string, enters func(string) bool) 
 	}
 	slices.Sort(w.Paths)
 	w.Paths = slices.Compact(w.Paths)
-	return w.Tree, w.nested
+	return w
 }
 
 // folder visits a folder whose path is empty or ends in "/".
@@ -75,9 +85,14 @@ func (w *walker) folder(prefix string, ignores git.Ignores) {
 	dir := filepath.Join(w.Dir, prefix)
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		w.skip(prefix, dep.Gap{Reason: "cannot be listed: " + errors.Unwrap(err).Error(), Decisive: true})
+		w.skip(prefix, dep.Gap{Kind: report.GapUnreadable, Reason: "cannot be listed: " + errors.Unwrap(err).Error(), Decisive: true})
 	}
-	if prefix != "" && (holds(entries, "pyvenv.cfg") || holds(entries, ".git") && w.takeNested(prefix)) {
+	for _, entry := range entries {
+		if folder := markedAsInstalled(prefix, entry.Name()); folder != "" {
+			w.marked[folder] = true
+		}
+	}
+	if w.marked[prefix] || prefix != "" && holds(entries, ".git") && w.takeNested(prefix) {
 		return
 	}
 	if holds(entries, ".gitignore") {
@@ -92,16 +107,37 @@ func (w *walker) folder(prefix string, ignores git.Ignores) {
 
 func (w *walker) visit(path string, entry fs.DirEntry, ignores git.Ignores) {
 	switch {
-	case entry.IsDir() && (isInstalled(entry.Name()) || !w.enters(path+"/")), !entry.IsDir() && !w.Reads(path):
-	case ignores.Match(path, entry.IsDir()):
-		// A folder of clones often ignores them, and they are repositories all the same.
-		if !entry.IsDir() || !w.takeNested(path) {
-			w.ignoredAny = true
-		}
 	case entry.IsDir():
+		w.visitFolder(path, ignores)
+	case w.Reads(path):
+		w.visitFile(path, ignores)
+	case entry.Type() == fs.ModeSymlink && !isInstalled(path) && !ignores.Match(path, true):
+		w.skipLinkToOutside(path)
+	}
+}
+
+func (w *walker) visitFolder(path string, ignores git.Ignores) {
+	if isInstalled(path) || !w.enters(path+"/") {
+		return
+	}
+	if !ignores.Match(path, true) {
 		w.folder(path+"/", ignores)
-	default:
+		return
+	}
+	// A folder of clones often ignores them, and they are repositories all the same.
+	isRepository := w.takeNested(path)
+	w.ignoredAny = w.ignoredAny || !isRepository
+}
+
+func (w *walker) visitFile(path string, ignores git.Ignores) {
+	if !ignores.Match(path, false) {
 		w.Paths = append(w.Paths, path)
+		return
+	}
+	w.ignoredAny = true
+	if format, _ := w.format(path); format.Lockfile {
+		w.Paths = append(w.Paths, path)
+		w.Untracked = append(w.Untracked, path)
 	}
 }
 
@@ -109,7 +145,7 @@ func (w *walker) visit(path string, entry fs.DirEntry, ignores git.Ignores) {
 func (w *walker) takeNested(path string) bool {
 	checkout, ok := git.At(filepath.Join(w.Dir, path))
 	if ok && checkout.IsSubmodule() {
-		w.skip(path, dep.Gap{Reason: "a submodule is not examined with its parent: name its folder to examine it"})
+		w.skip(path, dep.Gap{Kind: report.GapSkipped, Reason: "a submodule is not examined with its parent: name its folder to examine it"})
 	} else if ok {
 		w.nested = append(w.nested, checkout.Dir)
 	}
@@ -119,41 +155,17 @@ func (w *walker) takeNested(path string) bool {
 func (w *walker) addTracked(ctx context.Context, checkout git.Checkout) {
 	paths, err := checkout.TrackedIgnored(ctx)
 	if err != nil {
-		w.skip(".gitignore", dep.Gap{Reason: "ignored files were skipped, though some may be committed: " + err.Error()})
+		w.skip(".gitignore", dep.Gap{Kind: report.GapSkipped, Reason: "ignored files were skipped, though some may be committed: " + err.Error()})
 	}
-	for _, path := range w.Select(paths) {
+	tracked := w.Select(paths)
+	w.Untracked = slices.DeleteFunc(w.Untracked, func(path string) bool { return slices.Contains(tracked, path) })
+	for _, path := range tracked {
 		if _, err := os.Lstat(filepath.Join(w.Dir, path)); err == nil {
 			w.Paths = append(w.Paths, path)
 		}
 	}
 }
 
-func (w *walker) skip(path string, gap dep.Gap) {
-	w.Skipped = append(w.Skipped, dep.File{
-		Path:   filepath.ToSlash(filepath.Clean(path)),
-		Facts:  dep.Facts{Gaps: []dep.Gap{gap}},
-		Inputs: dep.Inputs{Format: gap.Reason},
-	})
-}
-
 func holds(entries []fs.DirEntry, name string) bool {
 	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
-}
-
-// isInstalled knows the folders in which tools keep other people's code.
-func isInstalled(folder string) bool {
-	switch folder {
-	case ".git", "node_modules", "bower_components", "jspm_packages", ".yarn", ".pnpm-store", "vendor",
-		".terraform", ".terragrunt-cache", ".terragrunt-stack", ".venv", "site-packages", ".tox", "__pycache__":
-		return true
-	default:
-		return false
-	}
-}
-
-// Select keeps the paths that a format reads and that lie in no installed or vendored folder.
-func (l Loader) Select(paths []string) []string {
-	return slices.DeleteFunc(paths, func(path string) bool {
-		return !l.Reads(path) || slices.ContainsFunc(strings.Split(path, "/"), isInstalled)
-	})
 }

@@ -33,7 +33,7 @@ func Formats() []dep.Format {
 
 // lockfile makes the format of a reader. What it built before an error is kept.
 func lockfile(name string, kind dep.Type, read func(*builder) error) dep.Format {
-	return dep.Named(name, readerVersion, kind, func(source dep.Source, facts *dep.Facts) error {
+	format := dep.Named(name, readerVersion, kind, func(source dep.Source, facts *dep.Facts) error {
 		if strings.TrimSpace(source.Text) == "" {
 			return errors.New("the file is empty: run the package manager's install to fill it")
 		}
@@ -42,6 +42,8 @@ func lockfile(name string, kind dep.Type, read func(*builder) error) dep.Format 
 		b.finish()
 		return err
 	})
+	format.Lockfile = true
+	return format
 }
 
 // successor names the file that a package manager reads in place of this one, if both are there.
