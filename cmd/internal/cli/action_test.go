@@ -78,3 +78,20 @@ func TestTheGitHubAction(t *testing.T) {
 	runAction(job, 2, map[string]string{"path": module.Dir, "base": "HEAD~", "index": index + ".absent"})
 	job.says(runAction(job, 0, map[string]string{"path": module.Dir, "base": ""})["summary"], "## blastradius check", "!impact")
 }
+
+func TestTheActionBlamesAPullRequestOnlyForItsOwnChange(t *testing.T) {
+	t.Parallel()
+	repo := checkout(t, "acme/app", redis("7.0.0"))
+	git := func(args ...string) string { return strings.TrimSpace(repo.Run(args...)) }
+	eventBase := git("rev-parse", "HEAD")
+	git("checkout", "-qb", "topic")
+	repo.Commit(map[string]string{"README": "words\n"})
+	eventHead := git("rev-parse", "HEAD")
+	git("checkout", "-q", "-")
+	repo.Commit(map[string]string{"gained/Dockerfile": "FROM postgres\n"})
+	git("merge", "-q", "--no-edit", "topic")
+
+	job := newUser(t)
+	event := map[string]string{"path": repo.Dir, "base": eventBase, "fail-on": "low", "EVENT_BASE": eventBase, "EVENT_HEAD": eventHead, "FROM_FORK": "true"}
+	job.says(runAction(job, 0, event)["summary"], "!postgres", "Skipped: a pull request from a fork")
+}

@@ -85,7 +85,8 @@ func (l Loader) part(ctx context.Context, top, path string) []Tree {
 	within, _ := filepath.Rel(top, path)
 	tree.Within = []string{filepath.ToSlash(within)}
 	isSkipped := func(file dep.File) bool { return tree.Covers(file.Path) && !slices.Contains(tree.Within, file.Path) }
-	if !slices.ContainsFunc(tree.Paths, tree.Covers) && !slices.ContainsFunc(tree.Skipped, isSkipped) {
+	own, _ := l.setCopiesAside(tree.Paths)
+	if !slices.ContainsFunc(own, tree.Covers) && !slices.ContainsFunc(tree.Skipped, isSkipped) {
 		return nil
 	}
 	outside := func(dir string) bool { return !strings.HasPrefix(dir, path+string(filepath.Separator)) }

@@ -7,7 +7,6 @@ import (
 )
 
 // isInstalled knows, by its path alone, a folder in which a tool keeps other people's code.
-// The name vendor is not enough: people also call their own folders so.
 func isInstalled(folder string) bool {
 	parent, name := path.Split(folder)
 	switch name {

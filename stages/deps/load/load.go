@@ -67,6 +67,8 @@ func (l Loader) Files(files fs.FS, paths []string, skipped []dep.File, known Kno
 	if slices.Contains(paths, dep.SettingsFile) {
 		settings = dep.Repository{Files: []dep.File{l.File(files, dep.SettingsFile)}}.Settings()
 	}
+	paths, copies := l.setCopiesAside(paths)
+	skipped = slices.Concat(skipped, copies)
 	present := map[string]bool{}
 	paths = slices.DeleteFunc(slices.Concat(paths, l.recorded(files, known)), settings.ExcludedPaths.MatchPath)
 	for _, path := range paths {
