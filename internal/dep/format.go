@@ -16,6 +16,8 @@ type Format struct {
 	Types report.Types
 	// Lockfile says that a package manager writes its files.
 	Lockfile bool
+	// Generic says that it takes every file of a syntax, such as YAML, and that most of them hold no dependency.
+	Generic bool
 	// Match is given every path in a repository, so it must be cheap.
 	Match func(path string) bool
 	// Parse adds what the source says to the facts. What it added before an error is kept.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -10,10 +11,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/blastradius/blastradius/fixtures"
 )
 
 // propertyRounds is how many seeds each property is tried with.
-const propertyRounds = 12
+const propertyRounds = 16
 
 // project is a small application with one flawed package.
 type project struct {
@@ -34,11 +37,11 @@ func projects() []project {
 			"package.json": `{"dependencies": {"minimist": ">=0.0.8"}}`,
 			"yarn.lock":    "# yarn lockfile v1\n\n\"minimist@>=0.0.8\":\n  version \"0.0.8\"\n",
 		}},
-		{"python_package", "pyyaml", "requirements.txt", "requirements.txt", map[string]string{"requirements.txt": "pyyaml==5.3\n"}},
+		{"python_package", "requests", "requirements.txt", "requirements.txt", map[string]string{"requirements.txt": "requests==2.25.0\n"}},
 	}
 }
 
-// world is the demo's advisories and index, with one more repository that holds a project and an image.
+// world is the sample advisories, and a repository that holds a project and an image.
 type world struct {
 	*frontEnds
 	project
@@ -49,9 +52,14 @@ type world struct {
 
 func newWorld(t *testing.T, seed int) *world {
 	random := rand.New(rand.NewPCG(uint64(seed), 0))
-	w := &world{frontEnds: newFrontEnds(t), project: pick(random, projects()), random: random}
+	w := &world{frontEnds: &frontEnds{T: t, dir: t.TempDir()}, project: pick(random, projects()), random: random}
 	w.folder = pick(random, []string{".", "service", "apps/vendor", "a b/c"})
 	w.write("home/config.json", `{"osv": {"offline": true}}`)
+	advisories, err := fixtures.Advisories()
+	if err := errors.Join(err, os.CopyFS(w.path("advisories"), advisories)); err != nil {
+		t.Fatal(err)
+	}
+	w.run(nil, io.Discard, "advisories", "import", w.path("advisories"))
 	w.write("app/deploy/Dockerfile", "FROM example.com/base:1.0.0\n")
 	for name, content := range w.files {
 		w.write(path.Join("app", w.folder, name), content)
@@ -84,9 +92,9 @@ func (w *world) answers() map[string]string {
 	w.run(nil, io.Discard, "index", w.path("app"))
 	event := fmt.Sprintf(`{"session_id": "%d", "cwd": %q, "hook_event_name": "PreToolUse", "tool_name": "Read", "tool_input": {"file_path": %q}}`,
 		w.random.Int(), w.path("app"), w.path(path.Join("app", w.folder, w.manifest)))
-	alerts, _ := w.call("alerts", `{"repository": "app"}`)
+	alerts, _ := w.call("alerts", "{}")
 	return map[string]string{
-		"check": w.output("", "check", w.path("app"), "--format", "compact"),
+		"check": w.output("", "check", w.path("app"), "--fail-on", "low", "--format", "compact"),
 		"hook":  w.output(event, "hook"),
 		"MCP":   alerts,
 	}
@@ -96,7 +104,7 @@ func (w *world) answers() map[string]string {
 func bystanders(flawed string) [][2]string {
 	return [][2]string{
 		{"package.json", fmt.Sprintf(`{"name": %q, "version": "0.0.8", "private": true}`, flawed)},
-		{"pyproject.toml", fmt.Sprintf("[project]\nname = %q\nversion = \"5.3\"\nclassifiers = [\"Private :: Do Not Upload\"]\n", flawed)},
+		{"pyproject.toml", fmt.Sprintf("[project]\nname = %q\nversion = \"2.25.0\"\nclassifiers = [\"Private :: Do Not Upload\"]\n", flawed)},
 		{".npmrc", "registry=https://mirror.example/\n"},
 		{"pyvenv.cfg", "home = /usr/bin\n"},
 		{".git", "not a repository\n"},

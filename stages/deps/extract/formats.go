@@ -33,9 +33,9 @@ func plainFormats() []dep.Format {
 		{Name: "codeowners", Version: 3, Types: report.NoType, Match: isCodeowners, Parse: parseCodeowners},
 		{Name: "terragrunt", Version: 3, Types: terraform, Match: isTerragrunt, Parse: parseTerragrunt},
 		{Name: "helm partial", Version: 3, Types: images, Match: isHelmPartial, Parse: distinct(parseHelmTemplate)},
-		{Name: "yaml", Version: 3, Types: deployments, Match: isYAMLManifest, Parse: distinct(parseYAMLManifest)},
+		{Name: "yaml", Version: 3, Types: deployments, Generic: true, Match: isYAMLManifest, Parse: distinct(parseYAMLManifest)},
 		{Name: "helmfile template", Version: 3, Types: deployments, Match: isHelmfileTemplate, Parse: distinct(parseYAMLManifest)},
-		{Name: "kubernetes json", Version: 3, Types: deployments, Match: isKubernetesJSON, Parse: distinct(parseKubernetesJSON)},
+		{Name: "kubernetes json", Version: 3, Types: deployments, Generic: true, Match: isKubernetesJSON, Parse: distinct(parseKubernetesJSON)},
 	}...)
 }
 

@@ -11,7 +11,6 @@ import (
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/git"
 	"github.com/blastradius/blastradius/internal/glob"
-	"github.com/blastradius/blastradius/internal/report"
 )
 
 // Discover finds the repositories at or under a path, primary checkouts first.
@@ -39,8 +38,7 @@ func (l Loader) singleFile(ctx context.Context, dir, name string) Tree {
 	tree, _ := l.Walk(ctx, dir)
 	tree.Within = []string{name}
 	if _, known := l.format(name); !known {
-		reason := "no reader knows a file of this name: docs/formats.md lists those that are read"
-		tree.skip(name, dep.Gap{Kind: report.GapUnsupported, Reason: reason, Decisive: true})
+		tree.skip(name, unknownFile())
 	}
 	if at, listed := slices.BinarySearch(tree.Paths, name); !listed && l.Reads(name) {
 		tree.Paths = slices.Insert(tree.Paths, at, name)

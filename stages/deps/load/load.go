@@ -57,7 +57,18 @@ func (l Loader) Tree(tree Tree, known Known) (Change, error) {
 		return Change{}, err
 	}
 	defer root.Close()
-	return l.Files(root.FS(), tree.Paths, tree.Skipped, known), nil
+	change := l.Files(root.FS(), tree.Paths, tree.Skipped, known)
+	for i, file := range change.Read {
+		if slices.Contains(tree.Within, file.Path) && l.isNotUnderstood(file) {
+			change.Read[i].Gaps = []dep.Gap{unknownFile()}
+		}
+	}
+	return change, nil
+}
+
+func (l Loader) isNotUnderstood(file dep.File) bool {
+	format, _ := l.format(file.Path)
+	return format.Generic && len(file.References)+len(file.Gaps) == 0
 }
 
 // Files reads the given paths, less those that the repository's own settings exclude.

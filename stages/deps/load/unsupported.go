@@ -99,3 +99,9 @@ func reportUnsupported(source dep.Source, facts *dep.Facts) error {
 	}
 	return nil
 }
+
+// unknownFile is the gap of a file that the user asked about, and in which no reader finds anything.
+func unknownFile() dep.Gap {
+	const reason = "no reader knows this file: docs/formats.md lists those that are read"
+	return dep.Gap{Kind: report.GapUnsupported, Reason: reason, Decisive: true}
+}
