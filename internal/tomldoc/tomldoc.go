@@ -14,8 +14,8 @@ import (
 
 // Parse reads a TOML document. Its root is a map, even when the text is empty.
 func Parse(text string) (*tree.Node, error) {
-	// The library builds a whole array before the arena can count its values.
-	if len(text) > tree.MaxValues && strings.Count(text, ",")+strings.Count(text, "[") > tree.MaxValues {
+	// The library builds a whole array or dotted key before the arena can count its values.
+	if len(text) > tree.MaxValues && countMarks(text) > tree.MaxValues {
 		return nil, tree.ErrTooManyValues
 	}
 	b := builder{lines: tree.Lines{Text: text}, wide: map[*tree.Node]map[string]*tree.Node{}}
@@ -24,6 +24,11 @@ func Parse(text string) (*tree.Node, error) {
 		return nil, cmp.Or(tree.Conflict(text), err)
 	}
 	return root, nil
+}
+
+// countMarks estimates the library's nodes. Most dots are in versions and addresses, so they count for half.
+func countMarks(text string) int {
+	return strings.Count(text, ",") + strings.Count(text, "]") + strings.Count(text, "}") + strings.Count(text, ".")/2
 }
 
 // wideTable is the number of keys from which a table is searched through an index.

@@ -6,7 +6,7 @@ import "errors"
 const MaxValues = 2_000_000
 
 // ErrTooManyValues is what a parser returns once its Arena is full.
-var ErrTooManyValues = errors.New("it has more than 2000000 values")
+var ErrTooManyValues = errors.New("it has too many values to read within the memory limit")
 
 // Full reports whether more than MaxValues nodes have been made.
 func (a *Arena) Full() bool { return a.count > MaxValues }

@@ -55,6 +55,9 @@ func (d Document) parse() (node *tree.Node, err error) {
 	if d.budget == nil {
 		return nil, &Error{Line: 1, Reason: fmt.Sprintf("the file has more than %d documents", maxDocuments)}
 	}
+	if len(d.Text) > maxDocumentSize {
+		return nil, &Error{Line: 1, Reason: fmt.Sprintf("a document is over the limit of %d MiB", maxDocumentSize>>20)}
+	}
 	marks := countMarks(d.Text)
 	if marks > maxMarks {
 		return nil, &Error{Line: 1, Reason: fmt.Sprintf("a document has more than %d brackets, keys and items", maxMarks)}

@@ -18,6 +18,9 @@ const (
 // maxMarks bounds the tokens of a document, which cost some 300 bytes each before any other limit can be checked.
 const maxMarks = 400_000
 
+// maxDocumentSize bounds the tokens that are no marks, such as tags and anchors.
+const maxDocumentSize = 5 << 20
+
 // maxFileMarks bounds the trees that are kept for one file.
 const maxFileMarks = 1_500_000
 

@@ -58,16 +58,16 @@ func setKeys(settings ...*tree.Node) (keys []dep.Mention) {
 	return keys
 }
 
-// subchartCall reads a subchart's section of its parent's values, and the globals. Its condition is for Helm, not for it.
-func subchartCall(dependency, values *tree.Node, file string) dep.Call {
+// subchartKeys reads a subchart's section, which lies under the keys above, and the globals. Its condition is for Helm, not for it.
+func subchartKeys(dependency, values *tree.Node, above []string, file string) []dep.Mention {
 	section := firstText(dependency, "alias", "name").Text()
 	conditions := strings.Split(strings.ReplaceAll(dependency.Get("condition").Text(), " ", ""), ",")
-	keys := slices.DeleteFunc(valueKeys(values.Get(section), file), func(key dep.Mention) bool { return slices.Contains(conditions, section+"."+key.Name) })
+	keys := slices.DeleteFunc(valueKeys(values.Get(above...).Get(section), file), func(key dep.Mention) bool { return slices.Contains(conditions, section+"."+key.Name) })
 	for _, key := range valueKeys(values.Get("global"), file) {
 		key.Name = "global." + key.Name
 		keys = append(keys, key)
 	}
-	return dep.Call{Names: keys}
+	return keys
 }
 
 func argoCall(helm *tree.Node) dep.Call {

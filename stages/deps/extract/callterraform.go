@@ -23,16 +23,39 @@ func moduleCall(module *hcl.Block) dep.Call {
 	return call
 }
 
-// terragruntCall reads the keys of `inputs`. Hidden says that other files may add to them.
-func terragruntCall(source dep.Source, hidden bool) dep.Call {
-	body, _ := parseHCL(source.Path, source.Text, func(name, _ string) bool { return name == "inputs" })
-	call := dep.Call{Label: source.Path, Hidden: hidden}
-	if inputs := hclAttribute(body, "inputs"); inputs != nil {
-		var whole bool
-		call.Names, whole = hclKeys(inputs, "", 1)
-		call.Hidden = hidden || !whole
+// call reads the inputs of the file and of those that it includes. Those of the units that include the file cannot be seen from it.
+func (f terragruntFile) call(isUnit bool) dep.Call {
+	call := dep.Call{Label: f.source.Path, Hidden: !isUnit}
+	addTerragruntInputs(&call, f.source.Path, f.source.Text)
+	for _, include := range f.includes() {
+		f.steps = 0
+		if strategy, _ := f.scope().text(hclAttribute(include.Body, "merge_strategy")); strategy == "no_merge" {
+			continue
+		}
+		name, _ := ctyText(f.scope().value(hclAttribute(include.Body, "path")))
+		text, found := f.read(f.absolute(name))
+		call.Hidden = call.Hidden || !found
+		addTerragruntInputs(&call, strings.TrimPrefix(path.Clean(f.absolute(name)), terragruntRoot+"/"), text)
 	}
 	return call
+}
+
+func addTerragruntInputs(call *dep.Call, file, text string) {
+	body, err := parseHCL(file, text, func(name, _ string) bool { return name == "inputs" })
+	// Terraform may also be given variables by files, options and the environment.
+	call.Hidden = call.Hidden || err != nil || mentions(text, "extra_arguments", ".tfvars")
+	inputs := hclAttribute(body, "inputs")
+	if inputs == nil {
+		return
+	}
+	names, whole := hclKeys(inputs, "", 1)
+	call.Hidden = call.Hidden || !whole
+	for _, name := range names {
+		if file != call.Label {
+			name.File = file
+		}
+		call.Names = append(call.Names, name)
+	}
 }
 
 // dependencyReads finds the outputs that a unit reads of other units, each of which is labelled with its file's path.

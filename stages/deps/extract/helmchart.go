@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"strings"
-	"sync"
 
 	"github.com/blastradius/blastradius/internal/address"
 	"github.com/blastradius/blastradius/internal/dep"
@@ -19,7 +18,7 @@ func claimsChart(file string, document yamldoc.Document) bool {
 
 func readChart(source dep.Source, documents []yamldoc.Document, facts *dep.Facts) {
 	lock := readChartLock(source, facts)
-	values := sync.OnceValue(func() *tree.Node { return readYAMLBeside(source, "values.yaml") })
+	layers := valueLayers{source: source, files: map[string]*tree.Node{}}
 	for _, doc := range parseDocuments(documents, facts, "dependencies") {
 		if name := doc.Get("name"); name.Text() != "" && path.Base(source.Path) == "Chart.yaml" {
 			facts.Publishes = append(facts.Publishes, dep.Publication{
@@ -35,7 +34,7 @@ func readChart(source dep.Source, documents []yamldoc.Document, facts *dep.Facts
 			isLocal := repository == "" || strings.HasPrefix(repository, "file:")
 			if !isLocal && addChartNode(facts, dependency.Get("name"), dependency.Get("version")) {
 				lockLastAdded(facts, version)
-				facts.AddCall(subchartCall(dependency, values(), path.Join(path.Dir(source.Path), "values.yaml")))
+				facts.AddCall(layers.call(dependency))
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -51,4 +52,31 @@ func (l valueLayers) subchart(chart, section string) string {
 		return path.Join(chart, folder)
 	}
 	return path.Join(chart, "charts", dependencies[i].Get("name").Text())
+}
+
+// call gathers what a chart passes to a dependency, and what the charts in whose charts folder it lies pass through it.
+func (l valueLayers) call(dependency *tree.Node) dep.Call {
+	var call dep.Call
+	var sections []string
+	for chart := path.Dir(l.source.Path); ; {
+		file := path.Join(chart, "values.yaml")
+		call.Names = append(call.Names, subchartKeys(dependency, l.open(file), sections, file)...)
+		parent := path.Dir(path.Dir(chart))
+		if path.Base(path.Dir(chart)) != "charts" || l.open(path.Join(parent, "Chart.yaml")) == nil {
+			return call
+		}
+		sections = slices.Insert(sections, 0, l.section(parent, chart))
+		chart = parent
+	}
+}
+
+// section is the key of a parent's values that configures the subchart in a folder.
+func (l valueLayers) section(parent, chart string) string {
+	name := cmp.Or(l.open(path.Join(chart, "Chart.yaml")).Get("name").Text(), path.Base(chart))
+	for _, dependency := range l.open(path.Join(parent, "Chart.yaml")).Get("dependencies").Elements() {
+		if dependency.Get("name").Text() == name {
+			return cmp.Or(dependency.Get("alias").Text(), name)
+		}
+	}
+	return name
 }

@@ -43,6 +43,12 @@ func TestBombsAreRefused(t *testing.T) {
 		"HCL padding":      {"main.tf", module + "format(\"%99999999999s\", \"a\")\n}", unknown},
 		"HCL joins":        {"main.tf", module + repeat("join(", 40) + `"x"` + repeat(`, ["a","b","c","d"])`, 40) + "\n}", unknown},
 		"HCL numbers":      {"main.tf", module + "\"a${1e99999999}\"\n}", unknown},
+		"YAML documents":   {"a.yaml", repeat("---\n", 100_001) + "apiVersion: v1\nkind: Pod\nimage: a\n", "more than 100000 documents"},
+		"YAML lines":       {"a.yaml", repeat("\n", 1_000_001), "more than 1000000 lines"},
+		"JSON values":      {"a.json", `["apiVersion", "kind", "image",` + repeat("1,", 2_000_001) + "1]", "too many values"},
+		"a large manifest": {"Cargo.toml", "a = [" + repeat("1,", 2_000_001) + "]", "over the limit of 2 MiB"},
+		"requirements":     {"requirements.txt", repeat("a\n", 200_001), "more than 200000 lines"},
+		"Python brackets":  {"setup.py", "install_requires=" + repeat("[", 100_000), "is computed"},
 		"JSON brackets":    {"main.tf.json", `{"module": ` + repeat("[", 100_000), "nested deeper than"},
 		"HCL loop in JSON": {"main.tf.json", `{"module": {"a": {"source": "${` + loops + `}"}}}`, unknown},
 	} {

@@ -9,7 +9,7 @@ import (
 
 // packageFormats lists the manifests of the package managers that OSV covers.
 func packageFormats() []dep.Format {
-	return []dep.Format{
+	formats := []dep.Format{
 		dep.Named("package.json", 3, dep.NPMPackage, parsePackageJSON),
 		dep.Named("pnpm-workspace.yaml", 3, dep.NPMPackage, parsePNPMWorkspace),
 		dep.Named(".yarnrc.yml", 3, dep.NPMPackage, parseYarnrc),
@@ -24,8 +24,14 @@ func packageFormats() []dep.Format {
 		dep.Named(".yarnrc", 1, dep.NPMPackage, parseClassicYarnrc),
 		dep.Named("bunfig.toml", 1, dep.NPMPackage, parseBunfig),
 		dep.Named(".bunfig.toml", 1, dep.NPMPackage, parseBunfig),
-		{Name: "requirements", Version: 3, Types: dep.SetOf(dep.PythonPackage), Match: isRequirementsFile, Parse: withinLines(maxStatements, parseRequirements)},
 	}
+	for i := range formats {
+		formats[i].Parse = withinBytes(maxManifest, formats[i].Parse)
+	}
+	return append(formats, dep.Format{
+		Name: "requirements", Version: 3, Types: dep.SetOf(dep.PythonPackage), Match: isRequirementsFile,
+		Parse: withinBytes(maxRequirements, withinLines(maxStatements, parseRequirements)),
+	})
 }
 
 // declareProject records the package that a manifest defines.

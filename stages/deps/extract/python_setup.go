@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
@@ -9,11 +8,7 @@ import (
 	"github.com/blastradius/blastradius/internal/tree"
 )
 
-const (
-	// maxSetupScript bounds the tokens of a setup.py.
-	maxSetupScript = 1 << 20
-	maxSetupDepth  = 100
-)
+const maxSetupDepth = 100
 
 // setupScript finds the literal requirements of a setup.py without running it. Every branch of a condition counts.
 type setupScript struct {
@@ -29,9 +24,6 @@ type setupScript struct {
 func parseSetupScript(source dep.Source, facts *dep.Facts) error {
 	if !mentions(source.Text, "setuptools", "distutils", "install_requires", "skbuild") {
 		return nil // Many programs have a module of this name.
-	}
-	if len(source.Text) > maxSetupScript {
-		return errors.New("it is over the limit of 1 MiB for a setup.py")
 	}
 	if err := tree.Conflict(source.Text); err != nil {
 		return err

@@ -34,6 +34,7 @@ func jinjaFormat(plain dep.Format) dep.Format {
 		keepLiteral(rendered, facts)
 		return err
 	}
+	format.Parse = withinBytes(maxManifest, format.Parse)
 	return format
 }
 
@@ -64,14 +65,14 @@ func keepLiteral(rendered dep.Facts, facts *dep.Facts) {
 // maskJinja drops statements and comments, and masks expressions. Lines keep their numbers, and every branch of a condition stays.
 func maskJinja(text string, facts *dep.Facts) string {
 	var out strings.Builder
-	line := 1
+	line, closers := 1, map[string]string{"{": "}}", "%": "%}", "#": "#}"}
 	for {
 		before, rest, found := strings.Cut(text, "{")
 		out.WriteString(before)
 		if !found {
 			return out.String()
 		}
-		closer := map[string]string{"{": "}}", "%": "%}", "#": "#}"}[rest[:min(1, len(rest))]]
+		closer := closers[rest[:min(1, len(rest))]]
 		// ${{ }} belongs to GitHub, and ${#name} to the shell.
 		if closer == "" || closer != "%}" && strings.HasSuffix(before, "$") {
 			out.WriteString("{")

@@ -53,7 +53,7 @@ func parseTerragrunt(source dep.Source, facts *dep.Facts) error {
 	}
 	if own := file.moduleSource(); own != nil {
 		if addModule(facts, file.scope(), own, nil) {
-			facts.AddCall(terragruntCall(source, !isUnit || len(file.includes()) > 0))
+			facts.AddCall(file.call(isUnit))
 		}
 	} else if isUnit {
 		file.addInheritedModules(facts)
@@ -92,7 +92,7 @@ func (f terragruntFile) addInheritedModules(facts *dep.Facts) {
 			facts.Unresolved(hclLine(location), "the included module's source depends on a value that cannot be read for this unit")
 		}
 		if known && here != alone && !address.IsLocal(here) && addModuleAt(facts, hclLine(location), here, "") {
-			facts.AddCall(terragruntCall(f.source, true))
+			facts.AddCall(f.call(true))
 		}
 	}
 }

@@ -3,6 +3,7 @@ package resolve_test
 import (
 	"encoding/json"
 	"flag"
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -205,4 +206,30 @@ func FuzzLockfiles(f *testing.F) {
 			t.Fatal(got)
 		}
 	})
+}
+
+func TestLongPathsAreShortened(t *testing.T) {
+	const count = 2000
+	entries := []string{`"": {"dependencies": {"p0": "1.0.0"}}`}
+	for i := range count {
+		entries = append(entries, fmt.Sprintf(`"node_modules/p%d": {"version": "1.0.0", "dependencies": {"p%d": "1.0.0"}}`, i, (i+1)%count))
+	}
+	lock := `{"lockfileVersion": 3, "packages": {` + strings.Join(entries, ",\n") + "}}"
+	pins := resolve.Link(read(t, loader(), fstest.MapFS{"package-lock.json": {Data: []byte(lock)}})).Pins
+	want := [][]string{{"p0@1.0.0", "p1@1.0.0", "p2@1.0.0", "p3@1.0.0", "(1992 more)", "p1996@1.0.0", "p1997@1.0.0", "p1998@1.0.0", "p1999@1.0.0"}}
+	if diff := cmp.Diff(want, pins[count-1].Paths(false)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestCrowdedLockfilesAreRefused(t *testing.T) {
+	many := strings.Repeat("1,", 2_000_001)
+	for name, text := range map[string]string{
+		"package-lock.json": "[" + many + "1]", "uv.lock": "a = [" + many + "]", "pnpm-lock.yaml": "a: [" + many + "]", "yarn.lock": many + "a:",
+	} {
+		gaps := gapsOf(t, name, text)
+		if len(gaps) != 1 || !gaps[0].Decisive || !strings.Contains(gaps[0].Reason, "too many values") {
+			t.Errorf("%s: got %v", name, gaps)
+		}
+	}
 }

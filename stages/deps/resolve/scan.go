@@ -18,8 +18,8 @@ const (
 // scanYAML reads a lockfile's documents. The scanner knows only the YAML that pnpm, Yarn and
 // formatters write, and leaves any other document to the library, which is far slower.
 func scanYAML(text string) ([]*tree.Node, error) {
-	if len(text) > tree.MaxValues && strings.Count(text, ",")+strings.Count(text, "\n") > 2*tree.MaxValues {
-		return nil, tree.ErrTooManyValues
+	if err := checkMarks(text); err != nil {
+		return nil, err
 	}
 	var roots []*tree.Node
 	for _, document := range yamldoc.Split(text) {
@@ -41,6 +41,14 @@ func scanYAML(text string) ([]*tree.Node, error) {
 		}
 	}
 	return roots, nil
+}
+
+// checkMarks refuses a text whose lines hold too many values. The scanner counts its nodes between lines only.
+func checkMarks(text string) error {
+	if len(text) > tree.MaxValues && strings.Count(text, ",")+strings.Count(text, "[")+strings.Count(text, "{") > tree.MaxValues/2 {
+		return tree.ErrTooManyValues
+	}
+	return nil
 }
 
 // scanner reads indented text a line at a time.

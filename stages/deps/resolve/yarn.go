@@ -21,6 +21,9 @@ func readYarn(b *builder) error {
 	if strings.HasPrefix(b.Text, "__metadata:") || strings.Contains(b.Text, "\n__metadata:") || strings.Contains(b.Text, "\n\"__metadata\":") {
 		return readBerry(b)
 	}
+	if err := checkMarks(b.Text); err != nil {
+		return err
+	}
 	root, err := scan(b.Text, 0, true)
 	switch {
 	case err != nil:
