@@ -25,7 +25,7 @@ const maxDocumentSize = 5 << 20
 const maxFileMarks = 1_500_000
 
 func countMarks(text string) (count int) {
-	for _, mark := range []string{"[", "]", "{", "}", ",", "- ", "-\n", "? ", ": ", ":\n"} {
+	for _, mark := range []string{"[", "]", "{", "}", ",", "- ", "-\n", "? ", ": ", ":\n", " &", " !", " *"} {
 		count += strings.Count(text, mark)
 	}
 	return count

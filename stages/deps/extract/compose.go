@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"errors"
 	"path"
 	"slices"
@@ -13,7 +14,7 @@ import (
 
 // claimsCompose takes a file by its name, or a stack file of any name by its services.
 func claimsCompose(file string, document yamldoc.Document) bool {
-	if !mentions(document.Text, "image", "dockerfile_inline", "include:", "extends:") || strings.Contains(file, "gitlab-ci") {
+	if !mentions(document.Text, "image", "dockerfile_inline", "include:", "extends:", "args:") || strings.Contains(file, "gitlab-ci") {
 		return false
 	}
 	if isNamedCompose(file) {
@@ -113,6 +114,7 @@ func addComposeBuild(source dep.Source, build *tree.Node, environment func() var
 			addImage(facts, context.Line, environment().expandImage(image))
 		}
 	}
+	reportBaseArguments(source, build, facts)
 	if inline := build.Get("dockerfile_inline"); inline != nil {
 		readEmbedded(source, inline, facts, func(inner dep.Source, facts *dep.Facts) {
 			inner.Text = strings.ReplaceAll(inner.Text, "$$", "$")
@@ -120,5 +122,32 @@ func addComposeBuild(source dep.Source, build *tree.Node, environment func() var
 				facts.Unresolved(1, "an inline Dockerfile is not valid")
 			}
 		})
+	}
+}
+
+// reportBaseArguments names each build argument that a FROM line uses, since the Dockerfile is read with its defaults alone.
+func reportBaseArguments(source dep.Source, build *tree.Node, facts *dep.Facts) {
+	arguments := slices.Clone(build.Get("args").Entries())
+	for _, item := range build.Get("args").Elements() {
+		name, _, _ := strings.Cut(item.Value, "=")
+		arguments = append(arguments, tree.Field{Key: name, Line: item.Line})
+	}
+	if len(arguments) == 0 {
+		return
+	}
+	text, _ := source.Read(beside(source.Path, path.Join(build.Get("context").Text(), cmp.Or(build.Get("dockerfile").Text(), "Dockerfile"))))
+	used := map[string]bool{}
+	for line := range strings.Lines(text) {
+		if instruction, rest, _ := strings.Cut(strings.TrimSpace(line), " "); strings.EqualFold(instruction, "FROM") {
+			for _, variable := range strings.Split(rest, "$")[1:] {
+				variable = strings.TrimPrefix(variable, "{")
+				used[strings.TrimSuffix(variable, strings.TrimLeftFunc(variable, isIdentifierRune))] = true
+			}
+		}
+	}
+	for _, argument := range arguments {
+		if used[argument.Key] {
+			facts.Unresolved(argument.Line, "the build argument %s changes a base image, which is examined with its default only", argument.Key)
+		}
 	}
 }

@@ -13,6 +13,9 @@ func parsePipfile(source dep.Source, facts *dep.Facts) error {
 	}
 	facts.Project = &dep.Project{}
 	p := pyproject{source: source, facts: facts}
+	if sources := root.Get("source").Elements(); len(sources) > 0 {
+		p.defaultIndex = sources[0].Get("name").Text()
+	}
 	for _, category := range root.Entries() {
 		switch category.Key {
 		case "source", "requires", "scripts", "pipenv", "pipfile":

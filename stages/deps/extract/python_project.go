@@ -16,6 +16,8 @@ type pyproject struct {
 	uv, poetry *tree.Node
 	// sources are the tables, by package, that say where it comes from.
 	sources map[string]*tree.Node
+	// defaultIndex names the index that a Pipfile uses in place of PyPI.
+	defaultIndex string
 }
 
 func parsePyproject(source dep.Source, facts *dep.Facts) error {
@@ -53,6 +55,7 @@ func (p pyproject) declare(project *tree.Node) {
 }
 
 func (p pyproject) addLists(table *tree.Node, scope dep.Scope) {
+	expectTable(p.facts, table)
 	for _, group := range table.Entries() {
 		p.addList(group.Value, scope)
 	}
@@ -145,5 +148,5 @@ func (p pyproject) isPrivateIndex(name string) bool {
 			return false
 		}
 	}
-	return name != "" && !strings.EqualFold(name, "pypi")
+	return name != "" && name != p.defaultIndex && !strings.EqualFold(name, "pypi")
 }

@@ -38,8 +38,8 @@ func tokenizePython(text string) (tokens []pythonToken) {
 			var content string
 			content, length = cutPythonString(text)
 			tokens = appendPythonString(tokens, pythonToken{content, line, pythonString})
-		case isPythonNameRune(rune(c)):
-			length = len(text) - len(strings.TrimLeftFunc(text, isPythonNameRune))
+		case isIdentifierRune(rune(c)):
+			length = len(text) - len(strings.TrimLeftFunc(text, isIdentifierRune))
 			tokens = append(tokens, pythonToken{text[:length], line, pythonName})
 		default:
 			depth += strings.Count("([{", text[:1]) - strings.Count(")]}", text[:1])
@@ -51,7 +51,7 @@ func tokenizePython(text string) (tokens []pythonToken) {
 	return tokens
 }
 
-func isPythonNameRune(r rune) bool {
+func isIdentifierRune(r rune) bool {
 	return r == '_' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
 }
 

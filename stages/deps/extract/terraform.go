@@ -26,6 +26,10 @@ type terraformFile struct {
 }
 
 func parseTerraform(source dep.Source, facts *dep.Facts) error {
+	if strings.Contains(source.Text, "container_definitions") && strings.Contains(source.Text, `"aws_ecs_task_definition"`) {
+		facts.Unresolved(0, "the images of ECS task definitions are not examined")
+		facts.Gaps[len(facts.Gaps)-1].Types = dep.SetOf(dep.DockerImage)
+	}
 	if !mentions(source.Text, "module", "provider", "helm_release", "image") {
 		return nil
 	}

@@ -3,6 +3,7 @@ package resolve
 
 import (
 	"errors"
+	"fmt"
 	"path"
 	"strings"
 
@@ -11,6 +12,9 @@ import (
 
 // readerVersion is the Format.Version of every lockfile, since their readers share a builder.
 const readerVersion = 3
+
+// maxPackages bounds what later stages keep for one lockfile.
+const maxPackages = 200_000
 
 // Formats lists the lockfile formats.
 func Formats() []dep.Format {
@@ -39,6 +43,9 @@ func lockfile(name string, kind dep.Type, read func(*builder) error) dep.Format 
 		}
 		b := &builder{Source: source, facts: facts, lock: dep.Lock{Type: kind}, known: map[identity]int32{}}
 		err := read(b)
+		if len(b.lock.Packages) > maxPackages {
+			return fmt.Errorf("it has more than %d packages", maxPackages)
+		}
 		b.finish()
 		return err
 	})
