@@ -103,7 +103,8 @@ func (e Env) filesAt(ctx context.Context, checkout git.Checkout, commit string, 
 	}
 	loader := e.loader()
 	paths := slices.DeleteFunc(loader.Select(snapshot.Paths()), func(path string) bool { return isSkipped[path] })
-	files := loader.Files(snapshot, paths, skipped, nil).Read
+	submodules := slices.DeleteFunc(load.Submodules(snapshot.Submodules()), func(file dep.File) bool { return isSkipped[file.Path] })
+	files := loader.Files(snapshot, paths, append(skipped, submodules...), nil).Read
 	return files, snapshot.Close()
 }
 

@@ -49,7 +49,7 @@ func (e Env) repositoryGaps(ctx context.Context, types []dep.Type) ([]report.Gap
 	for _, summary := range summaries {
 		kind := kinds[summary]
 		if len(kind) > mostNamed {
-			reason := fmt.Sprintf("%s and %d more repositories %s: `blastradius repos` names them", kind[0].repository, len(kind)-1, summary)
+			reason := fmt.Sprintf("%s and %d others %s: `blastradius repos` names them", kind[0].repository, len(kind)-1, summary)
 			kind = []doubt{{reason: reason, decisive: kind[0].decisive}}
 		}
 		for _, d := range kind {
@@ -59,11 +59,17 @@ func (e Env) repositoryGaps(ctx context.Context, types []dep.Type) ([]report.Gap
 	return gaps, err
 }
 
+const publicOnlyReason = "only public repositories were listed, as happens without a token or for a GitHub user's account"
+
 func (e Env) doubts(ctx context.Context) ([]doubt, error) {
 	unread, unreadErr := e.neverRead(ctx)
 	repos, reposErr := e.Store.RepositoriesInDoubt(ctx)
+	public, publicErr := e.Store.PublicOnlyGroups(ctx)
 	gone, err := e.goneCheckouts(ctx)
 	var doubts []doubt
+	for _, group := range public {
+		doubts = append(doubts, doubt{repository: group, reason: publicOnlyReason, summary: "are organisations of which only the public repositories were listed"})
+	}
 	for _, repo := range slices.Concat(unread, repos) {
 		if repo.Head.Lapse.Cause != "" {
 			doubts = append(doubts, lapsed(repo))
@@ -81,7 +87,7 @@ func (e Env) doubts(ctx context.Context) ([]doubt, error) {
 	for _, repo := range gone {
 		doubts = append(doubts, checkoutGone(repo))
 	}
-	return doubts, cmp.Or(unreadErr, reposErr, err)
+	return doubts, cmp.Or(unreadErr, reposErr, publicErr, err)
 }
 
 func (e Env) goneCheckouts(ctx context.Context) ([]store.Repository, error) {

@@ -144,8 +144,8 @@ func (r *forgeRun) list(ctx context.Context, group Group) error {
 	if skipped > 0 {
 		r.log.gap(group.Name(), report.Count(skipped, "archived repository or fork was", "archived repositories and forks were")+" left out: --archived and --forks take them in", false)
 	}
-	if strings.HasSuffix(listing.Key, share.PublicOnly) {
-		r.log.gap(group.Name(), "no token is set, so only public repositories were listed", false)
+	if strings.HasSuffix(listing.Key, share.PublicOnly) && err == nil {
+		r.log.gap(group.Name(), publicOnlyReason, false)
 	}
 	switch {
 	case err != nil:

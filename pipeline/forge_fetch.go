@@ -9,6 +9,7 @@ import (
 	"github.com/blastradius/blastradius/internal/git"
 	"github.com/blastradius/blastradius/internal/share"
 	"github.com/blastradius/blastradius/internal/store"
+	"github.com/blastradius/blastradius/stages/deps/load"
 )
 
 // Fetcher reaches git remotes. Both calls give share.ErrNoCommits for an empty repository.
@@ -27,7 +28,7 @@ func (r *forgeRun) fetch(ctx context.Context, remote listedRemote) (repositoryOu
 		return r.compareCheckout(ctx, remote, held, checkout)
 	}
 	head := share.Head{
-		Identity: remote.Key, Name: remote.Name, ReadAt: r.Now, Live: true, Listing: cmp.Or(remote.listing, held.Head.Listing), Recipe: r.recipe(),
+		Identity: remote.Key, Name: remote.Name, ReadAt: r.Now, Live: true, Listing: share.WiderListing(remote.listing, held.Head.Listing), Recipe: r.recipe(),
 	}
 	status, files, err := r.read(ctx, remote.URL, &head, held)
 	repo := store.Shared(head, "")
@@ -103,7 +104,7 @@ func (r *forgeRun) read(ctx context.Context, url string, head *share.Head, held 
 	head.Commit, head.CommittedAt = clone.Tip().Commit, clone.Tip().CommittedAt
 	loader := r.loader()
 	if paths := loader.Select(clone.Paths()); clone.Download(paths) == nil {
-		files = loader.Files(clone, paths, nil, nil).Read
+		files = loader.Files(clone, paths, load.Submodules(clone.Submodules()), nil).Read
 	}
 	return status, files, clone.Close()
 }

@@ -24,7 +24,7 @@ func (d *diff) indexGaps(ctx context.Context, scope *report.Scope) ([]report.Gap
 	gaps := index.gaps()
 	for i := range gaps {
 		// A file that the author of the change cannot mend is named, and does not block the change.
-		gaps[i].Decisive = gaps[i].Decisive && gaps[i].At.File == "" && len(d.reached) > 0
+		gaps[i].Decisive = gaps[i].Decisive && gaps[i].At.File == "" && (len(d.reached) > 0 || d.touchesInterfaceInGit())
 	}
 	isAlone, err := d.isAloneInIndex(ctx)
 	if isAlone && len(d.reached) > 0 {

@@ -180,7 +180,7 @@ func (p pusher) push(ctx context.Context, o offer, held share.Held) (status stri
 		renewed.Recipe = o.Recipe
 		o.Head = renewed
 	}
-	o.Listing = cmp.Or(o.Listing, held.Listing)
+	o.Listing = share.WiderListing(o.Listing, held.Listing)
 	return "pushed", p.Team.Put(ctx, o.Head, snapshot, held.Revision)
 }
 

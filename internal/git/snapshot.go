@@ -22,9 +22,10 @@ import (
 // Snapshot is the files of one commit, as an fs.FS with no folders. No filter runs on them.
 type Snapshot struct {
 	// Provide is called before an object is read, so that a clone without content can download it; nil for none.
-	Provide func(objects ...string) error
-	entries map[string]treeEntry
-	clone   Checkout
+	Provide    func(objects ...string) error
+	entries    map[string]treeEntry
+	submodules []string
+	clone      Checkout
 
 	mu      sync.Mutex
 	reader  *exec.Cmd
@@ -50,6 +51,8 @@ func (c Checkout) Snapshot(ctx context.Context, commit string) (*Snapshot, error
 		head, name, _ := strings.Cut(entry, "\t")
 		if fields := strings.Fields(head); fields[1] == "blob" {
 			s.entries[name] = treeEntry{object: fields[2], isLink: fields[0] == "120000"}
+		} else if fields[0] == SubmoduleMode {
+			s.submodules = append(s.submodules, name)
 		}
 	}
 	request, requestErr := s.reader.StdinPipe()
@@ -63,6 +66,9 @@ func (c Checkout) Snapshot(ctx context.Context, commit string) (*Snapshot, error
 
 // Paths lists the files and links, sorted.
 func (s *Snapshot) Paths() []string { return slices.Sorted(maps.Keys(s.entries)) }
+
+// Submodules lists the folders that stand for other repositories.
+func (s *Snapshot) Submodules() []string { return s.submodules }
 
 // Object is the id of a path's content.
 func (s *Snapshot) Object(path string) string { return s.entries[path].object }

@@ -2,7 +2,6 @@
 package share
 
 import (
-	"cmp"
 	"errors"
 	"time"
 )
@@ -118,7 +117,7 @@ func (h Head) Renews(held Head, now time.Time) (Head, bool) {
 		return held, false
 	}
 	held.ReadAt, held.Live, held.Lapse = h.ReadAt, h.Live, h.Lapse
-	held.Listing = cmp.Or(h.Listing, held.Listing)
+	held.Listing = WiderListing(h.Listing, held.Listing)
 	return held, true
 }
 

@@ -38,6 +38,14 @@ func (l Listing) Covers(key string) bool {
 	return key == l.Key || strings.TrimSuffix(key, PublicOnly) == l.Key
 }
 
+// WiderListing gives the key of the listing that has just shown a repository, unless the earlier one covers that or there is none.
+func WiderListing(now, earlier string) string {
+	if now == "" || (Listing{Key: earlier}).Covers(now) {
+		return earlier
+	}
+	return now
+}
+
 // ErrNoCommits says that a remote is an empty repository.
 var ErrNoCommits = errors.New("it has no commits")
 
@@ -46,6 +54,7 @@ type Clone interface {
 	fs.FS
 	Tip() git.Tip
 	Paths() []string
+	Submodules() []string
 	// Download fetches many files in one request.
 	Download(paths []string) error
 	// Close removes the clone, and returns the error of any download that failed.

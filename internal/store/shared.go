@@ -68,3 +68,9 @@ func lapseTime(micros int64) time.Time {
 	}
 	return time.UnixMicro(micros)
 }
+
+// PublicOnlyGroups lists the groups whose repositories all come from listings that show no private one.
+func (s *Store) PublicOnlyGroups(ctx context.Context) ([]string, error) {
+	return collect(ctx, s.db, column[string], `SELECT name FROM (SELECT DISTINCT replace(listing, ?1, '') AS name FROM repositories WHERE instr(listing, ?1)) public
+		WHERE NOT EXISTS (SELECT 1 FROM repositories WHERE listing = public.name) ORDER BY name`, share.PublicOnly)
+}

@@ -48,3 +48,27 @@ func TestTheFirstTeamIndexOpens(t *testing.T) {
 	u.run(0, "team", "pull", "team.db")
 	u.holdsTheSamples()
 }
+
+// The forge samples hold acme/a, acme/b and acme/c from a listing, and word that acme/d has left it.
+func TestTheFirstRowsFromAForgeOpen(t *testing.T) {
+	forge, u := organisation(t)
+	u.unpack("index-1-forge.db.gz", u.state("index.db"))
+	team := filepath.Join(u.home, "team.db")
+	u.unpack("team-1-forge.db.gz", team)
+	u.hasRedis(allOnOne)
+	u.says(teamHas(t, team, allOnOne), "!acme/d", "!missing")
+
+	// The samples were read on some day, so the forge's clock is put safely after it.
+	const later = 3650 * day
+	forge.Advance(later)
+	u.setClock(later)
+	forge.Delete("acme/c")
+	u.run(0, "index", "--github", "acme")
+	u.did(0, "acme/a=pushed acme/b=pushed acme/c=marked missing", "team", "push", team)
+	u.says(teamHas(t, team, allOnOne), "acme/c: is missing since")
+
+	revived := filepath.Join(u.home, "revived.db")
+	u.unpack("team-1-forge.db.gz", revived)
+	target{db: open(t, "sqlite", revived)}.exec(t, "UPDATE blastradius_snapshots SET commit_id = 'old', read_at = 1 WHERE name = 'acme/d'")
+	u.says(u.rows(0, "repositories", "name", "status", "team", "push", revived), "acme/d=removed")
+}

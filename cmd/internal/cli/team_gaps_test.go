@@ -153,9 +153,32 @@ func TestWhatARunDidNotReachIsAGapUntilItIsRead(t *testing.T) {
 		forge.Add(fmt.Sprint("acme/more-", i), nil)
 	}
 	u.run(0, "index", "--github", "acme", "--limit", "1")
-	u.says(u.run(0, "consumers", "redis"), "acme/b and 7 more repositories were left out", "!only in part")
+	u.says(u.run(0, "consumers", "redis"), "acme/b and 7 others were left out", "!only in part")
 	u.run(0, "index", "--github", "acme")
 	u.says(u.run(0, "consumers", "redis"), "!Not examined")
+}
+
+func TestAListingWithoutATokenIsAGapUntilOneHasIt(t *testing.T) {
+	_, u := organisation(t)
+	for _, step := range [][2]string{{"", "only public"}, {forgetest.Token, "!only public"}, {"", "!only public"}} {
+		u.vars = append(u.vars, "GITHUB_TOKEN="+step[0])
+		u.run(0, "index", "--github", "acme")
+		u.says(u.run(0, "consumers", "redis"), step[1])
+	}
+}
+
+func TestASubmoduleIsNamedWithoutACheckout(t *testing.T) {
+	forge, u := organisation(t)
+	project := forge.Projects[0]
+	project.Run("update-index", "--add", "--cacheinfo", "160000,"+project.Run("rev-parse", "HEAD")+",libs/core")
+	project.Run("commit", "--message=submodule")
+	u.says(u.run(0, "index", project.URL), "libs/core", "submodule")
+
+	pusher, reader, team := newUser(t), newUser(t), filepath.Join(u.home, "team.db")
+	pusher.run(0, "index", forge.Clone(project).Dir)
+	pusher.run(0, "team", "push", team)
+	reader.run(0, "team", "pull", team)
+	reader.says(reader.run(0, "repos"), "libs/core", "submodule")
 }
 
 func TestAnOldCheckoutIsAGapUntilItCatchesUp(t *testing.T) {

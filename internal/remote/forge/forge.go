@@ -26,6 +26,8 @@ type Host struct {
 	token, variable string
 	// gitUser goes with the token when git is the client.
 	gitUser string
+	// accountsArePublic says that the listing of a user's account has no private repository, whatever the token.
+	accountsArePublic bool
 	// lists gives the paths that may list a group, best first, and project that of one repository.
 	lists   func(group string) []string
 	project func(name string) string
@@ -65,10 +67,11 @@ func (g Group) Name() string { return strings.TrimPrefix(g.api.Hostname(), "api.
 
 // List follows every page. With an error it still returns the repositories seen until then.
 func (g Group) List(ctx context.Context) (listing share.Listing, err error) {
-	if listing.Key = strings.ToLower(g.Name()); g.token == "" {
-		listing.Key += share.PublicOnly
-	}
-	for _, path := range g.lists(g.path) {
+	for i, path := range g.lists(g.path) {
+		listing.Key = strings.ToLower(g.Name())
+		if g.token == "" || i > 0 && g.accountsArePublic {
+			listing.Key += share.PublicOnly
+		}
 		if err = g.follow(ctx, g.api.String()+path, &listing); !errors.Is(err, errNotFound) || len(listing.Remotes) > 0 {
 			return listing, err
 		}

@@ -142,6 +142,8 @@ func settings(credentials [][2]string) string {
 	for _, pair := range append(credentials, [][2]string{
 		{"core.hooksPath", os.DevNull}, {"maintenance.auto", "false"}, {"gc.auto", "0"}, {"core.fsync", "none"},
 		{"http.lowSpeedLimit", "1"}, {"http.lowSpeedTime", "60"}, {"fetch.negotiationAlgorithm", "noop"},
+		// Under the earlier protocols a server need not send a file by its id.
+		{"protocol.version", "2"},
 		// Git before 2.39 refuses --origin for a bare clone.
 		{"clone.defaultRemoteName", "origin"},
 	}...) {

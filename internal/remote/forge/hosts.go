@@ -22,7 +22,7 @@ func GitHub(org string, getenv func(string) string) (Group, error) {
 		token = cmp.Or(getenv("GH_ENTERPRISE_TOKEN"), getenv("GITHUB_ENTERPRISE_TOKEN"), token)
 	}
 	return newGroup(api, path, Host{
-		token: token, variable: "GH_TOKEN", gitUser: "x-access-token",
+		token: token, variable: "GH_TOKEN", gitUser: "x-access-token", accountsArePublic: true,
 		lists: func(owner string) []string {
 			query := url.PathEscape(owner) + "/repos?per_page=100&sort=created&direction=asc"
 			return []string{"/orgs/" + query, "/users/" + query}

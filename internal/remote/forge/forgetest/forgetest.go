@@ -39,7 +39,7 @@ type Server struct {
 
 	t    *testing.T
 	root string
-	git  http.Handler
+	git  *cgi.Handler
 
 	mu       sync.Mutex
 	requests []string

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -90,5 +91,8 @@ func (s *Server) serveGit(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusUnauthorized)
 		return
 	}
-	s.git.ServeHTTP(w, r)
+	// Before git 2.34, the web server has to pass this header on.
+	backend := *s.git
+	backend.Env = append(slices.Clone(backend.Env), "GIT_PROTOCOL="+r.Header.Get("Git-Protocol"))
+	backend.ServeHTTP(w, r)
 }
