@@ -34,8 +34,8 @@ func (i installer) node() {
 		i.nodeInstall(command.members, operands)
 	case shell.OneOf(command.verb, "dlx x") || i.Name == "npm" && command.verb == "exec":
 		i.over(without(i.Args, command.verb)).npx()
-	case shell.OneOf(command.verb, "create init innit") && len(operands) > 0:
-		i.borrows(dep.NPMPackage, packagesIn(operands[:1], npmInitializer))
+	case command.verb == "create" || i.Name == "npm" && shell.OneOf(command.verb, "init innit"):
+		i.borrows(dep.NPMPackage, packagesIn(operands[:min(len(operands), 1)], npmInitializer))
 	}
 }
 

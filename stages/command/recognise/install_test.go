@@ -26,6 +26,7 @@ npm x x@1 => .~: x 1
 npm create vite@5 app => .~: create-vite 5
 npm init @scope/app => .~: @scope/create-app
 npm init -y =>
+bun init app =>
 npm run setup => .~: x 1
 npm run install-things =>
 npm view x =>
@@ -135,4 +136,19 @@ func summary(install recognise.Install, top string) string {
 		named = append(named, strings.TrimSpace(ref.Name+" "+ref.Spec))
 	}
 	return folder + ": " + cmp.Or(strings.Join(named, ", "), install.Requirements, "all")
+}
+
+func FuzzInstalls(f *testing.F) {
+	for form := range strings.Lines(installForms) {
+		line, _, _ := strings.Cut(form, " =>")
+		f.Add(line)
+	}
+	dir := f.TempDir()
+	f.Fuzz(func(t *testing.T, line string) {
+		for _, install := range recognise.Installs(t.Context(), line, dir, dir) {
+			if !filepath.IsAbs(install.Dir) {
+				t.Errorf("got %+v", install)
+			}
+		}
+	})
 }

@@ -97,7 +97,7 @@ func (w wanted) cover(ctx context.Context, db *store.Store, request Request, tal
 	// GitHub ignores the case of a name and the API does not, so actions are asked by name only if their small download fails.
 	if request.Source != nil && w.kind == dep.GitHubAction && request.UseBulk &&
 		(request.Refresh || !within(known.bulk, request.MaxAge, request.Now)) {
-		if tally.wholeActions = (syncer{db, request.Source, w.kind, request.Now}).run(ctx); tally.wholeActions == nil {
+		if w.takeBulk(ctx, db, request, tally) {
 			known.bulk, request.Source = request.Now, nil
 		}
 	}
@@ -112,16 +112,26 @@ func (w wanted) cover(ctx context.Context, db *store.Store, request Request, tal
 		}
 	}
 	if request.Source != nil && request.UseBulk && tally.failure == nil && w.lacksBulk(known, request) {
-		if err := (syncer{db, request.Source, w.kind, request.Now}).run(ctx); err != nil {
-			tally.bulkFailures[w.kind] = err
-		} else {
+		if w.takeBulk(ctx, db, request, tally) {
 			known.bulk = request.Now
 		}
+	}
+	if w.kind == dep.GitHubAction && known.bulk.IsZero() && len(known.lookups) > 0 {
+		tally.actionsByName = true
 	}
 	for i := range w.packages {
 		tally.add(w.kind, &w.packages[i], known.asOf(&w.packages[i]), request.Now)
 	}
 	return nil
+}
+
+// takeBulk syncs the type's bulk data, and reports whether that worked.
+func (w wanted) takeBulk(ctx context.Context, db *store.Store, request Request, tally *tally) bool {
+	err := syncer{db, request.Source, w.kind, request.Now}.run(ctx)
+	if err != nil {
+		tally.bulkFailures[w.kind] = err
+	}
+	return err == nil
 }
 
 // lacksBulk reports whether a name that is kept back, and that may well be a public package's, has no fresh answer.

@@ -190,13 +190,13 @@ func TestSpellings(t *testing.T) {
 		osvtest.Record("PATH", day(1), "GitHub Actions", "2", "own/repo/sub"), osvtest.Record("PY", day(1), "PyPI", "2", "Zope.Interface"))
 	action := dep.Reference{Artifact: dep.Artifact{Type: dep.GitHubAction, Name: "Own/Repo"}, Origin: dep.Git, Subpath: "Sub"}
 	python := dep.Reference{Artifact: dep.Artifact{Type: dep.PythonPackage, Name: "zope_Interface"}}
-	w.expect(w.online(1), []dep.Reference{action, python}, "own/repo:CASE own/repo:PATH zope-interface:PY")
+	w.expect(w.online(1), []dep.Reference{action, python}, "own/repo:CASE own/repo:PATH zope-interface:PY", "looked up by name")
 	w.expectAsked("GitHub Actions:Own/Repo", "GitHub Actions:Own/Repo/Sub", "GitHub Actions:own/repo", "GitHub Actions:own/repo/sub", "PyPI:zope-interface")
 
 	action.Subpath = "other"
-	w.expect(offline(1), []dep.Reference{action}, "own/repo:CASE own/repo:PATH", "!covers 1 package")
+	w.expect(offline(1), []dep.Reference{action}, "own/repo:CASE own/repo:PATH", "!covers 1 package", "looked up by name")
 	action.Name = "own/repo" // An answer for other spellings does not drop what these found.
-	w.expect(w.online(3), []dep.Reference{action}, "own/repo:CASE own/repo:PATH")
+	w.expect(w.online(3), []dep.Reference{action}, "own/repo:CASE own/repo:PATH", "looked up by name")
 }
 
 func TestForgottenNameIsFetchedAgain(t *testing.T) {

@@ -27,10 +27,10 @@ type tally struct {
 	uncovered nameList
 	// private and claimed names may not be sent, and no data covers them. Only the claimed ones make the answer incomplete.
 	private, claimed []withheld
-	// bulkFailures say why the bulk data for names that were kept back could not be had.
+	// bulkFailures say why bulk data could not be had.
 	bulkFailures map[dep.Type]error
-	// wholeActions is why the bulk data for actions could not be had.
-	wholeActions error
+	// actionsByName says that only lookups cover the actions.
+	actionsByName bool
 	// stale are the types that have an answer that is too old.
 	stale []dep.Type
 }
@@ -81,7 +81,7 @@ func (t *tally) unchecked() []string {
 }
 
 func (t *tally) gaps(request Request) []report.Gap {
-	return slices.Concat(t.lookupGaps(), t.withheldGaps(), t.staleGaps(request.Now))
+	return slices.Concat(t.lookupGaps(), t.withheldGaps(), t.bulkGaps(), t.staleGaps(request.Now))
 }
 
 func newGap(decisive bool, types report.Types, format string, args ...any) report.Gap {
@@ -102,9 +102,10 @@ func (t *tally) lookupGaps() []report.Gap {
 		gaps = append(gaps, newGap(true, setOf(t.uncovered.types),
 			"no advisory data covers %s: run `blastradius check` online, `advisories sync` or `advisories import DIR`", sample(t.uncovered.names)))
 	}
-	if t.wholeActions != nil {
+	if t.actionsByName {
 		gaps = append(gaps, newGap(false, dep.SetOf(dep.GitHubAction),
-			"actions were looked up by name, which misses a record that spells the name in another case: %v", t.wholeActions))
+			"actions were looked up by name, which misses a record that spells the name in another case: "+
+				"run `blastradius advisories sync 'GitHub Actions'`"))
 	}
 	return gaps
 }
@@ -121,9 +122,18 @@ func (t *tally) withheldGaps() []report.Gap {
 			"OSV was not asked about %s, being private or from outside the public registry: run %s to match them on this machine",
 			group.byScope(), group.command()))
 	}
+	return gaps
+}
+
+// bulkGaps leave the verdict alone, since the names that stay uncovered have gaps of their own.
+func (t *tally) bulkGaps() []report.Gap {
+	if t.failure != nil {
+		return nil // One line says enough when OSV cannot be reached.
+	}
+	var gaps []report.Gap
 	for _, kind := range slices.Sorted(maps.Keys(t.bulkFailures)) {
 		gaps = append(gaps, newGap(false, dep.SetOf(kind),
-			"the bulk data of %s, for names that are never sent, could not be downloaded: %v", kind.Ecosystem(), t.bulkFailures[kind]))
+			"the bulk data of %s could not be downloaded: %v", kind.Ecosystem(), t.bulkFailures[kind]))
 	}
 	return gaps
 }
