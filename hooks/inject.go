@@ -135,4 +135,3 @@ func (c *call) stateBefore(visit *pipeline.Visit, file string, t touch) (pipelin
 	}
 	return visit.State(file), nil
 }
-
