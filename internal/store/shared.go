@@ -71,6 +71,9 @@ func lapseTime(micros int64) time.Time {
 
 // PublicOnlyGroups lists the groups whose repositories all come from listings that show no private one.
 func (s *Store) PublicOnlyGroups(ctx context.Context) ([]string, error) {
-	return collect(ctx, s.db, column[string], `SELECT name FROM (SELECT DISTINCT replace(listing, ?1, '') AS name FROM repositories WHERE instr(listing, ?1)) public
-		WHERE NOT EXISTS (SELECT 1 FROM repositories WHERE listing = public.name) ORDER BY name`, share.PublicOnly)
+	// The mark is a literal, since a parameter would keep SQLite from using the partial index.
+	const mark = "'" + share.PublicOnly + "'"
+	return collect(ctx, s.db, column[string], `SELECT name
+		FROM (SELECT DISTINCT replace(listing, `+mark+`, '') AS name FROM repositories WHERE instr(listing, `+mark+`)) public
+		WHERE NOT EXISTS (SELECT 1 FROM repositories WHERE listing = public.name) ORDER BY name`)
 }

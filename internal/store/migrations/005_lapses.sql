@@ -8,6 +8,7 @@ ALTER TABLE repositories ADD COLUMN newer_commit TEXT NOT NULL DEFAULT '';
 ALTER TABLE repositories ADD COLUMN newer_at INTEGER NOT NULL DEFAULT 0; -- seconds
 ALTER TABLE repositories ADD COLUMN hidden_types TEXT NOT NULL DEFAULT '';
 CREATE INDEX repositories_in_doubt ON repositories (id) WHERE lapse <> '' OR edited OR hidden_types <> '' OR exclusions <> '';
+CREATE INDEX repositories_public_only ON repositories (listing) WHERE instr(listing, ' (public)');
 
 -- Repositories that are known of and have no rows: with a lapse, those never read; without, those that have left their forge.
 ALTER TABLE departures RENAME TO absences;
