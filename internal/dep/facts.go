@@ -21,6 +21,10 @@ func (f *Facts) Remove(unwanted func(Artifact) bool) {
 		}
 	}
 	f.removeOverrides(unwanted)
+	f.Reads = slices.DeleteFunc(f.Reads, func(read Mention) bool {
+		section, _, _ := strings.Cut(read.Name, ".")
+		return read.Kind == Input && unwanted(Artifact{Type: HelmChart, Name: section})
+	})
 	f.Calls = slices.DeleteFunc(f.Calls, func(c Call) bool { return unwanted(c.Artifact) })
 	f.Publishes = slices.DeleteFunc(f.Publishes, func(p Publication) bool { return unwanted(p.Artifact) })
 	f.Declares = slices.DeleteFunc(f.Declares, func(d Declaration) bool { return unwanted(d.Artifact) })

@@ -47,7 +47,7 @@ type Facts struct {
 	Gaps       []Gap         `cbor:"4,keyasint,omitempty"`
 	Project    *Project      `cbor:"5,keyasint,omitempty"`
 	Calls      []Call        `cbor:"6,keyasint,omitempty"`
-	// Reads are the outputs of Terraform modules that the file reads, each as LABEL.NAME.
+	// Reads are the outputs of Terraform modules that the file reads, or the values that it passes to subcharts, each as LABEL.NAME.
 	Reads     []Mention     `cbor:"7,keyasint,omitempty"`
 	Publishes []Publication `cbor:"8,keyasint,omitempty"`
 	Owners    []Ownership   `cbor:"9,keyasint,omitempty"`

@@ -26,9 +26,10 @@ func Split(text string) (documents []Document) {
 	start, startLine, offset, number := 0, 0, 0, 0
 	for line := range strings.Lines(text) {
 		next := offset + len(line)
-		if isMarker(line) && len(documents) == maxDocuments {
-			return append(documents, Document{text[start:], startLine, nil})
-		} else if isMarker(line) {
+		if isMarker(line) {
+			if len(documents) == maxDocuments {
+				return append(documents, Document{text[start:], startLine, nil})
+			}
 			documents = append(documents, Document{text[start:offset], startLine, &budget})
 			start, startLine = offset+len("---"), number
 		} else if isDirective(line) && isBlank(text[start:offset]) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/tree"
+	"github.com/blastradius/blastradius/internal/yamldoc"
 )
 
 // valueLayers reads the values over which Helm lays those of one file: its chart's own, then a local subchart's.
@@ -56,7 +57,7 @@ func (l valueLayers) subchart(chart, section string) string {
 
 // call gathers what a chart passes to a dependency, and what the charts in whose charts folder it lies pass through it.
 func (l valueLayers) call(dependency *tree.Node) dep.Call {
-	var call dep.Call
+	call := dep.Call{Label: firstText(dependency, "alias", "name").Text()}
 	var sections []string
 	for chart := path.Dir(l.source.Path); ; {
 		file := path.Join(chart, "values.yaml")
@@ -79,4 +80,24 @@ func (l valueLayers) section(parent, chart string) string {
 		}
 	}
 	return name
+}
+
+// overlayKeys lists what a file such as values-prod.yaml passes to the dependencies of the chart beside it, each as SECTION.KEY.
+func overlayKeys(source dep.Source) (keys []dep.Mention) {
+	if name := path.Base(source.Path); name == "values.yaml" || !strings.Contains(name, "values") {
+		return nil
+	}
+	dependencies := readYAMLBeside(source, "Chart.yaml").Get("dependencies").Elements()
+	if len(dependencies) == 0 {
+		return nil
+	}
+	for _, values := range parseDocuments(yamldoc.Split(source.Text), new(dep.Facts)) {
+		for _, dependency := range dependencies {
+			for _, key := range subchartKeys(dependency, values, nil, "") {
+				key.Name = firstText(dependency, "alias", "name").Text() + "." + key.Name
+				keys = append(keys, key)
+			}
+		}
+	}
+	return keys
 }

@@ -91,9 +91,9 @@ func (v helmValues) walk(key string, node *tree.Node) {
 		return
 	}
 	v.addOwn(key, node)
-	above := slices.Clip(v.keys)
+	above := v.keys
 	for _, field := range node.Fields {
-		v.keys = append(above, field.Key)
+		v.keys = slices.Concat(above, []string{field.Key})
 		if key == "images" && !holdsFreeText(field.Key) && field.Key != "pullSecrets" && field.Key != "imagePullSecrets" {
 			field.Key = "image"
 		}

@@ -46,7 +46,7 @@ func addPNPMOverrides(facts *dep.Facts, overrides *tree.Node) {
 		selector, effect := field.Key, dep.Replaces
 		for i := 1; i < len(field.Key); i++ {
 			// After these bytes, a ">" is an operator of a range.
-			if field.Key[i] == '>' && !strings.Contains(" |@", field.Key[i-1:i]) {
+			if field.Key[i] == '>' && !strings.ContainsAny(field.Key[i-1:i], " |@") {
 				selector, effect = field.Key[i+1:], dep.Indirect
 				break
 			}

@@ -20,7 +20,7 @@ func readConda(source dep.Source, documents []yamldoc.Document, facts *dep.Facts
 		root, err := document.WithoutActions().Parse()
 		if err != nil {
 			facts.Unreadable(0, "cannot be read: %v", err)
-		} else if !root.Get("dependencies").Is(tree.List) && mentions(document.Text, "- pip:") {
+		} else if !root.Get("dependencies").Is(tree.List) && root.Get("dependencies", "pip") != nil {
 			facts.Unreadable(0, "its dependencies are not a list")
 		}
 		addCondaEnvironment(source, root, facts)

@@ -39,6 +39,7 @@ func parseYAMLManifest(source dep.Source, facts *dep.Facts) error {
 	if isHelmTemplate(source) {
 		return parseHelmTemplate(source, facts)
 	}
+	facts.Reads = overlayKeys(source)
 	documents := slices.DeleteFunc(yamldoc.Split(source.Text), isDataObject)
 	for _, dialect := range yamlDialects() {
 		claimed := slices.DeleteFunc(slices.Clone(documents), func(d yamldoc.Document) bool { return !dialect.claims(source.Path, d) })

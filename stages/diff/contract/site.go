@@ -31,6 +31,9 @@ func mayRead(file, caller string) bool {
 	if dep.IsTerraform(caller) {
 		return dep.IsTerraform(file) && path.Dir(file) == path.Dir(caller)
 	}
+	if dep.IsYAML(caller) {
+		return dep.IsYAML(file) && path.Dir(file) == path.Dir(caller)
+	}
 	return path.Base(file) == "terragrunt.hcl"
 }
 
@@ -54,13 +57,17 @@ func Sites(use dep.Use, files []dep.File) []Site {
 func (s Site) with(call dep.Call, files []dep.File) Site {
 	s.Call, s.Subpath = call, call.Subpath
 	s.Call.Names = slices.Clip(call.Names)
+	kind := dep.Output
+	if s.Type == dep.HelmChart {
+		kind = dep.Input
+	}
 	for _, file := range files {
 		if call.Label == "" || !mayRead(file.Path, s.File) {
 			continue
 		}
 		for _, read := range file.Reads {
 			if name, ok := strings.CutPrefix(read.Name, call.Label+"."); ok {
-				s.Call.Names = append(s.Call.Names, dep.Mention{Kind: dep.Output, Name: name, File: file.Path, Line: read.Line})
+				s.Call.Names = append(s.Call.Names, dep.Mention{Kind: kind, Name: name, File: file.Path, Line: read.Line})
 			}
 		}
 		for _, ref := range file.References {
