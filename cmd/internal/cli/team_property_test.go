@@ -55,7 +55,7 @@ func (m *mishaps) accident() {
 	}
 	clone := m.clones[m.random.IntN(len(m.clones))]
 	source := []string{clone.Dir}
-	kind := m.random.IntN(7)
+	kind := m.random.IntN(8)
 	m.Logf("accident %d with %s", kind, u.vars[len(u.vars)-1])
 	switch kind {
 	case 0: // An old clone, as it is.
@@ -74,8 +74,12 @@ func (m *mishaps) accident() {
 	case 5:
 		m.forge.Fault(refusing("/acme/"))
 		source = []string{"--github", "acme"}
-	case 6:
+	case 6: // A later commit that changes no dependency, seen on the forge.
+		m.forge.Projects[0].Commit(nil)
 		source = []string{"--github", "acme"}
+	case 7: // The same, in a new clone.
+		m.forge.Projects[0].Commit(nil)
+		source = []string{m.forge.Clone(m.forge.Projects[0]).Dir}
 	}
 	// Either may fail. Neither may harm the team.
 	_ = u.command(append([]string{"index"}, source...)...).Run()
