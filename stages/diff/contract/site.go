@@ -22,11 +22,12 @@ type Site struct {
 
 // Needs picks the files of a consumer that Sites looks at for a reference.
 func Needs(ref dep.Reference, file string) bool {
-	return file == ref.File || path.Base(file) == "CODEOWNERS" || ref.Type == dep.TerraformModule && mayRead(file, ref.File)
+	hasReaders := ref.Type == dep.TerraformModule || ref.Type == dep.HelmChart && dep.IsYAML(ref.File)
+	return file == ref.File || path.Base(file) == "CODEOWNERS" || hasReaders && mayRead(file, ref.File)
 }
 
 // mayRead reports whether a file can read the outputs of a module that another calls:
-// in Terraform one of the same folder, and in Terragrunt any unit.
+// in Terraform one of the same folder, and in Terragrunt any unit. For a chart, it is one that can pass values.
 func mayRead(file, caller string) bool {
 	if dep.IsTerraform(caller) {
 		return dep.IsTerraform(file) && path.Dir(file) == path.Dir(caller)
