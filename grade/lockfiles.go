@@ -9,7 +9,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 )
 
 // checked is the part of `check`'s JSON that is graded.
@@ -31,7 +31,7 @@ func (c checked) matches() rows {
 			version = pin.Spec
 		}
 		for _, id := range finding.Advisory.Records {
-			lines = append(lines, row(dep.Type(pin.Type).Ecosystem(), pin.Name, version, id))
+			lines = append(lines, row(ecosystem.Type(pin.Type).OSV(), pin.Name, version, id))
 		}
 	}
 	return distinct(lines)

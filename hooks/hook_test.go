@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/pipeline"
 )
 
@@ -126,7 +127,7 @@ func TestARecordedReferenceLastsAsLongAsItsFile(t *testing.T) {
 	w.write("web/run.sh", script)
 	w.write("web/tools.Dockerfile", "FROM ${REGISTRY}/valkey:8.1")
 	ref := func(file string, line int, name, spec string) dep.Reference {
-		return dep.Reference{Artifact: dep.Artifact{Type: dep.DockerImage, Name: name}, Spec: spec, File: file, Span: dep.Span{Line: line}}
+		return dep.Reference{Artifact: dep.Artifact{Type: ecosystem.DockerImage, Name: name}, Spec: spec, File: file, Span: dep.Span{Line: line}}
 	}
 	env := w.env()
 	env.Config.Exclude.Artifacts = []string{"docker"}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 )
 
@@ -56,5 +57,5 @@ func sameFlaw(head, base report.Finding) bool {
 
 func artifactOf(finding report.Finding) dep.Artifact {
 	artifact := finding.Artifact()
-	return dep.Artifact{Type: dep.Type(artifact.Type), Name: artifact.Name}.Canonical()
+	return dep.Artifact{Type: ecosystem.Type(artifact.Type), Name: artifact.Name}.Canonical()
 }

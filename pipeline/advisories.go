@@ -5,13 +5,13 @@ import (
 	"errors"
 	"io/fs"
 
-	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/stages/deps/fetch"
 )
 
 // SyncAdvisories brings the store up to date with OSV's bulk data for these types.
-func SyncAdvisories(ctx context.Context, env Env, types []dep.Type) (report.Advisories, error) {
+func SyncAdvisories(ctx context.Context, env Env, types []ecosystem.Type) (report.Advisories, error) {
 	return loadedAdvisories(fetch.Sync(ctx, env.Store, env.OSV, types, env.Now))
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/git"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/shell/world"
@@ -39,7 +40,7 @@ func (d *describer) usedElsewhere(ctx context.Context) {
 		for _, gone := range departures {
 			identity := gone.checkout.Identity()
 			var artifacts []dep.Artifact
-			for _, kind := range []dep.Type{dep.GitHubAction, dep.GitLabInclude, dep.TerraformModule, dep.GoModule} {
+			for _, kind := range []ecosystem.Type{ecosystem.GitHubAction, ecosystem.GitLabInclude, ecosystem.TerraformModule, ecosystem.GoModule} {
 				artifacts = append(artifacts, dep.Artifact{Type: kind, Name: identity.Key}.Canonical(), dep.Artifact{Type: kind, Name: identity.Name}.Canonical())
 			}
 			uses, err := env.Store.Uses(ctx, artifacts)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/store"
 	"github.com/blastradius/blastradius/internal/version"
@@ -18,7 +19,7 @@ type ConsumerRequest struct {
 	// Name may be a glob.
 	Name string
 	// Type is empty for every type that has this name.
-	Type dep.Type
+	Type ecosystem.Type
 	// All adds the repositories that carry it only in a lockfile.
 	All bool
 	// Except names a repository to leave out; empty for none.
@@ -76,7 +77,7 @@ func Consumers(ctx context.Context, env Env, request ConsumerRequest) (report.Re
 func (e Env) carriersFor(ctx context.Context, request ConsumerRequest, carried []store.Carried) ([]int64, error) {
 	var wanted []store.Carried
 	for _, pin := range carried {
-		if request.Version != "" && !version.IsRange(pin.Type, request.Version) {
+		if request.Version != "" && !pin.Type.Versions().IsRange(request.Version) {
 			return nil, fmt.Errorf("%q is no version or range of a %s: correct it, or choose another --type", request.Version, pin.Type)
 		}
 		if request.admits(pin.Reference) {
@@ -94,7 +95,7 @@ func (e Env) carriersFor(ctx context.Context, request ConsumerRequest, carried [
 
 // admits keeps a pin that cannot be compared, since it may be the one sought.
 func (r ConsumerRequest) admits(ref dep.Reference) bool {
-	return r.Version == "" || version.Within(ref, r.Version) != version.No
+	return r.Version == "" || ref.Within(r.Version) != version.No
 }
 
 func (e Env) usesFor(ctx context.Context, request ConsumerRequest, carriers []int64) ([]dep.Use, error) {

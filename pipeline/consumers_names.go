@@ -7,6 +7,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/address"
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/glob"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/store"
@@ -16,7 +17,7 @@ import (
 
 func (r ConsumerRequest) isGlob() bool { return strings.ContainsAny(r.Name, "*{") }
 
-func (r ConsumerRequest) wants(kind dep.Type) bool { return r.Type == "" || r.Type == kind }
+func (r ConsumerRequest) wants(kind ecosystem.Type) bool { return r.Type == "" || r.Type == kind }
 
 // artifactsNamed gives the artifacts that a request's name or glob stands for.
 func (e Env) artifactsNamed(ctx context.Context, request ConsumerRequest) ([]dep.Artifact, error) {
@@ -24,15 +25,15 @@ func (e Env) artifactsNamed(ctx context.Context, request ConsumerRequest) ([]dep
 		return e.artifactsMatching(ctx, request)
 	}
 	var artifacts []dep.Artifact
-	for _, kind := range dep.Types() {
+	for _, kind := range ecosystem.Types() {
 		if request.wants(kind) {
 			artifacts = append(artifacts, dep.Artifact{Type: kind, Name: address.Name(kind, request.Name)}.Canonical())
 		}
 	}
-	if !request.wants(dep.TerraformModule) {
+	if !request.wants(ecosystem.TerraformModule) {
 		return artifacts, nil
 	}
-	others, err := e.otherModuleNames(ctx, address.Name(dep.TerraformModule, request.Name))
+	others, err := e.otherModuleNames(ctx, address.Name(ecosystem.TerraformModule, request.Name))
 	return append(artifacts, others...), err
 }
 
@@ -49,7 +50,7 @@ func (e Env) artifactsMatching(ctx context.Context, request ConsumerRequest) ([]
 
 // otherModuleNames gives the names under which a Terraform module is also taken: from git, or from a registry.
 func (e Env) otherModuleNames(ctx context.Context, name string) ([]dep.Artifact, error) {
-	module := dep.Artifact{Type: dep.TerraformModule, Name: name}.Canonical()
+	module := dep.Artifact{Type: ecosystem.TerraformModule, Name: name}.Canonical()
 	producers, err := e.Store.Producers(ctx, module)
 	var names []dep.Artifact
 	for _, producer := range producers {
@@ -80,17 +81,16 @@ func conventionalHome(module string) (identity, name string) {
 }
 
 // possibleTypes are those of which the name could be an artifact, types that have no reader included.
-func (r ConsumerRequest) possibleTypes() []dep.Type {
+func (r ConsumerRequest) possibleTypes() []ecosystem.Type {
 	if r.Type != "" {
-		return []dep.Type{r.Type}
+		return []ecosystem.Type{r.Type}
 	}
 	names := []string{r.Name}
 	if r.isGlob() {
 		names = append(names, strings.Replace(r.Name, "*", "x/x", 1))
 	}
-	return slices.DeleteFunc(slices.Concat(dep.Types(), load.UnsupportedTypes()), func(kind dep.Type) bool {
-		return !slices.ContainsFunc(names, kind.CanName)
-	})
+	possible := slices.DeleteFunc(ecosystem.Types(), func(kind ecosystem.Type) bool { return !slices.ContainsFunc(names, ecosystem.Of(kind).CanName) })
+	return append(possible, load.UnsupportedTypes(r.Name)...)
 }
 
 // weigh keeps a file of another type than those found from making the answer incomplete. It is still named.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/store"
 )
@@ -28,7 +29,7 @@ func (c coverage) gaps() []report.Gap { return slices.Concat(c.unread, c.stale, 
 
 // coverage refuses an empty index, where every answer would be a false "nobody".
 // With no types it gives the state of the repositories alone, for a caller that reads their files' gaps itself.
-func (e Env) coverage(ctx context.Context, types ...dep.Type) (coverage, error) {
+func (e Env) coverage(ctx context.Context, types ...ecosystem.Type) (coverage, error) {
 	age, err := e.Store.Age(ctx, e.Now.Add(-report.StaleAfter))
 	if err != nil || age.Oldest.ID == 0 {
 		return coverage{}, cmp.Or(err, ErrEmptyIndex)
@@ -52,7 +53,7 @@ func (e Env) coverage(ctx context.Context, types ...dep.Type) (coverage, error) 
 	return covered, err
 }
 
-func partlyReadGap(count store.GapCount, types []dep.Type) report.Gap {
+func partlyReadGap(count store.GapCount, types []ecosystem.Type) report.Gap {
 	gap := report.Gap{Kind: count.Kind}
 	if len(types) == 1 {
 		gap.Types = dep.SetOf(types[0])

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/stages/deps/evaluate"
 	"github.com/blastradius/blastradius/stages/deps/fetch"
@@ -132,7 +133,7 @@ func scopeOf(subjects []subject, known fetch.Result) report.Scope {
 }
 
 func gapsOf(subjects []subject) []report.Gap {
-	counts := map[dep.Type]int{}
+	counts := map[ecosystem.Type]int{}
 	for ref := range allPins(subjects) {
 		counts[ref.Type]++
 	}
@@ -144,13 +145,13 @@ func gapsOf(subjects []subject) []report.Gap {
 }
 
 // coverageGaps says, from the number of pins of each type, what no advisory source covers.
-func coverageGaps(counts map[dep.Type]int) []report.Gap {
+func coverageGaps(counts map[ecosystem.Type]int) []report.Gap {
 	if len(counts) == 0 {
 		return []report.Gap{{Reason: "no dependency was found: docs/formats.md lists the files that are read"}}
 	}
 	var uncovered []string
-	for _, kind := range dep.Types() {
-		if counts[kind] > 0 && kind.Ecosystem() == "" {
+	for _, kind := range ecosystem.Types() {
+		if counts[kind] > 0 && kind.OSV() == "" {
 			uncovered = append(uncovered, fmt.Sprintf("%d %s", counts[kind], kind))
 		}
 	}

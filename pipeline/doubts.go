@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/share"
 	"github.com/blastradius/blastradius/internal/store"
@@ -31,13 +31,13 @@ func (d doubt) gap() report.Gap {
 }
 
 // repositoryGaps names the repositories that are missing, unread, gone or diverged. With types, it gives those that bear on them.
-func (e Env) repositoryGaps(ctx context.Context, types []dep.Type) ([]report.Gap, error) {
+func (e Env) repositoryGaps(ctx context.Context, types []ecosystem.Type) ([]report.Gap, error) {
 	const mostNamed = 5
 	doubts, err := e.doubts(ctx)
 	var summaries []string
 	kinds := map[string][]doubt{}
 	for _, d := range doubts {
-		if len(types) > 0 && !slices.ContainsFunc(types, func(t dep.Type) bool { return d.types.Includes(string(t)) }) {
+		if len(types) > 0 && !slices.ContainsFunc(types, func(t ecosystem.Type) bool { return d.types.Includes(string(t)) }) {
 			continue
 		}
 		if kinds[d.summary] == nil {

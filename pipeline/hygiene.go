@@ -5,15 +5,16 @@ import (
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/stages/rank"
 )
 
 // Hygiene lists the artifacts that at least so many repositories share. An empty kind means every type.
-func Hygiene(ctx context.Context, env Env, kind dep.Type, repositories int) (report.Hygiene, error) {
-	types := dep.Types()
+func Hygiene(ctx context.Context, env Env, kind ecosystem.Type, repositories int) (report.Hygiene, error) {
+	types := ecosystem.Types()
 	if kind != "" {
-		types = []dep.Type{kind}
+		types = []ecosystem.Type{kind}
 	}
 	index, err := env.coverage(ctx, types...)
 	if err != nil {
@@ -30,7 +31,7 @@ func Hygiene(ctx context.Context, env Env, kind dep.Type, repositories int) (rep
 }
 
 // eachShared holds the uses of a few artifacts at a time, since all of them together outgrow memory.
-func eachShared[T any](ctx context.Context, env Env, kind dep.Type, repositories int, judge func([]dep.Use) []T) ([]T, error) {
+func eachShared[T any](ctx context.Context, env Env, kind ecosystem.Type, repositories int, judge func([]dep.Use) []T) ([]T, error) {
 	shared, err := env.Store.Shared(ctx, repositories)
 	if err != nil {
 		return nil, err

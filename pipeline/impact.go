@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/git"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/stages/rank"
@@ -17,7 +18,7 @@ import (
 // As is the version that the change will be released as; empty to work it out.
 func Impact(ctx context.Context, env Env, change Change, as string) (result report.Diff, err error) {
 	checkout := change.Checkout
-	d := diff{Env: env, identity: checkout.Identity(), changed: change.Files, sites: newSiteReader(env), listsReach: func(dep.Type) bool { return true }}
+	d := diff{Env: env, identity: checkout.Identity(), changed: change.Files, sites: newSiteReader(env), listsReach: func(ecosystem.Type) bool { return true }}
 	d.upstream, err = env.upstreamOf(ctx, checkout)
 	if err != nil {
 		return result, err
@@ -69,7 +70,7 @@ type diff struct {
 	releases      releases
 	sites         *siteReader
 	// listsReach picks the types whose consumers are listed even when nothing is known to break.
-	listsReach func(dep.Type) bool
+	listsReach func(ecosystem.Type) bool
 
 	// reached are the artifacts whose consumers the answer is about.
 	reached  []dep.Artifact

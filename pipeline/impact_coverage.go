@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/git"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/stages/diff/contract"
@@ -54,7 +55,7 @@ func (d *diff) isAloneInIndex(ctx context.Context) (bool, error) {
 func (d *diff) touchesInterfaceInGit() bool {
 	for _, published := range contract.Publications("host.invalid/owner/name", "owner/name", d.before.facts) {
 		defines := contract.Unit{Publication: published}.Defines
-		if published.File == "" && published.Type != dep.GitLabInclude && slices.ContainsFunc(d.changed, defines) {
+		if published.File == "" && published.Type != ecosystem.GitLabInclude && slices.ContainsFunc(d.changed, defines) {
 			return true
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/advisory"
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/stages/deps/fetch"
 )
@@ -55,7 +56,7 @@ func (e Env) surveyIncident(ctx context.Context, id string) (survey, error) {
 // withEnclosingModules adds every module that a Go record's name could be a package of.
 func withEnclosingModules(artifacts []dep.Artifact) []dep.Artifact {
 	for _, named := range artifacts {
-		for named.Type == dep.GoModule && strings.Contains(named.Name, "/") {
+		for named.Type == ecosystem.GoModule && strings.Contains(named.Name, "/") {
 			named.Name = named.Name[:strings.LastIndexByte(named.Name, '/')]
 			if !slices.Contains(artifacts, named) {
 				artifacts = append(artifacts, named)

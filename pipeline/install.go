@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/stages/command/recognise"
 	"github.com/blastradius/blastradius/stages/deps/load"
@@ -44,7 +45,7 @@ func (v *Visit) InstalledMalware(ctx context.Context, install Install) ([]report
 }
 
 // folderPins are those of the visited folder, of the folders above it, and of the members of their workspaces.
-func (v *Visit) folderPins(kind dep.Type) []dep.Pin {
+func (v *Visit) folderPins(kind ecosystem.Type) []dep.Pin {
 	roots := slices.DeleteFunc(slices.Clone(v.files), func(file dep.File) bool {
 		return file.Project == nil || len(file.Project.Members) == 0 || !load.OnTheWay(file.Path, v.within)
 	})

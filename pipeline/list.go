@@ -54,12 +54,12 @@ func listed(repository string, ref dep.Reference) report.Reference {
 	return report.Reference{
 		At:       ref.At(repository),
 		Artifact: report.Artifact{Type: string(ref.Type), Name: ref.Name, Spec: ref.Spec, Version: ref.Resolved},
-		Subpath:  ref.Subpath, Hint: ref.Hint, Pinning: version.Pinning(ref).String(), Direct: true, Dev: ref.Scope == dep.Development, Recorded: ref.Recorded,
+		Subpath:  ref.Subpath, Hint: ref.Hint, Pinning: ref.Pinning().String(), Direct: true, Dev: ref.Scope == dep.Development, Recorded: ref.Recorded,
 	}
 }
 
 func listedLocked(repository string, pin dep.Pin) report.Reference {
 	row := listed(repository, pin.Reference)
-	row.Direct, row.Pinning = false, dep.Exact.String()
+	row.Direct, row.Pinning = false, version.Exact.String()
 	return row
 }

@@ -43,15 +43,15 @@ func (e Env) addMoves(ctx context.Context, result *report.References, uses []dep
 }
 
 func moveStatus(ref dep.Reference, target string) string {
-	order, comparable := version.Compare(ref.Type, version.HeldBy(ref).Floor(ref.Type), target)
-	switch pinning := version.Pinning(ref); {
-	case comparable && order == 0 && !version.HeldBy(ref).Open:
+	order, comparable := ref.Type.Versions().Compare(ref.Floor(), target)
+	switch pinning := ref.Pinning(); {
+	case comparable && order == 0 && !ref.Wanted().Open:
 		return "there"
 	case comparable && order > 0:
 		return "ahead"
-	case pinning == dep.Unpinned || pinning == dep.Partial && version.Takes(ref, target) == version.Yes:
+	case pinning == version.Unpinned || pinning == version.Partial && ref.Takes(target) == version.Yes:
 		return "floats"
-	case comparable || pinning == dep.SHA:
+	case comparable || pinning == version.SHA:
 		return "behind"
 	default:
 		return "unknown"

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/version"
 	"github.com/blastradius/blastradius/stages/deps/evaluate"
@@ -64,8 +65,8 @@ func pinned(lists ...[]dep.Pin) iter.Seq[dep.Reference] {
 func malwareIn(evaluator *evaluate.Evaluator, repository string, pins []dep.Pin) []report.Finding {
 	pins = slices.Clone(pins)
 	for i, pin := range pins {
-		if held := version.HeldBy(pin.Reference); held.Open && version.Pinning(pin.Reference) == dep.Partial && pin.Type != dep.GitHubAction {
-			pins[i].Resolved = held.Floor(pin.Type)
+		if held := pin.Reference.Wanted(); held.Open && pin.Reference.Pinning() == version.Partial && pin.Type != ecosystem.GitHubAction {
+			pins[i].Resolved = held.Floor(pin.Type.Versions())
 		}
 	}
 	return slices.DeleteFunc(evaluator.Advisories(dep.Inventory{Repository: repository, Pins: pins}), func(f report.Finding) bool {
@@ -88,7 +89,7 @@ func (t topic) notices(findings, earlier []report.Finding, unchecked []string) m
 	of := func(artifact dep.Artifact) *report.Notice {
 		key := artifact.Canonical()
 		if notices[key] == nil {
-			isUnchecked := key.Type.Ecosystem() != "" && slices.Contains(unchecked, key.Name)
+			isUnchecked := key.Type.OSV() != "" && slices.Contains(unchecked, key.Name)
 			notices[key] = &report.Notice{Type: string(key.Type), Name: artifact.Name, Changed: t.changed, Unchecked: isUnchecked}
 		}
 		return notices[key]
@@ -103,7 +104,7 @@ func (t topic) notices(findings, earlier []report.Finding, unchecked []string) m
 		notice := of(artifactOf(finding))
 		if notice.Findings = append(notice.Findings, finding); len(t.refs) == 0 {
 			locked := report.Artifact{Version: finding.Artifact().Pin()}
-			notice.Pins = append(notice.Pins, report.Reference{At: finding.At, Artifact: locked, Pinning: dep.Exact.String()})
+			notice.Pins = append(notice.Pins, report.Reference{At: finding.At, Artifact: locked, Pinning: version.Exact.String()})
 		}
 	}
 	for _, finding := range earlier {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/version"
 )
@@ -29,8 +30,8 @@ func (v *Visit) worthTelling(ctx context.Context, notices map[dep.Artifact]*repo
 	return kept, err
 }
 
-func heldBy(pin report.Reference) version.Held {
-	return version.HeldBy(dep.Reference{Artifact: dep.Artifact{Type: dep.Type(pin.Type)}, Spec: pin.Spec, Resolved: pin.Version, Hint: pin.Hint})
+func heldBy(pin report.Reference) version.Wanted {
+	return (dep.Reference{Artifact: dep.Artifact{Type: ecosystem.Type(pin.Type)}, Spec: pin.Spec, Resolved: pin.Version, Hint: pin.Hint}).Wanted()
 }
 
 // addOthers names the first consumers, starting with those that a change leaves behind.
@@ -38,7 +39,7 @@ func (v *Visit) addOthers(ctx context.Context, notice *report.Notice) error {
 	if notice.Consumers == 0 {
 		return nil
 	}
-	artifact, most := dep.Artifact{Type: dep.Type(notice.Type), Name: notice.Name}, v.env.Config.Inject.MaxConsumers
+	artifact, most := dep.Artifact{Type: ecosystem.Type(notice.Type), Name: notice.Name}, v.env.Config.Inject.MaxConsumers
 	behind, err := v.countBehind(ctx, artifact, notice)
 	if err != nil {
 		return err
@@ -72,10 +73,10 @@ func (v *Visit) countBehind(ctx context.Context, artifact dep.Artifact, notice *
 		return nil, nil
 	}
 	counts, err := v.env.Store.Versions(ctx, artifact, v.Repository.ID)
-	target := heldBy(newest(notice)).Floor(artifact.Type)
+	target := heldBy(newest(notice)).Floor(artifact.Type.Versions())
 	var behind []string
 	for _, count := range counts {
-		if count.Behind(artifact.Type, target) {
+		if count.Behind(artifact.Type.Versions(), target) {
 			behind, notice.Behind = append(behind, count.Text), min(notice.Behind+count.Repositories, notice.Consumers)
 		}
 	}

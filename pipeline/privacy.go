@@ -8,6 +8,7 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/stages/deps/fetch"
 	"github.com/blastradius/blastradius/stages/deps/load"
 )
@@ -28,7 +29,7 @@ func (p privacy) of(ref dep.Reference) fetch.Privacy {
 	switch {
 	case p.userScopes.HasScope(ref.Artifact):
 		return fetch.Private
-	case ref.Type == dep.GoModule && module.MatchPrefixPatterns(p.goPrivate, ref.Name):
+	case ref.Type == ecosystem.GoModule && module.MatchPrefixPatterns(p.goPrivate, ref.Name):
 		return fetch.Private
 	case p.claimed.HasScope(ref.Artifact):
 		return fetch.ClaimedElsewhere
@@ -60,7 +61,7 @@ func (e Env) privacyOf(ctx context.Context, subjects []subject, pins iter.Seq[de
 }
 
 func (p privacy) isNamesake(ref dep.Reference) bool {
-	return ref.Type == dep.NPMPackage && ref.Origin == dep.Registry && p.claimed.HasPackage(ref.Artifact)
+	return ref.Type == ecosystem.NPMPackage && ref.Origin == dep.Registry && p.claimed.HasPackage(ref.Artifact)
 }
 
 func (p privacy) notePublished(pins []dep.Pin) {

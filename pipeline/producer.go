@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/stages/diff/contract"
 )
@@ -47,7 +48,7 @@ func withUnit(units []touched, u touched) []touched {
 		if keyOf(other.Unit) == keyOf(u.Unit) {
 			return units
 		}
-		if u.Type == dep.TerraformModule && other.Type == u.Type && other.Folder == u.Folder && other.Subpath == u.Subpath {
+		if u.Type == ecosystem.TerraformModule && other.Type == u.Type && other.Folder == u.Folder && other.Subpath == u.Subpath {
 			if len(u.sites) > len(other.sites) {
 				units[i].Unit = u.Unit
 			}
@@ -62,7 +63,7 @@ func withUnit(units []touched, u touched) []touched {
 func successor(was dep.Publication, after []dep.Publication) dep.Publication {
 	namesakes := slices.DeleteFunc(slices.Clone(after), func(p dep.Publication) bool { return p.Artifact != was.Artifact })
 	if len(namesakes) == 0 {
-		if was.Type == dep.HelmChart {
+		if was.Type == ecosystem.HelmChart {
 			was.Folder = "/" // No file lies there: a chart that is renamed in place is gone for its users.
 		}
 		return was

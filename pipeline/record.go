@@ -13,6 +13,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/address"
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/store"
 	"github.com/blastradius/blastradius/internal/text"
@@ -79,7 +80,7 @@ func (r recorder) add(ref dep.Reference) (dep.Reference, error) {
 
 // check refuses what the file does not bear out, since a model may guess.
 func (r recorder) check(ref dep.Reference) error {
-	if _, err := dep.ParseType(string(ref.Type)); err != nil {
+	if _, err := ecosystem.ParseType(string(ref.Type)); err != nil {
 		return err
 	}
 	if !fs.ValidPath(ref.File) || strings.HasPrefix(ref.File, ".git/") {

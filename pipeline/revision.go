@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/git"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/version"
@@ -26,7 +27,7 @@ type revision struct {
 
 func (r revision) repository() dep.Repository { return dep.Repository{Files: r.facts} }
 
-func interfaceLoader(t dep.Type) load.Loader {
+func interfaceLoader(t ecosystem.Type) load.Loader {
 	return load.Loader{Formats: []dep.Format{extract.Interface(t)}}
 }
 
@@ -100,12 +101,12 @@ func (r releases) nextMajor(now dep.Publication, sites []contract.Site) string {
 	if now.Version != "" {
 		return version.NextMajor([]string{now.Version})
 	}
-	if latest := version.Highest(r.earlier()); latest != "" && now.Type != dep.DockerImage {
+	if latest := version.Highest(r.earlier()); latest != "" && now.Type != ecosystem.DockerImage {
 		return version.NextMajor([]string{latest})
 	}
 	var held []string
 	for _, site := range sites {
-		held = append(held, version.HeldBy(site.Reference).Floor(site.Type))
+		held = append(held, site.Reference.Floor())
 	}
 	return version.NextMajor(held)
 }
@@ -113,13 +114,13 @@ func (r releases) nextMajor(now dep.Publication, sites []contract.Site) string {
 // tagFor finds the tag that a reference's spec leads to: itself, or the latest that it admits.
 // A repository of several charts or modules puts a name before each version.
 func tagFor(ref dep.Reference, tags []string) string {
-	if ref.Origin == dep.Git && (slices.Contains(tags, ref.Spec) || version.Pinning(ref) != dep.Partial) {
+	if ref.Origin == dep.Git && (slices.Contains(tags, ref.Spec) || ref.Pinning() != version.Partial) {
 		return ref.Spec
 	}
 	admitted := map[string]string{}
 	var versions []string
 	for _, tag := range tags {
-		if number := strings.TrimPrefix(tag, ref.Name+"-"); version.Takes(ref, number) == version.Yes {
+		if number := strings.TrimPrefix(tag, ref.Name+"-"); ref.Takes(number) == version.Yes {
 			admitted[number], versions = tag, append(versions, number)
 		}
 	}

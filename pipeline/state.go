@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/git"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/text"
@@ -20,12 +21,12 @@ type FileState struct {
 	Path, Digest string
 	References   []dep.Reference
 	// Interfaces has the file's members as each type would read them.
-	Interfaces map[dep.Type]dep.Facts
+	Interfaces map[ecosystem.Type]dep.Facts
 }
 
 // State is to be given to BriefChange once the file has changed.
 func (v *Visit) State(file string) FileState {
-	state := FileState{Path: file, References: v.subject().aboutFile(file).refs, Interfaces: map[dep.Type]dep.Facts{}}
+	state := FileState{Path: file, References: v.subject().aboutFile(file).refs, Interfaces: map[ecosystem.Type]dep.Facts{}}
 	root, err := os.OpenRoot(v.Top)
 	if err != nil {
 		return state
@@ -80,7 +81,7 @@ func (v *Visit) breaks(ctx context.Context, earlier FileState) ([]report.Finding
 		Env: v.env, identity: git.Identity{Key: v.Repository.Identity, Name: v.Repository.Name}, changed: []string{now.Path},
 		before: revision{files, v.files, earlier}, after: revision{files, v.files, now},
 		releases: gitReleases(ctx, git.Checkout{Dir: v.Top}, "HEAD", "", ""), sites: newSiteReader(v.env),
-		listsReach: func(t dep.Type) bool { return t == dep.DockerImage && dep.IsDockerfile(now.Path) },
+		listsReach: func(t ecosystem.Type) bool { return t == ecosystem.DockerImage && dep.IsDockerfile(now.Path) },
 	}
 	err = d.followPublications(ctx)
 	rank.Findings(d.findings, nil)

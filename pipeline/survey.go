@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/store"
 	"github.com/blastradius/blastradius/stages/deps/evaluate"
@@ -27,7 +28,7 @@ type outcome struct {
 	store.Repository
 	findings []report.Finding
 	gaps     []report.Gap
-	pins     map[dep.Type]int
+	pins     map[ecosystem.Type]int
 	settings dep.Settings
 }
 
@@ -70,7 +71,7 @@ func (e Env) evaluateEach(ctx context.Context, repos []store.Repository, evaluat
 	var turn sync.Mutex
 	return eachRepository(ctx, e, repos, repositoryLabel, func(repo store.Repository) (outcome, error) {
 		s, err := e.loadOne(ctx, repo)
-		o := outcome{Repository: repo, gaps: s.Gaps, pins: map[dep.Type]int{}, settings: s.settings}
+		o := outcome{Repository: repo, gaps: s.Gaps, pins: map[ecosystem.Type]int{}, settings: s.settings}
 		for i := range s.Pins {
 			o.pins[s.Pins[i].Type]++
 		}
@@ -86,7 +87,7 @@ func (e Env) evaluateEach(ctx context.Context, repos []store.Repository, evaluat
 
 // gather ranks the findings of the outcomes, with some more, and applies each repository's ignores.
 func (e Env) gather(ctx context.Context, outcomes []outcome, more []report.Finding) (survey, error) {
-	s, counts := survey{ids: map[string]int64{}}, map[dep.Type]int{}
+	s, counts := survey{ids: map[string]int64{}}, map[ecosystem.Type]int{}
 	subjects, lists := make([]subject, len(outcomes)), [][]report.Finding{more}
 	for i, o := range outcomes {
 		s.ids[o.Label], s.Scope.Repositories, s.Gaps = o.ID, append(s.Scope.Repositories, o.Label), append(s.Gaps, o.gaps...)

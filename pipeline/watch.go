@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/store"
 	"github.com/blastradius/blastradius/stages/rank"
@@ -53,7 +53,7 @@ func Watch(ctx context.Context, env Env, memory *Memory, channels []Channel) (re
 
 // syncDownloaded keeps fresh what `advisories sync` brought, since hooks know of malware from that alone.
 func (e Env) syncDownloaded(ctx context.Context) []report.Gap {
-	types := slices.DeleteFunc(dep.Types(), func(t dep.Type) bool {
+	types := slices.DeleteFunc(ecosystem.Types(), func(t ecosystem.Type) bool {
 		bulk, err := e.Store.Bulk(ctx, t)
 		return err != nil || bulk.DownloadedAt.IsZero()
 	})

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 )
 
 var (
@@ -102,7 +103,7 @@ const (
 // Describes reports whether records that bear the reference's name are about its content.
 // They may not be when it comes from a fork, an archive or another registry.
 func Describes(ref dep.Reference) bool {
-	if ref.Type == dep.GitHubAction && ref.Origin == dep.Git {
+	if ref.Type == ecosystem.GitHubAction && ref.Origin == dep.Git {
 		return strings.Count(ref.Name, "/") == 1 // One on another forge has its host before owner/repo.
 	}
 	return ref.Origin == dep.Registry

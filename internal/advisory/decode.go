@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 )
 
 // MaxRecordSize is the most that OSV's API sends in one reply.
@@ -117,13 +118,13 @@ func (a *Advisory) add(entry affected, subpath string) {
 }
 
 func (entry affected) artifact() (artifact dep.Artifact, subpath string, ok bool) {
-	types, ecosystem, name := dep.Types(), strings.TrimSpace(entry.Package.Ecosystem), strings.TrimSpace(entry.Package.Name)
-	i := slices.IndexFunc(types, func(t dep.Type) bool { return strings.EqualFold(t.Ecosystem(), ecosystem) })
-	if i < 0 || ecosystem == "" || name == "" {
+	kind, isCovered := ecosystem.OfOSV(strings.TrimSpace(entry.Package.Ecosystem))
+	name := strings.TrimSpace(entry.Package.Name)
+	if !isCovered || name == "" {
 		return dep.Artifact{}, "", false
 	}
-	artifact = dep.Artifact{Type: types[i], Name: name}.Canonical()
-	if parts := strings.SplitN(artifact.Name, "/", 3); artifact.Type == dep.GitHubAction && len(parts) == 3 {
+	artifact = dep.Artifact{Type: kind, Name: name}.Canonical()
+	if parts := strings.SplitN(artifact.Name, "/", 3); artifact.Type == ecosystem.GitHubAction && len(parts) == 3 {
 		artifact.Name, subpath = parts[0]+"/"+parts[1], strings.Trim(parts[2], "/")
 	}
 	return artifact, subpath, true

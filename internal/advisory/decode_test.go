@@ -12,6 +12,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/advisory"
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 )
 
 const whole = `{
@@ -38,7 +39,7 @@ func read(t *testing.T, text string) advisory.Record {
 func TestWholeRecord(t *testing.T) {
 	stamp := advisory.Stamp{ID: "X-1", Modified: time.Date(2025, 1, 2, 3, 4, 5, 5e8, time.UTC)}
 	want := advisory.Record{Stamp: stamp, Aliases: []string{"CVE-1"}, Advisories: []advisory.Advisory{{
-		Artifact: dep.Artifact{Type: dep.GitHubAction, Name: "own/repo"}, ID: "X-1", Aliases: []string{"CVE-1"}, Summary: "A [31mbad thing",
+		Artifact: dep.Artifact{Type: ecosystem.GitHubAction, Name: "own/repo"}, ID: "X-1", Aliases: []string{"CVE-1"}, Summary: "A [31mbad thing",
 		Vectors: []string{"CVSS:4.0/B", "CVSS:3.1/A"}, Label: "HIGH", Malware: true,
 		Entries: []advisory.Entry{{Subpath: "sub", Versions: []string{"1"}}, {Ranges: []advisory.Range{{From: "2"}}, LastKnown: "< 3"}},
 	}}}

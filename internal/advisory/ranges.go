@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/version"
 )
 
@@ -23,11 +23,11 @@ type event struct {
 }
 
 // Interval is the range in the order of its type.
-func (r Range) Interval(t dep.Type) (version.Interval, bool) {
-	return version.Between(t, r.From, r.To, r.End == LastAffected)
+func (r Range) Interval(t ecosystem.Type) (version.Interval, bool) {
+	return t.Versions().Between(r.From, r.To, r.End == LastAffected)
 }
 
-func (entry affected) versions(t dep.Type, subpath string) Entry {
+func (entry affected) versions(t ecosystem.Type, subpath string) Entry {
 	e := Entry{Subpath: subpath}
 	for _, r := range entry.Ranges {
 		if r.Type != "GIT" { // Those need the commit graph.
@@ -45,11 +45,11 @@ func (entry affected) versions(t dep.Type, subpath string) Entry {
 }
 
 // releases reads Go's custom_ranges. It gives none unless it can read them all.
-func (entry affected) releases(t dep.Type) []Range {
+func (entry affected) releases(t ecosystem.Type) []Range {
 	var custom struct {
 		Ranges []eventRange `json:"custom_ranges"`
 	}
-	if t != dep.GoModule || json.Unmarshal(entry.Custom, &custom, json.MatchCaseInsensitiveNames(true)) != nil {
+	if t != ecosystem.GoModule || json.Unmarshal(entry.Custom, &custom, json.MatchCaseInsensitiveNames(true)) != nil {
 		return nil
 	}
 	var releases []Range
@@ -64,14 +64,14 @@ func (entry affected) releases(t dep.Type) []Range {
 }
 
 // outside drops the versions that a range repeats: PyPI's records list hundreds.
-func outside(t dep.Type, ranges []Range, versions []string) []string {
+func outside(t ecosystem.Type, ranges []Range, versions []string) []string {
 	for _, r := range ranges {
-		if len(versions) == 0 || t == dep.GitHubAction { // An action's listed `1` is more than one version.
+		if len(versions) == 0 || t == ecosystem.GitHubAction { // An action's listed `1` is more than one version.
 			break
 		}
 		interval, usable := r.Interval(t)
 		versions = slices.DeleteFunc(versions, func(text string) bool {
-			v, ok := version.Parse(t, text)
+			v, ok := t.Versions().Parse(text)
 			return usable && ok && interval.Contains(v)
 		})
 	}
@@ -88,7 +88,7 @@ type point struct {
 }
 
 // ranges follows https://ossf.github.io/osv-schema/#evaluation.
-func (r eventRange) ranges(t dep.Type) ([]Range, bool) {
+func (r eventRange) ranges(t ecosystem.Type) ([]Range, bool) {
 	points, ok := r.points(t)
 	var ranges []Range
 	open := false
@@ -107,7 +107,7 @@ func (r eventRange) ranges(t dep.Type) ([]Range, bool) {
 }
 
 // points gives the events in order, one per version, and none past the limit.
-func (r eventRange) points(t dep.Type) ([]point, bool) {
+func (r eventRange) points(t ecosystem.Type) ([]point, bool) {
 	var points []point
 	for _, e := range r.Events {
 		if e.Limit != "" {
@@ -119,7 +119,7 @@ func (r eventRange) points(t dep.Type) ([]point, bool) {
 			p.end = LastAffected
 		}
 		var ok bool
-		if p.at, ok = version.Bound(t, p.text); !ok {
+		if p.at, ok = t.Versions().Bound(p.text); !ok {
 			return nil, false
 		}
 		points = append(points, p)
@@ -145,10 +145,10 @@ func merged(sorted []point) []point {
 }
 
 // limited ends the points at the highest limit. One that is no version, such as "*", limits nothing.
-func (r eventRange) limited(t dep.Type, points []point) []point {
+func (r eventRange) limited(t ecosystem.Type, points []point) []point {
 	highest := point{closes: true, end: Limit}
 	for _, e := range r.Events {
-		at, ok := version.Parse(t, e.Limit)
+		at, ok := t.Versions().Parse(e.Limit)
 		if e.Limit != "" && !ok {
 			return points
 		}

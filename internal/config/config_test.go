@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 )
 
 func load(t *testing.T, content string) (User, error) {
@@ -47,10 +48,10 @@ func TestExclusionsMatchEveryNameOfAThing(t *testing.T) {
 		"a name in any case":     exclude.Repository("git.example/acme/secret-x", "Acme/Secret-X", "/a"),
 		"a folder at any depth":  exclude.Repository("x", "x", "/srv/clients/one/two"),
 		"not another repository": !exclude.Repository("git.example/acme/web", "acme/web", "/srv/web"),
-		"a scope":                exclude.Artifact(dep.Artifact{Type: dep.NPMPackage, Name: "@acme/ui"}),
-		"a star for nothing":     exclude.Artifact(dep.Artifact{Type: dep.NPMPackage, Name: "web"}),
-		"one type":               exclude.Artifact(dep.Artifact{Type: dep.HelmChart, Name: "redis"}),
-		"not another type":       !exclude.Artifact(dep.Artifact{Type: dep.DockerImage, Name: "redis"}),
+		"a scope":                exclude.Artifact(dep.Artifact{Type: ecosystem.NPMPackage, Name: "@acme/ui"}),
+		"a star for nothing":     exclude.Artifact(dep.Artifact{Type: ecosystem.NPMPackage, Name: "web"}),
+		"one type":               exclude.Artifact(dep.Artifact{Type: ecosystem.HelmChart, Name: "redis"}),
+		"not another type":       !exclude.Artifact(dep.Artifact{Type: ecosystem.DockerImage, Name: "redis"}),
 	} {
 		if !got {
 			t.Error(name)

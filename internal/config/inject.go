@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 )
 
@@ -14,7 +14,7 @@ type Inject struct {
 	MaxArtifacts int  `json:"max_artifacts"`
 	MaxConsumers int  `json:"max_consumers"`
 	// Types is empty for all.
-	Types []dep.Type `json:"types"`
+	Types []ecosystem.Type `json:"types"`
 	// OnlyWhenShared leaves out what no other repository uses, unless it has an advisory.
 	OnlyWhenShared bool   `json:"only_when_shared"`
 	MinSeverity    string `json:"min_cve_severity"`
@@ -30,7 +30,7 @@ type Capture struct {
 
 func defaultInject() Inject {
 	return Inject{
-		Enabled: true, MaxArtifacts: 8, MaxConsumers: 5, Types: []dep.Type{}, OnlyWhenShared: true,
+		Enabled: true, MaxArtifacts: 8, MaxConsumers: 5, Types: []ecosystem.Type{}, OnlyWhenShared: true,
 		MinSeverity: report.Low.String(), Format: "compact", DedupeMinutes: 120,
 	}
 }
@@ -44,7 +44,7 @@ func (i Inject) Floor() report.Severity {
 func (i Inject) validate() error {
 	_, err := report.ParseSeverity(i.MinSeverity)
 	for _, kind := range i.Types {
-		_, typeErr := dep.ParseType(string(kind))
+		_, typeErr := ecosystem.ParseType(string(kind))
 		err = errors.Join(err, typeErr)
 	}
 	if i.Format != "compact" && i.Format != "verbose" {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/address"
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/glob"
 	"github.com/blastradius/blastradius/internal/tree"
 	"github.com/blastradius/blastradius/internal/yamldoc"
@@ -53,7 +54,7 @@ func parsePublication(entry *tree.Node) (dep.Publication, error) {
 	if err := onlyKeys(entry, "type", "name", "path", "dockerfile"); err != nil {
 		return dep.Publication{}, err
 	}
-	kind, err := dep.ParseType(entry.Get("type").Text())
+	kind, err := ecosystem.ParseType(entry.Get("type").Text())
 	published := dep.Publication{
 		Artifact: dep.Artifact{Type: kind, Name: address.Name(kind, entry.Get("name").Text())}, Line: entry.Line,
 		Folder: path.Clean(entry.Get("path").Text()), Recipe: strings.TrimPrefix(entry.Get("dockerfile").Text(), "./"),

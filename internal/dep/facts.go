@@ -3,6 +3,8 @@ package dep
 import (
 	"slices"
 	"strings"
+
+	"github.com/blastradius/blastradius/internal/ecosystem"
 )
 
 // Remove takes artifacts out of the facts, and leaves no trace of their names. A locked package
@@ -23,7 +25,7 @@ func (f *Facts) Remove(unwanted func(Artifact) bool) {
 	f.removeOverrides(unwanted)
 	f.Reads = slices.DeleteFunc(f.Reads, func(read Mention) bool {
 		section, _, _ := strings.Cut(read.Name, ".")
-		return read.Kind == Input && unwanted(Artifact{Type: HelmChart, Name: section})
+		return read.Kind == Input && unwanted(Artifact{Type: ecosystem.HelmChart, Name: section})
 	})
 	f.Calls = slices.DeleteFunc(f.Calls, func(c Call) bool { return unwanted(c.Artifact) })
 	f.Publishes = slices.DeleteFunc(f.Publishes, func(p Publication) bool { return unwanted(p.Artifact) })
@@ -40,7 +42,7 @@ func (f *Facts) Remove(unwanted func(Artifact) bool) {
 }
 
 // named turns a test of artifacts into one of names, which no empty name passes.
-func named(t Type, test func(Artifact) bool) func(string) bool {
+func named(t ecosystem.Type, test func(Artifact) bool) func(string) bool {
 	return func(name string) bool { return name != "" && test(Artifact{Type: t, Name: name}) }
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 )
 
@@ -82,7 +83,7 @@ func (f *Facts) Add(line int, ref Reference) {
 }
 
 // Named is the format of the files that have one name, in any folder, and refer to one type.
-func Named(name string, version int, kind Type, parse func(Source, *Facts) error) Format {
+func Named(name string, version int, kind ecosystem.Type, parse func(Source, *Facts) error) Format {
 	inFolder := "/" + name
 	match := func(path string) bool { return path == name || strings.HasSuffix(path, inFolder) }
 	return Format{Name: name, Version: version, Types: SetOf(kind), Match: match, Parse: parse}

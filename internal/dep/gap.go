@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 )
 
@@ -61,7 +62,7 @@ func (f Facts) UnresolvedLines() []int {
 }
 
 // SetOf is the set of one or more types.
-func SetOf(first Type, others ...Type) report.Types {
+func SetOf(first ecosystem.Type, others ...ecosystem.Type) report.Types {
 	names := []string{string(first)}
 	for _, kind := range others {
 		names = append(names, string(kind))
@@ -71,5 +72,5 @@ func SetOf(first Type, others ...Type) report.Types {
 
 // HasAdvisories reports whether OSV covers any of the types.
 func HasAdvisories(types report.Types) bool {
-	return slices.ContainsFunc(Types(), func(kind Type) bool { return kind.Ecosystem() != "" && types.Includes(string(kind)) })
+	return slices.ContainsFunc(ecosystem.Types(), func(kind ecosystem.Type) bool { return kind.OSV() != "" && types.Includes(string(kind)) })
 }

@@ -1,10 +1,12 @@
 package dep
 
+import "github.com/blastradius/blastradius/internal/ecosystem"
+
 // Lock is the graph in a lockfile, without the repository's own workspaces.
 // The cbor keys are the index's stored form: add new ones, and never reuse one.
 type Lock struct {
-	Type     Type      `cbor:"1,keyasint"`
-	Packages []Package `cbor:"2,keyasint,omitempty"`
+	Type     ecosystem.Type `cbor:"1,keyasint"`
+	Packages []Package      `cbor:"2,keyasint,omitempty"`
 	// Importers are the repository's own projects, in a lockfile that lists them.
 	Importers []Importer `cbor:"3,keyasint,omitempty"`
 	// Offers are what any project may ask for, in a lockfile that does not list them.
@@ -50,7 +52,7 @@ type Project struct {
 	// PinnedBy are the paths of files whose exact versions decide its ranges.
 	PinnedBy []string `cbor:"5,keyasint,omitempty"`
 	// Type is that of Name and DevInherits.
-	Type Type `cbor:"6,keyasint,omitempty"`
+	Type ecosystem.Type `cbor:"6,keyasint,omitempty"`
 	// Includes are the paths of what it takes in: pip's -r files, Kustomize's resources, the modules of a go.work.
 	Includes []string `cbor:"7,keyasint,omitempty"`
 	// CompiledFrom are the paths of the manifests whose ranges this file's exact versions decide.

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/blastradius/blastradius/internal/ecosystem"
 )
 
 // PrivateNames is a set of canonical artifacts and npm scopes whose names must not leave the machine.
@@ -24,7 +26,7 @@ func (p PrivateNames) HasPackage(a Artifact) bool {
 
 // HasScope reports whether the artifact's scope has a registry of its own.
 func (p PrivateNames) HasScope(a Artifact) bool {
-	return len(p) > 0 && a.Type == NPMPackage && p[scopeOf(a)]
+	return len(p) > 0 && a.Type == ecosystem.NPMPackage && p[scopeOf(a)]
 }
 
 // scopeOf is the name that stands for the artifact's npm scope; the zero value when it has none.
@@ -55,7 +57,7 @@ func (r Repository) ScopeRegistries() ScopeRegistries {
 // Origin is where a reference comes from when it is installed in a folder.
 // Settings govern their own folder and those below it.
 func (s ScopeRegistries) Origin(ref Reference, dir string) Origin {
-	if len(s) == 0 || ref.Type != NPMPackage || ref.Origin != Registry {
+	if len(s) == 0 || ref.Type != ecosystem.NPMPackage || ref.Origin != Registry {
 		return ref.Origin
 	}
 	governs := func(folder string) bool { return folder == "." || strings.HasPrefix(dir+"/", folder+"/") }

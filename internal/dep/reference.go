@@ -59,19 +59,3 @@ const (
 	// Folder is a crate on this disk. Cargo.lock does not tell the repository's own from a vendored copy of another's.
 	Folder
 )
-
-// Pinning says how tightly a spec holds, worst first.
-type Pinning uint8
-
-// The pinnings.
-const (
-	Unpinned Pinning = iota
-	Partial
-	UnknownPinning
-	Exact
-	SHA
-)
-
-func (p Pinning) String() string {
-	return [...]string{"unpinned", "partial", "unknown", "exact", "sha"}[p]
-}

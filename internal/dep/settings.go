@@ -3,6 +3,7 @@ package dep
 import (
 	"slices"
 
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/glob"
 )
 
@@ -43,7 +44,7 @@ func (a Artifact) Matches(patterns glob.Set) bool {
 // remove drops the ignores that name only unwanted artifacts, which no finding can then be about.
 func (s *Settings) remove(unwanted func(Artifact) bool) {
 	isWanted := func(name string) bool {
-		return slices.ContainsFunc(Types(), func(t Type) bool { return !unwanted(Artifact{Type: t, Name: name}) })
+		return slices.ContainsFunc(ecosystem.Types(), func(t ecosystem.Type) bool { return !unwanted(Artifact{Type: t, Name: name}) })
 	}
 	s.Ignores = slices.DeleteFunc(s.Ignores, func(ignore Ignore) bool {
 		return len(ignore.Artifacts) > 0 && !slices.ContainsFunc(ignore.Artifacts, isWanted)

@@ -9,13 +9,14 @@ import (
 
 	"github.com/blastradius/blastradius/internal/advisory"
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 )
 
 // namedAdvisories is the rows of type ?1 whose names are in the list ?2.
 const namedAdvisories = "json_each(?2) j CROSS JOIN advisories a ON a.type = ?1 AND a.name = j.value"
 
 // Advisories gives all that is stored about the canonical names, each name's by id.
-func (s *Store) Advisories(ctx context.Context, t dep.Type, names []string) ([]advisory.Advisory, error) {
+func (s *Store) Advisories(ctx context.Context, t ecosystem.Type, names []string) ([]advisory.Advisory, error) {
 	return collect(ctx, s.db, func(rows *sql.Rows, a *advisory.Advisory) error {
 		var body sql.RawBytes
 		a.Artifact.Type = t
@@ -27,7 +28,7 @@ func (s *Store) Advisories(ctx context.Context, t dep.Type, names []string) ([]a
 }
 
 // AdvisoriesBelow gives, for each of the names, what is stored about the names that go on from it with a slash.
-func (s *Store) AdvisoriesBelow(ctx context.Context, t dep.Type, names []string) (map[string][]advisory.Advisory, error) {
+func (s *Store) AdvisoriesBelow(ctx context.Context, t ecosystem.Type, names []string) (map[string][]advisory.Advisory, error) {
 	below := map[string][]advisory.Advisory{}
 	// "0" is the character after "/".
 	_, err := collect(ctx, s.db, func(rows *sql.Rows, _ *struct{}) error {
@@ -48,14 +49,14 @@ func (s *Store) AdvisoriesBelow(ctx context.Context, t dep.Type, names []string)
 // A record that names none, such as a withdrawn one, gives one with no name.
 func (s *Store) NamedBy(ctx context.Context, id string) ([]dep.Artifact, error) {
 	return collect(ctx, s.db, scanArtifact, `SELECT a.type, a.name FROM json_each(?1) t CROSS JOIN advisories a ON a.type = t.value AND a.id = ?2
-		UNION SELECT a.type, a.name FROM aliases CROSS JOIN advisories a USING (type, id) WHERE alias = upper(?2)`, jsonList(dep.Types()), id)
+		UNION SELECT a.type, a.name FROM aliases CROSS JOIN advisories a USING (type, id) WHERE alias = upper(?2)`, jsonList(ecosystem.Types()), id)
 }
 
 // Stamps maps the ids of records to the times of their stored revisions.
 type Stamps map[string]time.Time
 
 // StampsByName gives the records that each of the canonical names has.
-func (s *Store) StampsByName(ctx context.Context, t dep.Type, names []string) (map[string]Stamps, error) {
+func (s *Store) StampsByName(ctx context.Context, t ecosystem.Type, names []string) (map[string]Stamps, error) {
 	byName := map[string]Stamps{}
 	_, err := collect(ctx, s.db, func(rows *sql.Rows, _ *struct{}) error {
 		var name, id string
@@ -71,12 +72,12 @@ func (s *Store) StampsByName(ctx context.Context, t dep.Type, names []string) (m
 }
 
 // Stamps gives every record of a type, withdrawn ones too.
-func (s *Store) Stamps(ctx context.Context, t dep.Type) (Stamps, error) {
+func (s *Store) Stamps(ctx context.Context, t ecosystem.Type) (Stamps, error) {
 	return s.times(ctx, "SELECT id, modified FROM advisories WHERE type = ?", t)
 }
 
 // Confirmed gives the records of the names that were looked up after a time.
-func (s *Store) Confirmed(ctx context.Context, t dep.Type, after time.Time) (Stamps, error) {
+func (s *Store) Confirmed(ctx context.Context, t ecosystem.Type, after time.Time) (Stamps, error) {
 	return s.times(ctx, `SELECT a.id, a.modified FROM lookups l CROSS JOIN advisories a ON a.type = l.type AND a.name = l.name
 		WHERE l.type = ? AND l.at > ?`, t, after.UnixMicro())
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 )
 
@@ -27,7 +28,7 @@ type Bulk struct {
 }
 
 // Bulk gives a type's bulk coverage.
-func (s *Store) Bulk(ctx context.Context, t dep.Type) (Bulk, error) {
+func (s *Store) Bulk(ctx context.Context, t ecosystem.Type) (Bulk, error) {
 	var b Bulk
 	err := s.db.QueryRowContext(ctx, "SELECT as_of, newest, downloaded_at FROM bulk WHERE type = ?", t).
 		Scan(instant{&b.AsOf}, instant{&b.Newest}, instant{&b.DownloadedAt})
@@ -38,7 +39,7 @@ func (s *Store) Bulk(ctx context.Context, t dep.Type) (Bulk, error) {
 }
 
 // Lookups says when each of the spellings was last looked up, and leaves out those that never were.
-func (s *Store) Lookups(ctx context.Context, t dep.Type, spellings []string) (map[string]time.Time, error) {
+func (s *Store) Lookups(ctx context.Context, t ecosystem.Type, spellings []string) (map[string]time.Time, error) {
 	// The EXISTS is decided once, which spares a store that has only bulk data the whole list.
 	return s.times(ctx, `SELECT l.spelling, l.at FROM json_each(?2) j CROSS JOIN lookups l ON l.type = ?1 AND l.spelling = j.value
 		LIMIT CASE WHEN EXISTS (SELECT 1 FROM lookups WHERE type = ?1) THEN -1 ELSE 0 END`, t, jsonList(spellings))
@@ -47,15 +48,15 @@ func (s *Store) Lookups(ctx context.Context, t dep.Type, spellings []string) (ma
 // AdvisoryCoverage describes each ecosystem that the store knows anything of.
 func (s *Store) AdvisoryCoverage(ctx context.Context) ([]report.Coverage, error) {
 	return collect(ctx, s.db, func(rows *sql.Rows, c *report.Coverage) error {
-		var t dep.Type
+		var t ecosystem.Type
 		err := rows.Scan(&t, &c.Records, instant{&c.AsOf}, &c.Names)
-		c.Ecosystem = t.Ecosystem()
+		c.Ecosystem = t.OSV()
 		return err
 	}, `SELECT t.type, (SELECT count(DISTINCT id) FROM advisories WHERE type = t.type AND name <> ''),
 			coalesce((SELECT as_of FROM bulk WHERE type = t.type), ?), (SELECT count(DISTINCT name) FROM lookups WHERE type = t.type)
 		FROM (SELECT type FROM bulk UNION SELECT type FROM lookups
 			UNION SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM advisories WHERE type = value)) t
-		ORDER BY t.type`, time.Time{}.UnixMicro(), jsonList(dep.Types()))
+		ORDER BY t.type`, time.Time{}.UnixMicro(), jsonList(ecosystem.Types()))
 }
 
 // ForgetLookups removes the lookups of unwanted artifacts, and the records that only they brought.
@@ -87,12 +88,12 @@ func (s *Store) ForgetLookups(ctx context.Context, unwanted func(dep.Artifact) b
 	})
 }
 
-func writeLookups(ctx context.Context, tx *sql.Tx, t dep.Type, lookups []Lookup) error {
+func writeLookups(ctx context.Context, tx *sql.Tx, t ecosystem.Type, lookups []Lookup) error {
 	return execEach(ctx, tx, "INSERT OR REPLACE INTO lookups VALUES (?, ?, ?, ?)", lookups,
 		func(_ int, l Lookup) []any { return []any{t, l.Spelling, l.Name, l.At.UnixMicro()} })
 }
 
-func writeBulk(ctx context.Context, tx *sql.Tx, t dep.Type, b *Bulk) error {
+func writeBulk(ctx context.Context, tx *sql.Tx, t ecosystem.Type, b *Bulk) error {
 	if b == nil {
 		return nil
 	}

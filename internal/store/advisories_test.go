@@ -12,6 +12,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/advisory"
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/store"
 )
@@ -19,7 +20,7 @@ import (
 func npmRecord(id string, names ...string) advisory.Record {
 	record := advisory.Record{Stamp: advisory.Stamp{ID: id}}
 	for _, name := range names {
-		record.Advisories = append(record.Advisories, advisory.Advisory{Artifact: dep.Artifact{Type: dep.NPMPackage, Name: name}, ID: id})
+		record.Advisories = append(record.Advisories, advisory.Advisory{Artifact: dep.Artifact{Type: ecosystem.NPMPackage, Name: name}, ID: id})
 	}
 	return record
 }
@@ -48,17 +49,17 @@ func expectAdvisoryCoverage(t *testing.T, db *store.Store, want ...report.Covera
 func TestAdvisoryUpdateThatStopsHalfwayChangesNothing(t *testing.T) {
 	asOf := time.Date(2025, 1, 1, 0, 0, 0, 0, time.UTC)
 	db, _ := storeWithAdvisories(t, store.AdvisoryUpdate{
-		Type: dep.NPMPackage, Records: []advisory.Record{npmRecord("A", "a", "b"), npmRecord("WITHDRAWN")}, Bulk: &store.Bulk{AsOf: asOf},
+		Type: ecosystem.NPMPackage, Records: []advisory.Record{npmRecord("A", "a", "b"), npmRecord("WITHDRAWN")}, Bulk: &store.Bulk{AsOf: asOf},
 	})
 	err := db.UpdateAdvisories(t.Context(), store.AdvisoryUpdate{
-		Type: dep.NPMPackage, Gone: []string{"A"}, Bulk: &store.Bulk{AsOf: asOf.Add(time.Hour)},
+		Type: ecosystem.NPMPackage, Gone: []string{"A"}, Bulk: &store.Bulk{AsOf: asOf.Add(time.Hour)},
 		Records: []advisory.Record{npmRecord("B", "b"), npmRecord("C", "c"), npmRecord("TWICE", "z", "z")},
 	})
 	if err == nil {
 		t.Fatal("the last row was not refused")
 	}
 	expectAdvisoryCoverage(t, db, report.Coverage{Ecosystem: "npm", Records: 1, AsOf: asOf})
-	got, err := db.Advisories(t.Context(), dep.NPMPackage, []string{"a", "b", "c"})
+	got, err := db.Advisories(t.Context(), ecosystem.NPMPackage, []string{"a", "b", "c"})
 	if diff := cmp.Diff(npmRecord("A", "a", "b").Advisories, got); diff != "" || err != nil {
 		t.Error(err, diff)
 	}
@@ -66,7 +67,7 @@ func TestAdvisoryUpdateThatStopsHalfwayChangesNothing(t *testing.T) {
 
 func TestForgottenLookupLeavesNoTrace(t *testing.T) {
 	db, path := storeWithAdvisories(t, store.AdvisoryUpdate{
-		Type:    dep.NPMPackage,
+		Type:    ecosystem.NPMPackage,
 		Records: []advisory.Record{npmRecord("ID-hush", "hush", "hush-sibling"), npmRecord("OLD-hush"), npmRecord("B", "kept")},
 		Lookups: []store.Lookup{{Spelling: "hush", Name: "hush"}, {Spelling: "hush/path", Name: "hush"}, {Spelling: "kept", Name: "kept"}},
 	})

@@ -9,12 +9,12 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/advisory"
-	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 )
 
 // AdvisoryUpdate is a change to one type's advisories, with the coverage that it earns.
 type AdvisoryUpdate struct {
-	Type dep.Type
+	Type ecosystem.Type
 	// Records, whose ids differ, replace the stored ones. What they say of other types is left out.
 	Records []advisory.Record
 	// Gone are the ids of records to drop.
@@ -71,7 +71,7 @@ func (u AdvisoryUpdate) rows() []advisoryRow {
 	return rows
 }
 
-func writeAliases(ctx context.Context, tx *sql.Tx, t dep.Type, rows []advisoryRow) error {
+func writeAliases(ctx context.Context, tx *sql.Tx, t ecosystem.Type, rows []advisoryRow) error {
 	var pairs [][2]string
 	for _, row := range rows {
 		if row.body != nil {

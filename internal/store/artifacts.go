@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 )
 
 // namedArtifacts is the rows a of type ?1 whose names are in the list ?2.
@@ -30,8 +31,8 @@ func addArtifacts(ctx context.Context, tx *sql.Tx, artifacts []dep.Artifact) (ma
 }
 
 // namesByType gives each canonical name once, sorted, so that their rows are visited in the order of the table.
-func namesByType(artifacts []dep.Artifact) map[dep.Type][]string {
-	names := map[dep.Type][]string{}
+func namesByType(artifacts []dep.Artifact) map[ecosystem.Type][]string {
+	names := map[ecosystem.Type][]string{}
 	for _, artifact := range artifacts {
 		names[artifact.Type] = append(names[artifact.Type], artifact.Canonical().Name)
 	}
@@ -53,7 +54,7 @@ func artifactIDs(ctx context.Context, db querier, artifacts []dep.Artifact) (map
 	return ids, nil
 }
 
-func scanIDs(ctx context.Context, db querier, ids map[dep.Artifact]int64, query string, kind dep.Type, names []string) error {
+func scanIDs(ctx context.Context, db querier, ids map[dep.Artifact]int64, query string, kind ecosystem.Type, names []string) error {
 	_, err := collect(ctx, db, func(rows *sql.Rows, id *int64) error {
 		artifact := dep.Artifact{Type: kind}
 		err := rows.Scan(id, &artifact.Name)

@@ -7,7 +7,6 @@ import (
 	"math/bits"
 
 	"github.com/blastradius/blastradius/internal/dep"
-	"github.com/blastradius/blastradius/internal/version"
 )
 
 // bucketSize is how many repositories share a row of carriers: one bit each, short of the sign.
@@ -35,7 +34,7 @@ func (c *carried) fields(first ...any) []any {
 }
 
 func carriedOf(ref dep.Reference, ids map[dep.Artifact]int64) carried {
-	c := carried{artifact: ids[ref.Canonical()], version: version.InUse(ref), origin: ref.Origin, subpath: ref.Subpath}
+	c := carried{artifact: ids[ref.Canonical()], version: ref.InUse(), origin: ref.Origin, subpath: ref.Subpath}
 	if c.open = c.version == ""; c.open {
 		c.version = ref.Spec
 	}

@@ -44,7 +44,7 @@ func (s *Store) Spreads(ctx context.Context, artifacts []dep.Artifact, except in
 
 // VersionCount is how many of the other repositories hold one version.
 type VersionCount struct {
-	version.Held
+	version.Wanted
 	Repositories int
 }
 
@@ -61,7 +61,7 @@ func (s *Store) Versions(ctx context.Context, artifact dep.Artifact, except int6
 // references that hold one of them. It chooses among a bounded number, so its time does not grow with the index.
 func (s *Store) FirstUses(ctx context.Context, artifact dep.Artifact, except int64, versions []string, most int) ([]dep.Use, error) {
 	// A repository may come once for each pinning. A limit that is a parameter would have the query compiled twice.
-	candidates, wanted := strconv.Itoa(most*int(dep.SHA+1)), strconv.Itoa(most)
+	candidates, wanted := strconv.Itoa(most*int(version.SHA+1)), strconv.Itoa(most)
 	return collect(ctx, s.db, scanUse, `SELECT `+label+`, r.id, file, reference FROM (SELECT r.id, r.name, r.identity, file, reference
 		FROM (SELECT pinning, repository, min(position), file, reference FROM refs WHERE artifact = `+oneArtifact+` AND repository <> ?3
 			AND (?4 = '[]' OR version IN (SELECT value FROM json_each(?4))) GROUP BY pinning, repository ORDER BY pinning, repository LIMIT `+candidates+`)

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 )
 
 func TestStoredCountsAgreeWithTheRows(t *testing.T) {
@@ -16,7 +17,7 @@ func TestStoredCountsAgreeWithTheRows(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer s.Close()
-	random, redis := rand.New(rand.NewPCG(3, 4)), dep.Artifact{Type: dep.DockerImage, Name: "redis"}
+	random, redis := rand.New(rand.NewPCG(3, 4)), dep.Artifact{Type: ecosystem.DockerImage, Name: "redis"}
 	for range 150 {
 		name := fmt.Sprint(random.IntN(5))
 		file := dep.File{Path: fmt.Sprint(random.IntN(2))}
@@ -70,7 +71,7 @@ func TestFirstUsesGoByPinningAndNameWhateverWasIndexedFirst(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer s.Close()
-	redis := dep.Artifact{Type: dep.DockerImage, Name: "redis"}
+	redis := dep.Artifact{Type: ecosystem.DockerImage, Name: "redis"}
 	for name, specs := range map[string][]string{"a": {"7.0.1"}, "b": {"7.0.1", "7"}, "c": {"7"}, "d": {"7", "latest"}, "e": {"7.0.1"}} {
 		var file dep.File
 		for _, spec := range specs {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"database/sql"
 
-	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 )
 
@@ -12,12 +12,12 @@ import (
 const bearsOn = `(g.types = '' OR EXISTS (SELECT 1 FROM json_each(?1) WHERE instr(' ' || g.types || ' ', ' ' || value || ' ')))`
 
 // Unread lists the files that were not read and that may hold a reference of one of the types.
-func (s *Store) Unread(ctx context.Context, types []dep.Type) ([]report.Gap, error) {
+func (s *Store) Unread(ctx context.Context, types []ecosystem.Type) ([]report.Gap, error) {
 	return s.gaps(ctx, "g.kind IN ('unreadable', 'unsupported', 'skipped') AND "+bearsOn, jsonList(types))
 }
 
 // CountUnreadElsewhere counts the repositories, but for one, that have an unread file of one of the types.
-func (s *Store) CountUnreadElsewhere(ctx context.Context, types []dep.Type, except int64) (count int, err error) {
+func (s *Store) CountUnreadElsewhere(ctx context.Context, types []ecosystem.Type, except int64) (count int, err error) {
 	err = s.db.QueryRowContext(ctx, `SELECT count(DISTINCT g.repository) FROM gaps g
 		WHERE g.kind IN ('unreadable', 'unsupported', 'skipped') AND g.types <> '' AND g.repository <> ?2 AND `+bearsOn, jsonList(types), except).Scan(&count)
 	return count, err
@@ -30,7 +30,7 @@ type GapCount struct {
 }
 
 // CountPartlyRead counts the unresolved references and unlocked manifests of the types.
-func (s *Store) CountPartlyRead(ctx context.Context, types []dep.Type) ([]GapCount, error) {
+func (s *Store) CountPartlyRead(ctx context.Context, types []ecosystem.Type) ([]GapCount, error) {
 	return collect(ctx, s.db, func(rows *sql.Rows, count *GapCount) error {
 		return rows.Scan(&count.Kind, &count.Gaps, &count.Repositories)
 	}, `SELECT g.kind, count(*), count(DISTINCT g.repository) FROM gaps g

@@ -6,13 +6,12 @@ import (
 	"errors"
 
 	"github.com/blastradius/blastradius/internal/dep"
-	"github.com/blastradius/blastradius/internal/version"
 )
 
 func insertReferences(ctx context.Context, tx *sql.Tx, repository int64, refs []dep.Reference, ids map[dep.Artifact]int64) error {
 	err := execEach(ctx, tx, "INSERT INTO refs VALUES (?, ?, ?, ?, ?, ?, ?, ?)", refs, func(position int, ref dep.Reference) []any {
-		held := version.HeldBy(ref)
-		return []any{ids[ref.Canonical()], int64(version.Pinning(ref)), repository, position, held.Text, held.Open, ref.File, encoded{ref}}
+		held := ref.Wanted()
+		return []any{ids[ref.Canonical()], int64(ref.Pinning()), repository, position, held.Text, held.Open, ref.File, encoded{ref}}
 	})
 	if err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 )
 
 func linkAsWritten(files []dep.File) dep.Inventory {
@@ -22,7 +23,7 @@ func linkAsWritten(files []dep.File) dep.Inventory {
 func TestManyProcessesCreateAndWriteOneFile(t *testing.T) {
 	const writers = 16
 	path := filepath.Join(t.TempDir(), "odd ?#% name", "index.db")
-	redis := dep.Artifact{Type: dep.DockerImage, Name: "redis"}
+	redis := dep.Artifact{Type: ecosystem.DockerImage, Name: "redis"}
 	var group sync.WaitGroup
 	for i := range writers {
 		group.Go(func() {

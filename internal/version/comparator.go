@@ -93,8 +93,9 @@ func compileSemantic(b branch, invites func(comparator, Version) bool) (func(Ver
 	}
 	constraints.IncludePrerelease = true
 	return func(v Version) bool {
-		invited := v.semantic.Prerelease() == "" || slices.ContainsFunc(b, func(c comparator) bool { return invites(c, v) })
-		return invited && constraints.Check(v.semantic)
+		parsed := v.at.(semantic).Version
+		invited := parsed.Prerelease() == "" || slices.ContainsFunc(b, func(c comparator) bool { return invites(c, v) })
+		return invited && constraints.Check(parsed)
 	}, true
 }
 

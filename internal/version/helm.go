@@ -2,6 +2,11 @@ package version
 
 import "strings"
 
+// Helm is SemVer with Helm's ranges.
+func Helm() *Scheme {
+	return &Scheme{parse: parseSemantic, read: readHelm, compile: compileHelm, branches: splitAtBars}
+}
+
 // readHelm reads the syntax of Masterminds/semver, which Helm itself uses.
 func readHelm(text string) (branch, bool) {
 	b, ok := readList(text, "=", "!=", "<", "<=", "=<", ">", ">=", "=>", "^", "~", "~>")

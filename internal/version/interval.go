@@ -2,11 +2,9 @@ package version
 
 import (
 	"math"
-
-	"github.com/blastradius/blastradius/internal/dep"
 )
 
-// Interval is a stretch of one type's order. The zero value holds every version.
+// Interval is a stretch of one scheme's order. The zero value holds every version.
 type Interval struct {
 	// A zero bound leaves that side open.
 	from, to  Version
@@ -15,41 +13,41 @@ type Interval struct {
 
 // Bound reads a bound of an OSV range, which need not be a real release. "0" is below everything.
 // One in a foreign scheme, such as 0.8.3ubuntu7, counts as the numbers that it starts with.
-func Bound(t dep.Type, text string) (Version, bool) {
+func (s *Scheme) Bound(text string) (Version, bool) {
 	if text == "0" {
 		return Version{}, true
 	}
-	if v, ok := Parse(t, text); ok {
+	if v, ok := s.Parse(text); ok {
 		return v, true
 	}
 	if r := split(text); len(r.numbers) > 1 {
-		return Parse(t, release{numbers: r.filled(0).numbers[:fullLength]}.String())
+		return s.Parse(release{numbers: r.filled(0).numbers[:fullLength]}.String())
 	}
 	return Version{}, false
 }
 
 // Between is the interval from one OSV bound up to another, or without end when to is empty.
 // An end that is only roughly understood errs on the late side.
-func Between(t dep.Type, from, to string, inclusive bool) (Interval, bool) {
-	start, ok := Bound(t, from)
+func (s *Scheme) Between(from, to string, inclusive bool) (Interval, bool) {
+	start, ok := s.Bound(from)
 	if !ok || to == "" {
 		return Interval{from: start}, ok
 	}
-	end, ok := Parse(t, to)
+	end, ok := s.Parse(to)
 	if r := split(to); !ok && len(r.numbers) > 1 {
-		end, ok = Parse(t, r.next(fullLength).String())
+		end, ok = s.Parse(r.next(fullLength).String())
 		inclusive = false
-	} else if inclusive && namesRefs(t) && r.short() {
-		end, ok = Parse(t, r.filled(math.MaxInt64).String())
+	} else if inclusive && s.refs && r.short() {
+		end, ok = s.Parse(r.filled(math.MaxInt64).String())
 	}
 	return Interval{start, end, inclusive}, ok
 }
 
 // Only is the interval of one version. An action's `v4` stands for every 4.x.
-func Only(t dep.Type, text string) (Interval, bool) {
-	v, ok := Parse(t, text)
-	if ok && namesRefs(t) {
-		return Between(t, text, text, true)
+func (s *Scheme) Only(text string) (Interval, bool) {
+	v, ok := s.Parse(text)
+	if ok && s.refs {
+		return s.Between(text, text, true)
 	}
 	return Interval{v, v, true}, ok
 }

@@ -3,26 +3,23 @@ package version
 import (
 	"slices"
 	"strings"
-
-	"github.com/blastradius/blastradius/internal/dep"
 )
 
-// Takes says whether a reference's range or moving tag admits a version, whatever a lockfile holds it to for now.
-func Takes(ref dep.Reference, text string) Answer {
-	kind, spec := ref.Type, ref.Spec
-	if _, fragment, found := strings.Cut(spec, "#"); found && ref.Origin == dep.Git {
-		spec = strings.TrimPrefix(fragment, "semver:")
+// Takes says whether a pin's range or moving tag admits a release, whatever a lockfile holds it to for now.
+func (s *Scheme) Takes(pin Pin, release string) Answer {
+	if _, fragment, found := strings.Cut(pin.Spec, "#"); found && pin.FromGit {
+		pin.Spec = strings.TrimPrefix(fragment, "semver:")
 	}
-	switch {
-	case kind == dep.GoModule:
-		return No // A module is at its minimum version until someone raises it.
-	case kind == dep.DockerImage:
-		text = release{numbers: tagRelease(text).numbers}.String()
-	case kind == dep.TerraformModule && ref.Origin == dep.Git:
-		kind = dep.GitHubAction // Its ref is a tag, where v1 moves.
+	if s.takes != nil {
+		return s.takes(pin, release)
 	}
-	v, _ := Parse(kind, text)
-	return ParseSpec(kind, spec).Admits(v)
+	return s.Admits(pin.Spec, release)
+}
+
+// Admits says whether a range can resolve to a version, both as written.
+func (s *Scheme) Admits(spec, text string) Answer {
+	v, _ := s.Parse(text)
+	return s.ParseSpec(spec).Admits(v)
 }
 
 // Highest is the latest of the texts that are full versions and no prereleases; empty when none is.

@@ -5,6 +5,52 @@ import (
 	"strings"
 )
 
+// NPM is SemVer with npm's ranges.
+func NPM() *Scheme {
+	return &Scheme{
+		parse: parseSemantic, read: readNPM, compile: compileStrict, isLabel: distTag, classify: classifyGitAddress,
+		branches: func(text string) []string { return splitAtBars(withoutAlias(text)) },
+		simplify: swallowedByStar,
+		exact: func(c comparator) (string, bool) {
+			return strings.TrimPrefix(c.operand, "v"), c.operator == "=" && split(c.operand).full()
+		},
+	}
+}
+
+// swallowedByStar drops the branches beside `*`, with their prereleases, as npm does.
+func swallowedByStar(branches []branch) []branch {
+	if slices.ContainsFunc(branches, branch.isStar) {
+		return []branch{nil}
+	}
+	return branches
+}
+
+func classifyGitAddress(pin Pin) (Pinning, string, bool) {
+	if !pin.FromGit {
+		return 0, "", false
+	}
+	_, fragment, _ := strings.Cut(pin.Spec, "#")
+	pinning, named := classifyFragment(fragment)
+	return pinning, named, true
+}
+
+// classifyFragment reads what follows "#" in an npm git address: a ref, npm's `semver:`, or Yarn's `commit=` and `tag=`.
+func classifyFragment(fragment string) (Pinning, string) {
+	for part := range strings.SplitSeq(fragment, "&") {
+		key, value := "", part
+		if i := strings.IndexAny(part, ":="); i >= 0 {
+			key, value = part[:i], part[i+1:]
+		}
+		switch key {
+		case "semver":
+			return NPM().classifyRange(value)
+		case "", "commit", "tag":
+			return refPinning(value), value
+		}
+	}
+	return Unpinned, ""
+}
+
 // readNPM follows https://github.com/npm/node-semver#ranges.
 func readNPM(text string) (branch, bool) {
 	b, ok := readComparators(text, "=", "<", "<=", ">", ">=", "^", "^=", "~", "~=", "~>")

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/version"
 )
 
@@ -109,10 +109,10 @@ func TestRangesAgreeWithNPM(t *testing.T) {
 	npm := askNPM(t, ranges, universe())
 	versions := make([]version.Version, len(npm.Sorted))
 	for i, text := range npm.Sorted {
-		versions[i] = parse(t, dep.NPMPackage, text)
+		versions[i] = parse(t, ecosystem.NPMPackage, text)
 	}
 	for i, text := range ranges {
-		spec := version.ParseSpec(dep.NPMPackage, text)
+		spec := ecosystem.NPMPackage.Versions().ParseSpec(text)
 		for j, v := range versions {
 			if got, want := spec.Admits(v), answer(npm.Admitted[i][j] == '1'); got != want {
 				t.Errorf("%q and %s: got %d, npm gives %d", text, v, got, want)
@@ -122,7 +122,7 @@ func TestRangesAgreeWithNPM(t *testing.T) {
 		for range 5 {
 			from, to, inclusive := g.version(), g.version(), g.IntN(2)
 			start, end := slices.Index(npm.Sorted, from), slices.Index(npm.Sorted, to)+inclusive
-			interval, _ := version.Between(dep.NPMPackage, from, to, inclusive == 1)
+			interval, _ := ecosystem.NPMPackage.Versions().Between(from, to, inclusive == 1)
 			if _, got := spec.Reaches(interval); got != answer(strings.Contains(npm.Admitted[i][start:max(start, end)], "1")) {
 				t.Errorf("%q from %s to %s (inclusive: %d): got %d", text, from, to, inclusive, got)
 			}

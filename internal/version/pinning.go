@@ -3,86 +3,91 @@ package version
 import (
 	"slices"
 	"strings"
-
-	"github.com/blastradius/blastradius/internal/dep"
 )
 
-// Pinning says how tightly a reference holds, by its spec and origin. A lockfile plays no part.
-func Pinning(ref dep.Reference) dep.Pinning {
-	pinning, _ := classify(ref)
+// Pinning says how tightly a spec holds, worst first.
+type Pinning uint8
+
+// The pinnings. The index stores their numbers.
+const (
+	Unpinned Pinning = iota
+	Partial
+	UnknownPinning
+	Exact
+	SHA
+)
+
+func (p Pinning) String() string {
+	return [...]string{"unpinned", "partial", "unknown", "exact", "sha"}[p]
+}
+
+// Pin is what a reference says about versions.
+type Pin struct {
+	// Spec is as written, Resolved is a lockfile's version, and Hint the version in a comment beside a commit.
+	Spec, Resolved, Hint string
+	FromGit, FromURL     bool
+}
+
+// Pinning says how tightly a pin holds, by its spec and origin. A lockfile plays no part.
+func (s *Scheme) Pinning(pin Pin) Pinning {
+	pinning, _ := s.classifyPin(pin)
 	return pinning
 }
 
 // InUse is the version that a lockfile selects, else the one that an exact spec names, else empty.
-func InUse(ref dep.Reference) string {
-	if ref.Resolved != "" {
-		return ref.Resolved
+func (s *Scheme) InUse(pin Pin) string {
+	if pin.Resolved != "" {
+		return pin.Resolved
 	}
-	ref.Spec, _, _ = strings.Cut(ref.Spec, "@sha256:")
-	if pinning, named := classify(ref); pinning == dep.Exact {
+	pin.Spec, _, _ = strings.Cut(pin.Spec, "@sha256:")
+	if pinning, named := s.classifyPin(pin); pinning == Exact {
 		return named
 	}
 	return ""
 }
 
-// classify also gives the version that the spec names, which counts only when it is Exact.
-func classify(ref dep.Reference) (dep.Pinning, string) {
-	spec := strings.TrimSpace(ref.Spec)
+// classifyPin also gives the version that the spec names, which counts only when it is Exact.
+func (s *Scheme) classifyPin(pin Pin) (Pinning, string) {
+	pin.Spec = strings.TrimSpace(pin.Spec)
 	switch {
-	case hasDigest(spec):
-		return dep.SHA, ""
-	case len(spec) > maxSpecLength || strings.ContainsAny(spec, "${"), ref.Origin == dep.URL && spec == "":
-		return dep.UnknownPinning, ""
-	case ref.Type == dep.DockerImage:
-		return tagPinning(spec), spec
-	case ref.Type == dep.NPMPackage && ref.Origin == dep.Git:
-		_, fragment, _ := strings.Cut(spec, "#")
-		return classifyFragment(fragment)
-	case ref.Origin == dep.Git || namesRefs(ref.Type):
-		return refPinning(spec), strings.TrimPrefix(spec, "refs/tags/")
-	default:
-		return classifyRange(ref.Type, spec)
+	case hasDigest(pin.Spec):
+		return SHA, ""
+	case len(pin.Spec) > maxSpecLength || strings.ContainsAny(pin.Spec, "${"), pin.FromURL && pin.Spec == "":
+		return UnknownPinning, ""
 	}
+	if s.classify != nil {
+		if pinning, named, ok := s.classify(pin); ok {
+			return pinning, named
+		}
+	}
+	if pin.FromGit || s.refs {
+		return refPinning(pin.Spec), strings.TrimPrefix(pin.Spec, "refs/tags/")
+	}
+	return s.classifyRange(pin.Spec)
 }
 
 func hasDigest(spec string) bool {
 	return strings.Contains(spec, "sha256:") || strings.Contains(spec, "sha512:") || strings.Contains(spec, "#sha256=")
 }
 
-// classifyFragment reads what follows "#" in an npm git address: a ref, npm's `semver:`, or Yarn's `commit=` and `tag=`.
-func classifyFragment(fragment string) (dep.Pinning, string) {
-	for part := range strings.SplitSeq(fragment, "&") {
-		key, value := "", part
-		if i := strings.IndexAny(part, ":="); i >= 0 {
-			key, value = part[:i], part[i+1:]
-		}
-		switch key {
-		case "semver":
-			return classifyRange(dep.NPMPackage, value)
-		case "", "commit", "tag":
-			return refPinning(value), value
-		}
-	}
-	return dep.Unpinned, ""
-}
-
-func classifyRange(t dep.Type, spec string) (dep.Pinning, string) {
-	branches, ok := readBranches(t, spec)
+func (s *Scheme) classifyRange(spec string) (Pinning, string) {
+	branches, ok := s.readBranches(spec)
 	switch {
-	case spec == "" || spec == "latest" || !ok && t == dep.NPMPackage && distTag(spec):
-		return dep.Unpinned, ""
+	case spec == "" || spec == "latest" || !ok && s.isLabel != nil && s.isLabel(spec):
+		return Unpinned, ""
 	case !ok:
-		return dep.UnknownPinning, ""
+		return UnknownPinning, ""
 	case slices.ContainsFunc(branches, branch.unbounded):
-		return dep.Unpinned, ""
+		return Unpinned, ""
+	case len(branches) > 1:
+		return Partial, ""
 	}
-	if i := slices.IndexFunc(branches[0], func(c comparator) bool { return c.exact(t) }); i >= 0 && len(branches) == 1 {
-		if t == dep.NPMPackage {
-			return dep.Exact, strings.TrimPrefix(branches[0][i].operand, "v")
+	for _, c := range branches[0] {
+		if named, isExact := s.exactVersion(c); isExact {
+			return Exact, named
 		}
-		return dep.Exact, branches[0][i].operand
 	}
-	return dep.Partial, ""
+	return Partial, ""
 }
 
 // unbounded reports whether the branch is `*`, or `>=0`, which says the same.
@@ -93,9 +98,9 @@ func (b branch) unbounded() bool {
 	})
 }
 
-func (c comparator) exact(t dep.Type) bool {
-	if t == dep.PythonPackage {
-		return c.operator == "=" && !strings.HasSuffix(c.operand, ".*")
+func (s *Scheme) exactVersion(c comparator) (string, bool) {
+	if s.exact != nil {
+		return s.exact(c)
 	}
-	return c.operator == "=" && split(c.operand).full()
+	return c.operand, c.operator == "=" && split(c.operand).full()
 }

@@ -9,13 +9,29 @@ import (
 	pep440 "deps.dev/util/semver"
 )
 
-func parsePython(text string) (Version, bool) {
+// Python is PEP 440, with Poetry's operators too.
+func Python() *Scheme {
+	s := &Scheme{parse: parsePython, read: readPython, compile: compilePython}
+	// Poetry reads one bar as it does two.
+	s.branches = func(text string) []string { return strings.Split(strings.ReplaceAll(text, "||", "|"), "|") }
+	s.exact = func(c comparator) (string, bool) {
+		return c.operand, c.operator == "=" && !strings.HasSuffix(c.operand, ".*")
+	}
+	s.nearPrerelease = func(epoch, bound string) []string { return []string{epoch + bound, epoch + nextSerial(bound)} }
+	s.search = s.ParseSpec
+	return s
+}
+
+// ordered is a version of one of the systems that deps.dev's library orders.
+type ordered struct{ *pep440.Version }
+
+func (v ordered) compareTo(other point) int { return v.Compare(other.(ordered).Version) }
+
+// parsePython gives a local label no weight.
+func parsePython(text string) (point, bool) {
 	public, _, _ := strings.Cut(text, "+")
 	parsed, err := pep440.PyPI.Parse(public)
-	if err != nil || parsed.IsWildcard() {
-		return Version{}, false
-	}
-	return Version{text: text, python: parsed}, true
+	return ordered{parsed}, err == nil && !parsed.IsWildcard()
 }
 
 // readPython follows https://peps.python.org/pep-0440/#version-specifiers, with Poetry's `^`, `~` and bare versions.
@@ -66,7 +82,9 @@ func compilePython(b branch) (func(Version) bool, bool) {
 	bounds := make([]Version, len(b))
 	invited := false
 	for i, c := range b {
-		bounds[i], _ = parsePython(strings.TrimSuffix(c.operand, ".*"))
+		text := strings.TrimSuffix(c.operand, ".*")
+		at, _ := parsePython(text)
+		bounds[i] = Version{text, at}
 		invited = invited || c.operator != "!=" && pythonPrerelease(bounds[i])
 	}
 	return func(v Version) bool {
@@ -113,11 +131,11 @@ func sameRelease(a, b Version, n int) bool {
 }
 
 func pythonPrerelease(v Version) bool {
-	canonical := v.python.Canon(false)
+	canonical := v.at.(ordered).Canon(false)
 	return strings.ContainsAny(canonical, "abcd") // a, b, rc or dev
 }
 
-func pythonPost(v Version) bool { return strings.Contains(v.python.Canon(false), "post") }
+func pythonPost(v Version) bool { return strings.Contains(v.at.(ordered).Canon(false), "post") }
 
 // cutEpoch gives the epoch with its "!", or an empty one.
 func cutEpoch(text string) (epoch, rest string) {

@@ -2,8 +2,6 @@ package version
 
 import (
 	"strings"
-
-	"github.com/blastradius/blastradius/internal/dep"
 )
 
 // Git abbreviates a commit to 7 digits or more. In full it has 40, or 64 under SHA-256.
@@ -11,6 +9,16 @@ const (
 	shortCommit = 7
 	fullCommit  = 40
 )
+
+// GitRefs is for tags, branches and commits. A tag such as v4 moves.
+func GitRefs() *Scheme {
+	return &Scheme{parse: parseSemantic, read: readRef, compile: compileStrict, refs: true}
+}
+
+// Go is for modules, which stay at their minimum version until someone raises it.
+func Go() *Scheme {
+	return &Scheme{parse: parseSemantic, read: readRef, compile: compileStrict, takes: func(Pin, string) Answer { return No }}
+}
 
 // readRef reads a tag or a Go version. `v4` is any 4.x, and `v4.1` any 4.1.x.
 func readRef(text string) (branch, bool) {
@@ -26,22 +34,22 @@ func MayBeCommit(text string) bool {
 	return len(text) >= shortCommit && strings.Trim(text, digits+"abcdefABCDEF") == ""
 }
 
-func refPinning(ref string) dep.Pinning {
+func refPinning(ref string) Pinning {
 	ref = strings.TrimPrefix(ref, "refs/tags/")
 	r := split(ref)
 	switch {
 	case MayBeCommit(ref) && len(ref) < fullCommit && strings.Trim(ref, digits) == "":
-		return dep.UnknownPinning // A date, or a short commit.
+		return UnknownPinning // A date, or a short commit.
 	case MayBeCommit(ref):
-		return dep.SHA
+		return SHA
 	case r.full():
-		return dep.Exact
+		return Exact
 	case r.short():
-		return dep.Partial
+		return Partial
 	case holdsFullVersion(ref):
-		return dep.UnknownPinning // Tags such as vpc-v1.2.3 and branches such as release/1.2.3 look alike.
+		return UnknownPinning // Tags such as vpc-v1.2.3 and branches such as release/1.2.3 look alike.
 	default:
-		return dep.Unpinned
+		return Unpinned
 	}
 }
 

@@ -2,9 +2,24 @@ package version
 
 import "cmp"
 
-// Terraform matches modules and providers with two libraries, which differ on `~> 5`: for a module it has no upper bound.
-func readModuleRange(text string) (branch, bool)   { return readTerraform(text, 0) }
-func readProviderRange(text string) (branch, bool) { return readTerraform(text, 1) }
+// TerraformModules differs from TerraformProviders as Terraform's two libraries do: for a module, `~> 5` has no upper bound.
+func TerraformModules() *Scheme {
+	read := func(text string) (branch, bool) { return readTerraform(text, 0) }
+	s := &Scheme{parse: parseSemantic, read: read, compile: compileTerraform}
+	s.takes = func(pin Pin, release string) Answer {
+		if pin.FromGit {
+			return GitRefs().Admits(pin.Spec, release)
+		}
+		return s.Admits(pin.Spec, release)
+	}
+	return s
+}
+
+// TerraformProviders is SemVer with Terraform's constraints.
+func TerraformProviders() *Scheme {
+	read := func(text string) (branch, bool) { return readTerraform(text, 1) }
+	return &Scheme{parse: parseSemantic, read: read, compile: compileTerraform}
+}
 
 // readTerraform follows https://developer.hashicorp.com/terraform/language/expressions/version-constraints:
 // missing components are zeros, and `~>` lets the last one written grow, but holds at least so many.

@@ -1,51 +1,30 @@
-// Package version is the only place that compares versions. It answers yes, no or unknown.
 package version
 
 import (
 	"strings"
 
-	pep440 "deps.dev/util/semver"
 	"github.com/Masterminds/semver/v3"
-
-	"github.com/blastradius/blastradius/internal/dep"
 )
 
-// Answer is the outcome of a question about versions. The zero value is Unknown.
-type Answer uint8
-
-// The answers.
-const (
-	Unknown Answer = iota
-	No
-	Yes
-)
-
-// Version is a point in its type's order: PEP 440 for Python, else SemVer 2.0 precedence.
-// The zero value is no version, and sorts below all.
+// Version is a place in its scheme's order. The zero value is no version, and sorts below all.
 type Version struct {
-	text     string
-	semantic *semver.Version
-	python   *pep440.Version
+	text string
+	at   point
 }
 
-// Parse reads one version. It forgives a leading "v", leading zeros and missing
-// components, and gives build metadata and Python's local labels no weight.
-func Parse(t dep.Type, text string) (Version, bool) {
-	if t == dep.PythonPackage {
-		return parsePython(text)
-	}
-	if namesRefs(t) && MayBeCommit(text) {
+// point is a parsed version. It is compared only with others of its own scheme.
+type point interface{ compareTo(other point) int }
+
+// Parse reads one version.
+func (s *Scheme) Parse(text string) (Version, bool) {
+	if s.refs && MayBeCommit(text) {
 		return Version{}, false
 	}
-	// The strict parser is several times faster, and nearly every version passes it.
-	parsed, err := semver.StrictNewVersion(strings.TrimPrefix(text, "v"))
-	if err != nil {
-		parsed, err = semver.NewVersion(strings.TrimPrefix(text, "V"))
-	}
-	if err != nil {
+	at, ok := s.parse(text)
+	if !ok {
 		return Version{}, false
 	}
-	return Version{text: text, semantic: parsed}, true
+	return Version{text, at}, true
 }
 
 // String is the version as it was written.
@@ -54,31 +33,39 @@ func (v Version) String() string { return v.text }
 // IsZero reports whether v is no version.
 func (v Version) IsZero() bool { return v.text == "" }
 
-// Compare orders two versions of one type.
+// Compare orders two versions of one scheme.
 func (v Version) Compare(other Version) int {
-	switch {
-	case v.IsZero() || other.IsZero():
+	if v.IsZero() || other.IsZero() {
 		return strings.Compare(v.text, other.text)
-	case v.python != nil:
-		return v.python.Compare(other.python)
-	default:
-		return v.semantic.Compare(other.semantic)
 	}
+	return v.at.compareTo(other.at)
 }
 
 // Compare orders two versions as written. It is not ok when either is no version, or when
 // their order is open: `v4` may stand before or after `v4.1.0`, as may `20-slim` and `20-alpine`.
-func Compare(t dep.Type, a, b string) (order int, ok bool) {
-	if t == dep.DockerImage {
-		return compareTags(a, b)
+func (s *Scheme) Compare(a, b string) (order int, ok bool) {
+	if s.compare != nil {
+		return s.compare(a, b)
 	}
-	first, firstOK := Parse(t, a)
-	second, secondOK := Parse(t, b)
-	if !firstOK || !secondOK || namesRefs(t) && nested(split(a), split(b)) {
+	first, firstOK := s.Parse(a)
+	second, secondOK := s.Parse(b)
+	if !firstOK || !secondOK || s.refs && nested(split(a), split(b)) {
 		return 0, false
 	}
 	return first.Compare(second), true
 }
 
-// namesRefs reports whether every version of the type is a git ref.
-func namesRefs(t dep.Type) bool { return t == dep.GitHubAction || t == dep.GitLabInclude }
+// semantic is a version in the order of SemVer 2.0.
+type semantic struct{ *semver.Version }
+
+func (v semantic) compareTo(other point) int { return v.Compare(other.(semantic).Version) }
+
+// parseSemantic forgives a leading "v", leading zeros and missing components, and gives build metadata no weight.
+func parseSemantic(text string) (point, bool) {
+	// The strict parser is several times faster, and nearly every version passes it.
+	parsed, err := semver.StrictNewVersion(strings.TrimPrefix(text, "v"))
+	if err != nil {
+		parsed, err = semver.NewVersion(strings.TrimPrefix(text, "V"))
+	}
+	return semantic{parsed}, err == nil
+}

@@ -45,8 +45,8 @@ func (s shared) laggards() []report.Finding {
 // leader is the newest version where versions can be compared, and else the most used. It is pinned if any is.
 func (s shared) leader() *versionUse {
 	return slices.MaxFunc(s.versions, func(a, b *versionUse) int {
-		newer, _ := version.Compare(s.uses[0].Type, a.label, b.label)
-		return cmp.Or(cmp.Compare(min(a.pinning, dep.Partial), min(b.pinning, dep.Partial)), newer, len(a.repositories)-len(b.repositories))
+		newer, _ := s.uses[0].Type.Versions().Compare(a.label, b.label)
+		return cmp.Or(cmp.Compare(min(a.pinning, version.Partial), min(b.pinning, version.Partial)), newer, len(a.repositories)-len(b.repositories))
 	})
 }
 
@@ -61,7 +61,7 @@ func driftFinding(use dep.Use, lead *versionUse) report.Finding {
 		Message: fmt.Sprintf("%s has %s here, and %s %s.",
 			use.Name, cmp.Or(label(use.Reference), "no version"), others, cmp.Or(lead.label, "no version")),
 		Detail: report.Usage{Artifact: report.Artifact{
-			Type: string(use.Type), Name: use.Name, Spec: use.Spec, Version: version.InUse(use.Reference),
+			Type: string(use.Type), Name: use.Name, Spec: use.Spec, Version: use.Reference.InUse(),
 		}},
 	}
 }

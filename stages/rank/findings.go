@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 )
 
@@ -42,7 +43,7 @@ func Findings(findings []report.Finding, usage Usage) {
 // order lists what decides a finding's place, larger first.
 func order(finding report.Finding, usage Usage) [6]int {
 	artifact := finding.Artifact()
-	spread := usage[dep.Artifact{Type: dep.Type(artifact.Type), Name: artifact.Name}.Canonical()]
+	spread := usage[dep.Artifact{Type: ecosystem.Type(artifact.Type), Name: artifact.Name}.Canonical()]
 	flaw, _ := finding.Detail.(report.Vulnerability)
 	if finding.Rule == report.RuleBreakingChange {
 		spread.Repositories = len(finding.Reach)

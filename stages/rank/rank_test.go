@@ -5,11 +5,12 @@ import (
 	"testing"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 )
 
 func flaw(name string, severity report.Severity, ids ...string) report.Finding {
-	detail := report.Vulnerability{Artifact: report.Artifact{Type: string(dep.NPMPackage), Name: name}}
+	detail := report.Vulnerability{Artifact: report.Artifact{Type: string(ecosystem.NPMPackage), Name: name}}
 	if len(ids) > 0 {
 		detail.ID, detail.Records, detail.Aliases = ids[0], ids[:1], ids[1:]
 	}
@@ -17,7 +18,7 @@ func flaw(name string, severity report.Severity, ids ...string) report.Finding {
 }
 
 func npm(name, spec string) dep.Reference {
-	return dep.Reference{Artifact: dep.Artifact{Type: dep.NPMPackage, Name: name}, Spec: spec}
+	return dep.Reference{Artifact: dep.Artifact{Type: ecosystem.NPMPackage, Name: name}, Spec: spec}
 }
 
 func TestSeverityThenUsersThenDrift(t *testing.T) {

@@ -21,11 +21,11 @@ type shared struct {
 
 type versionUse struct {
 	label        string
-	pinning      dep.Pinning
+	pinning      version.Pinning
 	repositories []string
 }
 
-func label(ref dep.Reference) string { return version.HeldBy(ref).Text }
+func label(ref dep.Reference) string { return ref.Wanted().Text }
 
 // References keeps the types apart, and in each puts the worst-pinned first, since a change reaches them soonest.
 func References(refs []report.Reference) {
@@ -58,9 +58,9 @@ func newShared(uses []dep.Use) shared {
 			group.repositories++
 		}
 		name := label(use.Reference)
-		used := cmp.Or(byLabel[name], &versionUse{label: name, pinning: dep.SHA})
+		used := cmp.Or(byLabel[name], &versionUse{label: name, pinning: version.SHA})
 		byLabel[name] = used
-		used.pinning = min(used.pinning, version.Pinning(use.Reference))
+		used.pinning = min(used.pinning, use.Reference.Pinning())
 		if n := len(used.repositories); n == 0 || used.repositories[n-1] != use.Repository {
 			used.repositories = append(used.repositories, use.Repository)
 		}
@@ -96,9 +96,9 @@ func Hygiene(artifacts []report.SharedArtifact) {
 	})
 }
 
-func pinningOrder() map[string]dep.Pinning {
-	order := map[string]dep.Pinning{}
-	for pinning := range dep.SHA + 1 {
+func pinningOrder() map[string]version.Pinning {
+	order := map[string]version.Pinning{}
+	for pinning := range version.SHA + 1 {
 		order[pinning.String()] = pinning
 	}
 	return order

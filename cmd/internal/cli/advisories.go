@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/pipeline"
 )
@@ -24,11 +24,11 @@ func syncCommand(p Process) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "sync [ECOSYSTEM...]",
 		Short:   "Download OSV's bulk data, or what has changed in it",
-		Long:    "Sends no package name. Without arguments it takes npm, GitHub Actions, PyPI, Go and crates.io.",
+		Long:    "Sends no package name. Without arguments it takes every ecosystem that is read.",
 		Example: "  blastradius advisories sync\n  blastradius advisories sync npm 'GitHub Actions'",
 	}
 	return reporting(p, cmd, func(ctx context.Context, env pipeline.Env, ecosystems []string) (report.Advisories, error) {
-		types, err := dep.ParseEcosystems(ecosystems)
+		types, err := ecosystem.ParseCovered(ecosystems)
 		if err != nil {
 			return report.Advisories{}, err
 		}

@@ -3,7 +3,7 @@ package cli
 import (
 	"fmt"
 
-	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/pipeline"
 )
@@ -33,12 +33,12 @@ func (f failOnFlag) Set(label string) error {
 	return nil
 }
 
-type typeFlag struct{ kind *dep.Type }
+type typeFlag struct{ kind *ecosystem.Type }
 
 func (typeFlag) Type() string     { return "TYPE" }
 func (f typeFlag) String() string { return string(*f.kind) }
 
 func (f typeFlag) Set(name string) (err error) {
-	*f.kind, err = dep.ParseType(name)
+	*f.kind, err = ecosystem.ParseType(name)
 	return err
 }

@@ -5,13 +5,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/pipeline"
 )
 
 func hygieneCommand(p Process) *cobra.Command {
-	var kind dep.Type
+	var kind ecosystem.Type
 	var repositories int
 	cmd := &cobra.Command{
 		Use:     "hygiene",

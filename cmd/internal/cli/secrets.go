@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 )
 
 // withoutStraySecrets masks the credentials in each argument that has no use for them,
@@ -90,7 +90,7 @@ func userIn(arg string) string {
 		return user
 	}
 	// These only look like an address: npm:name@1.0.0, pkg:npm/name@1.0.0, image:tag@sha256:... and git@host:path@ref.
-	_, typeErr := dep.ParseType(name)
+	_, typeErr := ecosystem.ParseType(name)
 	isArtifact := typeErr == nil || name == "pkg" || strings.HasPrefix(host, "sha256:") || strings.HasPrefix(name, "git@")
 	if password == "" || !isURL && isArtifact {
 		return ""

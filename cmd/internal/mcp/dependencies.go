@@ -8,18 +8,19 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/pipeline"
 )
 
-func typeHelp() string { return fmt.Sprintf(" Types: %v.", dep.Types()) }
+func typeHelp() string { return fmt.Sprintf(" Types: %v.", ecosystem.Types()) }
 
 // optionalType is empty for every type.
-func optionalType(name string) (dep.Type, error) {
+func optionalType(name string) (ecosystem.Type, error) {
 	if name == "" {
 		return "", nil
 	}
-	return dep.ParseType(name)
+	return ecosystem.ParseType(name)
 }
 
 func (s Server) addBlastRadius(server *sdk.Server) {
@@ -97,7 +98,7 @@ func (s Server) addRecord(server *sdk.Server) {
 		var refs []dep.Reference
 		for _, d := range in.Dependencies {
 			refs = append(refs, dep.Reference{
-				Artifact: dep.Artifact{Type: dep.Type(d.Type), Name: d.Identifier}, Spec: d.Spec, File: d.File, Span: dep.Span{Line: d.Line},
+				Artifact: dep.Artifact{Type: ecosystem.Type(d.Type), Name: d.Identifier}, Spec: d.Spec, File: d.File, Span: dep.Span{Line: d.Line},
 			})
 		}
 		return pipeline.Record(ctx, env, in.Repository, refs)

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/blastradius/blastradius/internal/advisory"
-	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 )
 
 const (
@@ -61,11 +61,11 @@ func (p *page) UnmarshalJSON(text []byte) error {
 }
 
 // Query lists the records of each name, for any version. Answer N is for name N.
-func (c *Client) Query(ctx context.Context, t dep.Type, names []string) ([][]advisory.Stamp, error) {
+func (c *Client) Query(ctx context.Context, t ecosystem.Type, names []string) ([][]advisory.Stamp, error) {
 	answers := make([][]advisory.Stamp, len(names))
 	queries := make([]query, len(names))
 	for i, name := range names {
-		queries[i].Package.Ecosystem, queries[i].Package.Name, queries[i].hits = t.Ecosystem(), name, &answers[i]
+		queries[i].Package.Ecosystem, queries[i].Package.Name, queries[i].hits = t.OSV(), name, &answers[i]
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(concurrentBatches)

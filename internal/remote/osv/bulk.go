@@ -11,18 +11,18 @@ import (
 	"time"
 
 	"github.com/blastradius/blastradius/internal/advisory"
-	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 )
 
 // maxArchiveSize is far above the largest ecosystem's.
 const maxArchiveSize = 4 << 30
 
-func (c *Client) bulkFile(t dep.Type, name string) string {
-	return c.bulk + "/" + url.PathEscape(t.Ecosystem()) + "/" + url.PathEscape(name)
+func (c *Client) bulkFile(t ecosystem.Type, name string) string {
+	return c.bulk + "/" + url.PathEscape(t.OSV()) + "/" + url.PathEscape(name)
 }
 
 // Archive replaces the file's content with the zip of all the type's records.
-func (c *Client) Archive(ctx context.Context, t dep.Type, file *os.File) error {
+func (c *Client) Archive(ctx context.Context, t ecosystem.Type, file *os.File) error {
 	return c.send(ctx, c.bulkFile(t, "all.zip"), nil, func(body io.Reader) error {
 		if err := file.Truncate(0); err != nil {
 			return err
@@ -36,7 +36,7 @@ func (c *Client) Archive(ctx context.Context, t dep.Type, file *os.File) error {
 }
 
 // Changes lists the records that were modified at or after a time, newest first.
-func (c *Client) Changes(ctx context.Context, t dep.Type, since time.Time) (changes []advisory.Stamp, err error) {
+func (c *Client) Changes(ctx context.Context, t ecosystem.Type, since time.Time) (changes []advisory.Stamp, err error) {
 	err = c.send(ctx, c.bulkFile(t, "modified_id.csv"), nil, func(body io.Reader) (err error) {
 		changes, err = readChanges(body, since)
 		return err
@@ -66,6 +66,6 @@ func readChanges(body io.Reader, since time.Time) ([]advisory.Stamp, error) {
 }
 
 // BulkRecord gets one record from the bulk download.
-func (c *Client) BulkRecord(ctx context.Context, t dep.Type, id string) (advisory.Record, error) {
+func (c *Client) BulkRecord(ctx context.Context, t ecosystem.Type, id string) (advisory.Record, error) {
 	return c.record(ctx, c.bulkFile(t, id+".json"), id)
 }

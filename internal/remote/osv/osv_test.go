@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/blastradius/blastradius/internal/advisory"
-	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/remote/osv"
 	"github.com/blastradius/blastradius/internal/remote/osv/osvtest"
 )
@@ -37,7 +37,7 @@ func ids(stamps []advisory.Stamp) string {
 
 func TestQuerySendsOnlyNames(t *testing.T) {
 	server, client := serve(t)
-	if _, err := client.Query(t.Context(), dep.GitHubAction, []string{`a/"b`}); err != nil {
+	if _, err := client.Query(t.Context(), ecosystem.GitHubAction, []string{`a/"b`}); err != nil {
 		t.Fatal(err)
 	}
 	want := []osvtest.Request{{Method: "POST", Path: "/v1/querybatch", Body: `{"queries":[{"package":{"ecosystem":"GitHub Actions","name":"a/\"b"}}]}`}}
@@ -56,7 +56,7 @@ func TestQueryBatchesAndPages(t *testing.T) {
 	for i := range names {
 		names[i] = fmt.Sprint("p", i)
 	}
-	answers, err := client.Query(t.Context(), dep.NPMPackage, names)
+	answers, err := client.Query(t.Context(), ecosystem.NPMPackage, names)
 	if err != nil || len(answers) != len(names) {
 		t.Fatalf("%d answers, %v", len(answers), err)
 	}
@@ -78,7 +78,7 @@ func TestEveryCallRetries(t *testing.T) {
 	record := osvtest.Record("A", day(1), "GitHub Actions", "2", "a/b")
 	calls := map[string]func(*testing.T, *osv.Client) (bool, error){
 		"query": func(t *testing.T, c *osv.Client) (bool, error) {
-			answers, err := c.Query(t.Context(), dep.GitHubAction, []string{"a/b"})
+			answers, err := c.Query(t.Context(), ecosystem.GitHubAction, []string{"a/b"})
 			return ids(slices.Concat(answers...)) == "A", err
 		},
 		"record": func(t *testing.T, c *osv.Client) (bool, error) {
@@ -86,16 +86,16 @@ func TestEveryCallRetries(t *testing.T) {
 			return len(got.Advisories) == 1, err
 		},
 		"bulk record": func(t *testing.T, c *osv.Client) (bool, error) {
-			got, err := c.BulkRecord(t.Context(), dep.GitHubAction, "A")
+			got, err := c.BulkRecord(t.Context(), ecosystem.GitHubAction, "A")
 			return len(got.Advisories) == 1, err
 		},
 		"changes": func(t *testing.T, c *osv.Client) (bool, error) {
-			changes, err := c.Changes(t.Context(), dep.GitHubAction, day(1))
+			changes, err := c.Changes(t.Context(), ecosystem.GitHubAction, day(1))
 			return ids(changes) == "A", err
 		},
 		"archive": func(t *testing.T, c *osv.Client) (bool, error) {
 			file, err := os.Create(filepath.Join(t.TempDir(), "all.zip"))
-			err = errors.Join(err, c.Archive(t.Context(), dep.GitHubAction, file), file.Close())
+			err = errors.Join(err, c.Archive(t.Context(), ecosystem.GitHubAction, file), file.Close())
 			content, _ := os.ReadFile(file.Name())
 			return bytes.Equal(content, osvtest.Archive(record)), err
 		},
@@ -130,7 +130,7 @@ func TestFailuresAreNamed(t *testing.T) {
 			t.Parallel()
 			server, client := serve(t)
 			server.Fail(slices.Repeat([]osvtest.Fault{c.fault}, 9)...)
-			_, err := client.Query(t.Context(), dep.NPMPackage, []string{"a"})
+			_, err := client.Query(t.Context(), ecosystem.NPMPackage, []string{"a"})
 			if got := len(server.Requests()); err == nil || !strings.Contains(err.Error(), c.want) || got != c.requests {
 				t.Errorf("%v after %d requests, want %d", err, got, c.requests)
 			}
@@ -143,7 +143,7 @@ func TestShortAnswerIsNoCleanAnswer(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"results": [{}]}`) }))
 	defer server.Close()
 	address := strings.Replace(server.URL, "://", "://user:secret@", 1)
-	_, err := osv.New(osv.Options{API: address, Bulk: address}).Query(t.Context(), dep.NPMPackage, []string{"a", "b"})
+	_, err := osv.New(osv.Options{API: address, Bulk: address}).Query(t.Context(), ecosystem.NPMPackage, []string{"a", "b"})
 	if err == nil || !strings.Contains(err.Error(), "1 results for 2 queries") || strings.Contains(err.Error(), "secret") {
 		t.Errorf("got %v, want the counts and no password", err)
 	}
@@ -162,7 +162,7 @@ func TestChangesStopAtTheTime(t *testing.T) {
 	_, client := serve(t, osvtest.Record("OLD", day(1), "Go", "2.0.0", "a"), osvtest.Record("AT", day(2), "Go", "2.0.0", "a"),
 		osvtest.Record("NEW", day(2).Add(120*time.Millisecond), "Go", "2.0.0", "a"))
 	for since, want := range map[int]string{1: "NEW AT OLD", 2: "NEW AT", 3: ""} {
-		if changes, err := client.Changes(t.Context(), dep.GoModule, day(since)); err != nil || ids(changes) != want {
+		if changes, err := client.Changes(t.Context(), ecosystem.GoModule, day(since)); err != nil || ids(changes) != want {
 			t.Errorf("since day %d: %q, %v; want %q", since, ids(changes), err, want)
 		}
 	}
@@ -195,7 +195,7 @@ func TestOnlyAnEmptyResultIsClean(t *testing.T) {
 	} {
 		t.Run(body, func(t *testing.T) {
 			t.Parallel()
-			if _, err := replying(t, http.StatusOK, body).Query(t.Context(), dep.NPMPackage, []string{"a"}); (err == nil) != clean {
+			if _, err := replying(t, http.StatusOK, body).Query(t.Context(), ecosystem.NPMPackage, []string{"a"}); (err == nil) != clean {
 				t.Errorf("got %v", err)
 			}
 		})

@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/shell"
 	"github.com/blastradius/blastradius/internal/shell/world"
 )
 
 // Install is a command that fetches packages. With no packages, it fetches what the folder's manifests name.
 type Install struct {
-	Type dep.Type
+	Type ecosystem.Type
 	// Dir is absolute.
 	Dir      string
 	Packages []dep.Reference
@@ -95,21 +96,21 @@ func (i installer) over(args []string) installer {
 }
 
 // adds notes packages that the command installs.
-func (i installer) adds(kind dep.Type, packages []dep.Reference) {
+func (i installer) adds(kind ecosystem.Type, packages []dep.Reference) {
 	if len(packages) > 0 {
 		i.note(Install{Type: kind, Packages: packages, Incidental: i.InFile()})
 	}
 }
 
 // borrows notes packages that the command fetches only to run them.
-func (i installer) borrows(kind dep.Type, packages []dep.Reference) {
+func (i installer) borrows(kind ecosystem.Type, packages []dep.Reference) {
 	if len(packages) > 0 {
 		i.note(Install{Type: kind, Packages: packages, Incidental: true})
 	}
 }
 
 // syncs notes that the command installs what the folder's manifests name.
-func (i installer) syncs(kind dep.Type) { i.note(Install{Type: kind}) }
+func (i installer) syncs(kind ecosystem.Type) { i.note(Install{Type: kind}) }
 
 func (i installer) note(found Install) {
 	found.Dir = filepath.Clean(i.Dir)
@@ -142,7 +143,7 @@ func packagesIn(words []string, read func(string) (dep.Reference, bool)) []dep.R
 }
 
 // syncFolders notes the words that name a folder, whose own dependencies are installed with it.
-func (i installer) syncFolders(kind dep.Type, words []string) {
+func (i installer) syncFolders(kind ecosystem.Type, words []string) {
 	for _, word := range words {
 		isPath := strings.HasPrefix(word, ".") || strings.Contains(word, "/")
 		if isPath && i.Follow(i.Path(word)).IsDir() {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/shell"
 )
 
@@ -18,20 +19,20 @@ func (i installer) cargo() {
 	switch verb := o.Operand(0); {
 	case o.Has("--git"):
 	case o.Has("--path"):
-		i.from(o.Value("--path")).syncs(dep.CargoCrate)
+		i.from(o.Value("--path")).syncs(ecosystem.CargoCrate)
 	case shell.OneOf(verb, "add install binstall"):
-		i.adds(dep.CargoCrate, crates(o.From(1), o.Value("--version --vers"), o))
+		i.adds(ecosystem.CargoCrate, crates(o.From(1), o.Value("--version --vers"), o))
 	case verb == "update" && o.Has("--precise"):
-		i.adds(dep.CargoCrate, crates(append(o.Values("-p --package"), o.From(1)...), "="+o.Value("--precise"), o))
+		i.adds(ecosystem.CargoCrate, crates(append(o.Values("-p --package"), o.From(1)...), "="+o.Value("--precise"), o))
 	case shell.OneOf(verb, "fetch vendor"):
-		i.syncs(dep.CargoCrate)
+		i.syncs(ecosystem.CargoCrate)
 	}
 }
 
 // crates reads NAME@VERSION, unless an option gives the version.
 func crates(words []string, version string, o shell.Options) []dep.Reference {
 	return packagesIn(words, func(word string) (dep.Reference, bool) {
-		ref := dep.Reference{Artifact: dep.Artifact{Type: dep.CargoCrate}}
+		ref := dep.Reference{Artifact: dep.Artifact{Type: ecosystem.CargoCrate}}
 		ref.Name, ref.Spec, _ = strings.Cut(word, "@")
 		if version != "" {
 			ref.Spec = version

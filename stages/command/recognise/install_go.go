@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/shell"
 )
 
@@ -22,12 +23,12 @@ func (i installer) goTool() {
 	packages := packagesIn(words, goPackage)
 	switch {
 	case verb == "get" && len(packages) > 0:
-		i.adds(dep.GoModule, packages)
-		i.borrows(dep.GoModule, enclosingModules(packages))
+		i.adds(ecosystem.GoModule, packages)
+		i.borrows(ecosystem.GoModule, enclosingModules(packages))
 	case shell.OneOf(verb, "install run") && len(packages) > 0:
-		i.borrows(dep.GoModule, append(packages, enclosingModules(packages)...))
+		i.borrows(ecosystem.GoModule, append(packages, enclosingModules(packages)...))
 	case shell.OneOf(verb, "get install") || verb == "mod" && hasAny(words, "download tidy vendor"):
-		i.syncs(dep.GoModule)
+		i.syncs(ecosystem.GoModule)
 	}
 }
 
@@ -55,7 +56,7 @@ func goPackage(word string) (dep.Reference, bool) {
 	name, version, _ := strings.Cut(word, "@")
 	name = strings.TrimSuffix(name, "/...")
 	host, _, hasPath := strings.Cut(name, "/")
-	ref := dep.Reference{Artifact: dep.Artifact{Type: dep.GoModule, Name: name}, Spec: version}
+	ref := dep.Reference{Artifact: dep.Artifact{Type: ecosystem.GoModule, Name: name}, Spec: version}
 	return ref, hasPath && strings.Index(host, ".") > 0 && !strings.HasSuffix(name, ".go") && version != "none"
 }
 

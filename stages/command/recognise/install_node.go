@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/npmspec"
 	"github.com/blastradius/blastradius/internal/shell"
 )
@@ -35,7 +36,7 @@ func (i installer) node() {
 	case shell.OneOf(command.verb, "dlx x") || i.Name == "npm" && command.verb == "exec":
 		i.over(without(i.Args, command.verb)).npx()
 	case command.verb == "create" || i.Name == "npm" && shell.OneOf(command.verb, "init innit"):
-		i.borrows(dep.NPMPackage, packagesIn(operands[:min(len(operands), 1)], npmInitializer))
+		i.borrows(ecosystem.NPMPackage, packagesIn(operands[:min(len(operands), 1)], npmInitializer))
 	}
 }
 
@@ -48,16 +49,16 @@ func (i installer) nodeInstall(selectors, operands []string) {
 	}
 	if len(operands) > 0 {
 		if len(members) == 1 {
-			i.from(members[0].dir).adds(dep.NPMPackage, packagesIn(operands, npmPackage))
+			i.from(members[0].dir).adds(ecosystem.NPMPackage, packagesIn(operands, npmPackage))
 		} else {
-			i.adds(dep.NPMPackage, packagesIn(operands, npmPackage))
+			i.adds(ecosystem.NPMPackage, packagesIn(operands, npmPackage))
 		}
-		i.syncFolders(dep.NPMPackage, operands)
+		i.syncFolders(ecosystem.NPMPackage, operands)
 		return
 	}
-	i.syncs(dep.NPMPackage)
+	i.syncs(ecosystem.NPMPackage)
 	for _, member := range members {
-		i.from(member.dir).syncs(dep.NPMPackage)
+		i.from(member.dir).syncs(ecosystem.NPMPackage)
 	}
 }
 
@@ -71,7 +72,7 @@ func (i installer) npx() {
 	if len(words) == 0 {
 		words = firstOperand(o)
 	}
-	i.borrows(dep.NPMPackage, packagesIn(words, npmPackage))
+	i.borrows(ecosystem.NPMPackage, packagesIn(words, npmPackage))
 }
 
 // deno names npm's packages as npm:NAME@RANGE.
@@ -85,11 +86,11 @@ func (i installer) deno() {
 	verb := i.options("-c --config").Operand(0)
 	switch {
 	case !shell.OneOf(verb, "add install i"):
-		i.borrows(dep.NPMPackage, packagesIn(words, npmPackage))
+		i.borrows(ecosystem.NPMPackage, packagesIn(words, npmPackage))
 	case len(words) > 0:
-		i.adds(dep.NPMPackage, packagesIn(words, npmPackage))
+		i.adds(ecosystem.NPMPackage, packagesIn(words, npmPackage))
 	case verb != "add":
-		i.syncs(dep.NPMPackage)
+		i.syncs(ecosystem.NPMPackage)
 	}
 }
 
@@ -97,7 +98,7 @@ func (i installer) deno() {
 func npmPackage(word string) (dep.Reference, bool) {
 	name, value := npmspec.Split(strings.TrimPrefix(word, "npm:"))
 	spec := npmspec.Parse(name, value)
-	ref := dep.Reference{Artifact: dep.Artifact{Type: dep.NPMPackage, Name: spec.Name}, Spec: spec.Range, Origin: spec.Origin}
+	ref := dep.Reference{Artifact: dep.Artifact{Type: ecosystem.NPMPackage, Name: spec.Name}, Spec: spec.Range, Origin: spec.Origin}
 	isAddress := !strings.HasPrefix(name, "@") && npmspec.Parse("", name) != npmspec.Spec{Range: name}
 	return ref, !spec.Local && !isAddress
 }

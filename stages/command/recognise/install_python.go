@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/shell"
 )
 
@@ -32,17 +33,17 @@ func (i installer) pip() {
 
 // pythonInstall notes the packages and folders that the words name, and those behind -r and -e.
 func (i installer) pythonInstall(o shell.Options, words []string) {
-	i.adds(dep.PythonPackage, packagesIn(words, pythonPackage))
+	i.adds(ecosystem.PythonPackage, packagesIn(words, pythonPackage))
 	i.requirementFiles(o.Values("-r --requirement --requirements"))
 	for _, word := range append(o.Values("-e --editable"), words...) {
 		folder, _, _ := strings.Cut(word, "[") // Extras follow a folder as they do a name.
-		i.syncFolders(dep.PythonPackage, []string{folder})
+		i.syncFolders(ecosystem.PythonPackage, []string{folder})
 	}
 }
 
 func (i installer) requirementFiles(files []string) {
 	for _, file := range files {
-		i.from(filepath.Dir(file)).note(Install{Type: dep.PythonPackage, Requirements: filepath.Base(file)})
+		i.from(filepath.Dir(file)).note(Install{Type: ecosystem.PythonPackage, Requirements: filepath.Base(file)})
 	}
 }
 
@@ -69,7 +70,7 @@ func (i installer) pythonTool(o shell.Options, packageOption string) {
 	if len(words) == 0 {
 		words = firstOperand(o)
 	}
-	i.borrows(dep.PythonPackage, packagesIn(words, pythonPackage))
+	i.borrows(ecosystem.PythonPackage, packagesIn(words, pythonPackage))
 	i.uvExtras(o)
 }
 
@@ -87,7 +88,7 @@ func (i installer) uvExtras(o shell.Options) {
 			}
 		}
 	}
-	i.borrows(dep.PythonPackage, packagesIn(words, pythonPackage))
+	i.borrows(ecosystem.PythonPackage, packagesIn(words, pythonPackage))
 	i.requirementFiles(o.Values("--with-requirements"))
 }
 
@@ -105,14 +106,14 @@ func (i installer) uv() {
 	project := i.from(o.Value("--project"))
 	switch verb {
 	case "add":
-		project.adds(dep.PythonPackage, packagesIn(o.From(1), pythonPackage))
+		project.adds(ecosystem.PythonPackage, packagesIn(o.From(1), pythonPackage))
 		i.pythonInstall(o, nil)
 	case "sync":
-		project.syncs(dep.PythonPackage)
+		project.syncs(ecosystem.PythonPackage)
 	case "run":
 		i.uvExtras(o)
 		if !o.Has("--no-sync --no-project") {
-			project.syncs(dep.PythonPackage)
+			project.syncs(ecosystem.PythonPackage)
 		}
 	case "pip install":
 		i.pythonInstall(o, o.From(2))
@@ -144,7 +145,7 @@ func (i installer) pythonProject() {
 	case verb == "add" || verb == "install" && (len(words) > 0 || o.Has("-r --requirements")):
 		i.pythonInstall(o, words)
 	case shell.OneOf(verb, "install sync") || verb == "update" && len(words) == 0:
-		i.syncs(dep.PythonPackage)
+		i.syncs(ecosystem.PythonPackage)
 	}
 }
 
@@ -162,6 +163,6 @@ func pythonPackage(word string) (dep.Reference, bool) {
 		spec = ""
 	}
 	isFile := strings.HasPrefix(name, ".") || shell.OneOf(filepath.Ext(name), ".whl .gz .zip .py")
-	ref := dep.Reference{Artifact: dep.Artifact{Type: dep.PythonPackage, Name: name}.Canonical(), Spec: spec}
+	ref := dep.Reference{Artifact: dep.Artifact{Type: ecosystem.PythonPackage, Name: name}.Canonical(), Spec: spec}
 	return ref, !isFile && !strings.ContainsAny(spec, "/:") && !strings.HasPrefix(rest, unknown)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/store"
 	"github.com/blastradius/blastradius/stages/deps/evaluate"
@@ -56,7 +57,7 @@ func lockedIn(t *testing.T, rows []string) []dep.Reference {
 	var refs []dep.Reference
 	for _, row := range rows {
 		fields := strings.Split(row, "\t")
-		types, err := dep.ParseEcosystems(fields[:1])
+		types, err := ecosystem.ParseCovered(fields[:1])
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -76,7 +77,7 @@ func matchingRows(t *testing.T, db *store.Store, refs []dep.Reference) []string 
 	for _, finding := range evaluate.New(known.ByArtifact, nil).Advisories(inventory(refs...)) {
 		flaw := finding.Detail.(report.Vulnerability)
 		for _, id := range flaw.Records {
-			rows = append(rows, strings.Join([]string{dep.Type(flaw.Artifact.Type).Ecosystem(), flaw.Artifact.Name, flaw.Artifact.Version, id}, "\t"))
+			rows = append(rows, strings.Join([]string{ecosystem.Type(flaw.Artifact.Type).OSV(), flaw.Artifact.Name, flaw.Artifact.Version, id}, "\t"))
 		}
 		checkUpgrade(t, known, flaw)
 	}
@@ -87,7 +88,7 @@ func matchingRows(t *testing.T, db *store.Store, refs []dep.Reference) []string 
 // checkUpgrade takes the advice, and looks again.
 func checkUpgrade(t *testing.T, known fetch.Result, flaw report.Vulnerability) {
 	at := func(version string) []report.Finding {
-		ref := dep.Reference{Artifact: dep.Artifact{Type: dep.Type(flaw.Artifact.Type), Name: flaw.Artifact.Name}, Resolved: version}
+		ref := dep.Reference{Artifact: dep.Artifact{Type: ecosystem.Type(flaw.Artifact.Type), Name: flaw.Artifact.Name}, Resolved: version}
 		return evaluate.New(known.ByArtifact, nil).Advisories(inventory(ref))
 	}
 	if flaw.Upgrade != "" && flaw.ClearsAll != (len(at(flaw.Upgrade)) == 0) {

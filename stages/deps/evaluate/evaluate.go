@@ -38,7 +38,7 @@ type question struct {
 	target
 	// version is the one in use. Without it, the spec and its pinning decide.
 	version, spec, hint string
-	pinning             dep.Pinning
+	pinning             version.Pinning
 	origin              dep.Origin
 	peer                bool
 	// namesake says why the advisories may be about another package of this name; empty when they are not.
@@ -69,9 +69,9 @@ func (e *Evaluator) Advisories(inventory dep.Inventory) []report.Finding {
 }
 
 func (e *Evaluator) question(ref dep.Reference) question {
-	q := question{target: target{ref.Canonical(), strings.ToLower(strings.Trim(ref.Subpath, "/"))}, version: version.InUse(ref)}
+	q := question{target: target{ref.Canonical(), strings.ToLower(strings.Trim(ref.Subpath, "/"))}, version: ref.InUse()}
 	if q.version == "" {
-		q.spec, q.hint, q.pinning, q.origin = ref.Spec, ref.Hint, version.Pinning(ref), ref.Origin
+		q.spec, q.hint, q.pinning, q.origin = ref.Spec, ref.Hint, ref.Pinning(), ref.Origin
 	}
 	q.peer = ref.Scope == dep.Peer && ref.Resolved == ""
 	switch {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/advisory"
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/stages/deps/evaluate"
 )
@@ -43,7 +44,7 @@ func record(id, versions string, aliases ...string) advisory.Advisory {
 	return advisory.Advisory{ID: id, Aliases: aliases, Entries: []advisory.Entry{entry(versions)}}
 }
 
-func spec(t dep.Type, text string, changes ...func(*dep.Reference)) dep.Reference {
+func spec(t ecosystem.Type, text string, changes ...func(*dep.Reference)) dep.Reference {
 	ref := dep.Reference{Artifact: dep.Artifact{Type: t, Name: "o/p"}, Spec: text, File: "manifest"}
 	for _, change := range changes {
 		change(&ref)
@@ -52,11 +53,11 @@ func spec(t dep.Type, text string, changes ...func(*dep.Reference)) dep.Referenc
 }
 
 func npm(text string, changes ...func(*dep.Reference)) dep.Reference {
-	return spec(dep.NPMPackage, text, changes...)
+	return spec(ecosystem.NPMPackage, text, changes...)
 }
 
 func action(ref, hint string) dep.Reference {
-	return spec(dep.GitHubAction, ref, from(dep.Git), func(r *dep.Reference) { r.Hint = hint })
+	return spec(ecosystem.GitHubAction, ref, from(dep.Git), func(r *dep.Reference) { r.Hint = hint })
 }
 
 func locked(version string) func(*dep.Reference) {
@@ -141,15 +142,15 @@ func TestCertainty(t *testing.T) {
 		{action(commit, "v46"), "0..46.0.1", "unknown 46.0.1"},
 		{action(commit, "v46.0.1"), "0..46.0.1", "unknown unlikely"},
 		{action(commit, "v47.0.6"), "0..46.0.1", "unknown unlikely"},
-		{spec(dep.PythonPackage, "==2.0rc1"), "0..2.0", "affected 2.0"},
-		{spec(dep.PythonPackage, "==2.0.post1"), "0..2.0", ""},
-		{spec(dep.PythonPackage, "~=1.4"), "1.9..1.10", "affected 1.10"},
-		{spec(dep.PythonPackage, "~=1.4.0"), "1.9..1.10", ""},
-		{spec(dep.PythonPackage, ""), "0..2.0", "unknown 2.0"},
-		{spec(dep.GoModule, "v0.0.0-20190101000000-abcdef123456"), "0..0.0.0-20200101000000-123456abcdef", "affected 0.0.0-20200101000000-123456abcdef"},
-		{spec(dep.GoModule, "v20.10.1+incompatible"), "0..20.10.1", ""},
-		{spec(dep.CargoCrate, "0.7"), "0.0.0-0..0.8.0-0", "affected 0.8.0"},
-		{spec(dep.CargoCrate, "0.7"), "0.8.0..0.8.3", ""},
+		{spec(ecosystem.PythonPackage, "==2.0rc1"), "0..2.0", "affected 2.0"},
+		{spec(ecosystem.PythonPackage, "==2.0.post1"), "0..2.0", ""},
+		{spec(ecosystem.PythonPackage, "~=1.4"), "1.9..1.10", "affected 1.10"},
+		{spec(ecosystem.PythonPackage, "~=1.4.0"), "1.9..1.10", ""},
+		{spec(ecosystem.PythonPackage, ""), "0..2.0", "unknown 2.0"},
+		{spec(ecosystem.GoModule, "v0.0.0-20190101000000-abcdef123456"), "0..0.0.0-20200101000000-123456abcdef", "affected 0.0.0-20200101000000-123456abcdef"},
+		{spec(ecosystem.GoModule, "v20.10.1+incompatible"), "0..20.10.1", ""},
+		{spec(ecosystem.CargoCrate, "0.7"), "0.0.0-0..0.8.0-0", "affected 0.8.0"},
+		{spec(ecosystem.CargoCrate, "0.7"), "0.8.0..0.8.3", ""},
 	} {
 		got := ""
 		if found := findings(c.ref, record("A", c.versions)); len(found) > 0 {
@@ -198,7 +199,7 @@ func TestGoReleasesNarrowARangeWithoutEnd(t *testing.T) {
 	} {
 		flawed := record("GO-1", c.versions)
 		flawed.Entries[0].Releases = entry(c.releases).Ranges
-		finding := findings(spec(dep.GoModule, c.version), flawed)[0]
+		finding := findings(spec(ecosystem.GoModule, c.version), flawed)[0]
 		if got := finding.Certainty.String() + " " + flawOf(finding).FixedIn; got != c.want {
 			t.Errorf("%+v: got %q", c, got)
 		}
@@ -323,7 +324,7 @@ func TestRepeatsShareTheSurestFinding(t *testing.T) {
 
 func TestUnpinned(t *testing.T) {
 	pins := inventory(npm("latest"), npm("*", locked("1.0.0")), npm("^1"), action("main", ""), action("main", ""), action("v4", ""),
-		spec(dep.DockerImage, ""), spec(dep.DockerImage, "", locked("1.2.3")), npm("github:o/p", from(dep.Git)))
+		spec(ecosystem.DockerImage, ""), spec(ecosystem.DockerImage, "", locked("1.2.3")), npm("github:o/p", from(dep.Git)))
 	pins.Pins[8].Lockfile = "yarn.lock"
 	var got []string
 	for _, f := range evaluate.Unpinned(pins) {

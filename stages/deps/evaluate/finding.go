@@ -5,7 +5,6 @@ import (
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
-	"github.com/blastradius/blastradius/internal/version"
 )
 
 func (v verdict) finding(repository string, pin *dep.Pin, paths [][]string) report.Finding {
@@ -18,7 +17,7 @@ func (v verdict) finding(repository string, pin *dep.Pin, paths [][]string) repo
 }
 
 func artifactOf(ref dep.Reference) report.Artifact {
-	return report.Artifact{Type: string(ref.Type), Name: ref.Name, Spec: ref.Spec, Version: version.InUse(ref)}
+	return report.Artifact{Type: string(ref.Type), Name: ref.Name, Spec: ref.Spec, Version: ref.InUse()}
 }
 
 func reachOf(repository string, pin *dep.Pin) []report.Impact {

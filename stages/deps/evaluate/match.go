@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/version"
 )
@@ -25,16 +26,16 @@ type matcher func(record) (match, bool)
 
 // matcherFor parses the pin once, for all of its package's records.
 func matcherFor(q question) matcher {
-	moving := q.Type == dep.GitHubAction && q.pinning == dep.Partial
+	moving := q.Type == ecosystem.GitHubAction && q.pinning == version.Partial
 	switch {
 	case q.version != "":
 		return matchVersion(q.Type, q.version)
 	case moving:
 		return matchTag(q.Type, q.spec)
-	case q.pinning == dep.SHA:
+	case q.pinning == version.SHA:
 		return matchCommit(q.Type, q.spec, q.hint)
-	case q.pinning == dep.Partial && (q.origin == dep.Registry || q.origin == dep.PrivateRegistry):
-		return matchRange(version.ParseSpec(q.Type, q.spec))
+	case q.pinning == version.Partial && (q.origin == dep.Registry || q.origin == dep.PrivateRegistry):
+		return matchRange(q.Type.Versions().ParseSpec(q.spec))
 	default:
 		return matchUnknown(q.spec, "the pin names no version, so what it resolves to is not known")
 	}
@@ -66,8 +67,8 @@ func (q question) decide(matches matcher, r record) (match, bool) {
 	return m, true
 }
 
-func matchVersion(t dep.Type, text string) matcher {
-	v, ok := version.Parse(t, text)
+func matchVersion(t ecosystem.Type, text string) matcher {
+	v, ok := t.Versions().Parse(text)
 	if !ok {
 		return matchUnknown(text, "the version in use cannot be compared with the advisory's")
 	}
@@ -95,9 +96,9 @@ func matchRange(spec version.Spec) matcher {
 }
 
 // matchTag reads `v4` as any 4.x. The tag has probably moved on to a fix within it, but need not have.
-func matchTag(t dep.Type, tag string) matcher {
-	whole, _ := version.Only(t, tag)
-	reaches := matchRange(version.ParseSpec(t, tag))
+func matchTag(t ecosystem.Type, tag string) matcher {
+	whole, _ := t.Versions().Only(tag)
+	reaches := matchRange(t.Versions().ParseSpec(tag))
 	return func(r record) (match, bool) {
 		m, ok := reaches(r)
 		fixedWithin := slices.ContainsFunc(r.fixes, func(fix version.Version) bool { return whole.Contains(fix) && fix.Compare(m.floor) > 0 })
@@ -110,13 +111,13 @@ func matchTag(t dep.Type, tag string) matcher {
 }
 
 // matchCommit lets the version in a comment confirm a finding or lower its rank, but never clear it.
-func matchCommit(t dep.Type, commit, hint string) matcher {
+func matchCommit(t ecosystem.Type, commit, hint string) matcher {
 	unknown := matchUnknown(commit, "a commit or a digest cannot be compared with the advisory's versions")
-	whole, hinted := version.Only(t, hint)
+	whole, hinted := t.Versions().Only(hint)
 	if !hinted {
 		return unknown
 	}
-	reaches := matchRange(version.ParseSpec(t, hint))
+	reaches := matchRange(t.Versions().ParseSpec(hint))
 	return func(r record) (match, bool) {
 		m, ok := unknown(r)
 		if !ok || m.certainty == report.Affected {

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/blastradius/blastradius/internal/advisory"
-	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/version"
 )
 
@@ -39,7 +39,7 @@ func compile(advisories []advisory.Advisory, subpath string) []record {
 	return records
 }
 
-func (r *record) add(t dep.Type, entry advisory.Entry) {
+func (r *record) add(t ecosystem.Type, entry advisory.Entry) {
 	r.vague, r.lastKnown = r.vague || entry.Vague, cmp.Or(r.lastKnown, entry.LastKnown)
 	for _, run := range entry.Ranges {
 		interval, ok := run.Interval(t)
@@ -52,12 +52,12 @@ func (r *record) add(t dep.Type, entry advisory.Entry) {
 			r.narrow(t, interval, entry.Releases)
 		}
 		// RustSec writes 1.2.0-0 for "before any prerelease of 1.2.0", which is no release.
-		if fix, ok := version.Parse(t, strings.TrimSuffix(run.To, "-0")); ok && run.End == advisory.Fixed {
+		if fix, ok := t.Versions().Parse(strings.TrimSuffix(run.To, "-0")); ok && run.End == advisory.Fixed {
 			r.fixes = append(r.fixes, fix)
 		}
 	}
 	for _, text := range entry.Versions {
-		if interval, ok := version.Only(t, text); ok {
+		if interval, ok := t.Versions().Only(text); ok {
 			r.intervals = append(r.intervals, interval)
 		} else {
 			r.unordered = append(r.unordered, text)
@@ -67,7 +67,7 @@ func (r *record) add(t dep.Type, entry advisory.Entry) {
 
 // narrow notes the releases that stand for an interval without end. A pseudo-version cannot be ordered
 // among releases, so a list that has one as a bound narrows nothing.
-func (r *record) narrow(t dep.Type, open version.Interval, releases []advisory.Range) {
+func (r *record) narrow(t ecosystem.Type, open version.Interval, releases []advisory.Range) {
 	var intervals []version.Interval
 	var fixes []version.Version
 	for _, run := range releases {
@@ -76,7 +76,7 @@ func (r *record) narrow(t dep.Type, open version.Interval, releases []advisory.R
 			return
 		}
 		intervals = append(intervals, interval)
-		if fix, ok := version.Parse(t, run.To); ok && run.End == advisory.Fixed {
+		if fix, ok := t.Versions().Parse(run.To); ok && run.End == advisory.Fixed {
 			fixes = append(fixes, fix)
 		}
 	}

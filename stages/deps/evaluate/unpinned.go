@@ -2,6 +2,7 @@ package evaluate
 
 import (
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/version"
 )
@@ -11,7 +12,7 @@ import (
 func Unpinned(inventory dep.Inventory) []report.Finding {
 	var findings findings
 	for i := range inventory.Pins {
-		if pin := &inventory.Pins[i]; pin.Lockfile == "" && pin.Resolved == "" && pin.Scope != dep.Peer && version.Pinning(pin.Reference) == dep.Unpinned {
+		if pin := &inventory.Pins[i]; pin.Lockfile == "" && pin.Resolved == "" && pin.Scope != dep.Peer && pin.Reference.Pinning() == version.Unpinned {
 			findings.add(unpinned(inventory.Repository, pin))
 		}
 	}
@@ -33,9 +34,9 @@ func unpinned(repository string, pin *dep.Pin) report.Finding {
 
 func howToPin(ref dep.Reference) string {
 	switch {
-	case ref.Type == dep.DockerImage:
+	case ref.Type == ecosystem.DockerImage:
 		return "Pin it to a version tag or a digest."
-	case ref.Origin == dep.Git || ref.Type == dep.GitHubAction || ref.Type == dep.GitLabInclude:
+	case ref.Origin == dep.Git || ref.Type == ecosystem.GitHubAction || ref.Type == ecosystem.GitLabInclude:
 		return "Pin it to a release tag or a commit."
 	default:
 		return "Pin it to a version."

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/cvss"
-	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/version"
 )
@@ -38,14 +37,14 @@ func judge(q question, flaws []flaw) []verdict {
 	upgrade, clearsAll := upgradeAfter(flaws, floor)
 	for i := range verdicts {
 		verdicts[i].Upgrade, verdicts[i].ClearsAll = upgrade.String(), clearsAll
-		verdicts[i].AtLeast = q.claimed().IsZero() && q.pinning != dep.Partial
+		verdicts[i].AtLeast = q.claimed().IsZero() && q.pinning != version.Partial
 	}
 	return verdicts
 }
 
 // claimed is the version in use, or that a comment says is; zero for neither.
 func (q question) claimed() version.Version {
-	v, _ := version.Parse(q.Type, cmp.Or(q.version, q.hint))
+	v, _ := q.Type.Versions().Parse(cmp.Or(q.version, q.hint))
 	return v
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/address"
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/tree"
 	"github.com/blastradius/blastradius/internal/version"
 	"github.com/blastradius/blastradius/internal/yamldoc"
@@ -88,7 +89,7 @@ func actionReference(text string) (dep.Reference, bool) {
 	owner, rest, _ := strings.Cut(location, "/")
 	repository, subpath, _ := strings.Cut(rest, "/")
 	name := host + owner + "/" + repository
-	ref := dep.Reference{Artifact: dep.Artifact{Type: dep.GitHubAction, Name: name}, Spec: spec, Subpath: address.Subpath(subpath), Origin: dep.Git}
+	ref := dep.Reference{Artifact: dep.Artifact{Type: ecosystem.GitHubAction, Name: name}, Spec: spec, Subpath: address.Subpath(subpath), Origin: dep.Git}
 	return ref, owner != "" && repository != "" && !strings.ContainsAny(text, " :?")
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/tomldoc"
 	"github.com/blastradius/blastradius/internal/tree"
 )
@@ -15,7 +16,7 @@ func parseCargoManifest(source dep.Source, facts *dep.Facts) error {
 	if err != nil {
 		return err
 	}
-	own := dep.Artifact{Type: dep.CargoCrate, Name: root.Get("package", "name").Text()}
+	own := dep.Artifact{Type: ecosystem.CargoCrate, Name: root.Get("package", "name").Text()}
 	declareProject(facts, own, root.Get("package", "version").Text(), false)
 	if root.Get("workspace") != nil {
 		facts.Project.Members = []string{"."} // The lockfile names the others.
@@ -58,7 +59,7 @@ func addCrate(facts *dep.Facts, field tree.Field, ref dep.Reference) {
 	if value.Get("path") != nil {
 		return
 	}
-	ref.Type, ref.Name = dep.CargoCrate, cmp.Or(value.Get("package").Text(), field.Key)
+	ref.Type, ref.Name = ecosystem.CargoCrate, cmp.Or(value.Get("package").Text(), field.Key)
 	if ref.Name != field.Key {
 		ref.Alias = field.Key
 	}

@@ -3,6 +3,7 @@ package extract
 
 import (
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 )
 
@@ -18,17 +19,17 @@ func Formats() []dep.Format {
 }
 
 func plainFormats() []dep.Format {
-	images := dep.SetOf(dep.DockerImage)
-	actions := dep.SetOf(dep.GitHubAction, dep.DockerImage)
-	terraform := dep.SetOf(dep.TerraformModule, dep.TerraformProvider, dep.HelmChart, dep.DockerImage)
-	deployments := dep.SetOf(dep.DockerImage, dep.HelmChart, dep.GitLabInclude)
+	images := dep.SetOf(ecosystem.DockerImage)
+	actions := dep.SetOf(ecosystem.GitHubAction, ecosystem.DockerImage)
+	terraform := dep.SetOf(ecosystem.TerraformModule, ecosystem.TerraformProvider, ecosystem.HelmChart, ecosystem.DockerImage)
+	deployments := dep.SetOf(ecosystem.DockerImage, ecosystem.HelmChart, ecosystem.GitLabInclude)
 	return append(packageFormats(), []dep.Format{
 		{Name: "workflow", Version: 3, Types: actions, Match: isWorkflow, Parse: distinct(parseWorkflow)},
 		{Name: "action", Version: 3, Types: actions, Match: isAction, Parse: distinct(parseAction)},
 		{Name: "dockerfile", Version: 3, Types: images, Match: dep.IsDockerfile, Parse: withinLines(maxStatements, distinct(parseDockerfile))},
 		{Name: "devcontainer", Version: 3, Types: images, Match: isDevcontainer, Parse: parseDevcontainer},
 		{Name: "terraform", Version: 4, Types: terraform, Match: dep.IsTerraform, Parse: parseTerraform},
-		{Name: "provider lock", Version: 3, Types: dep.SetOf(dep.TerraformProvider), Match: isProviderLock, Parse: parseProviderLock},
+		{Name: "provider lock", Version: 3, Types: dep.SetOf(ecosystem.TerraformProvider), Match: isProviderLock, Parse: parseProviderLock},
 		{Name: "bake", Version: 3, Types: images, Match: isBakeFile, Parse: parseBake},
 		{Name: "codeowners", Version: 3, Types: report.NoType, Match: isCodeowners, Parse: parseCodeowners},
 		{Name: "terragrunt", Version: 4, Types: terraform, Match: isTerragrunt, Parse: parseTerragrunt},

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/stages/deps/load"
 )
 
@@ -123,7 +124,7 @@ func TestSharedCasesOfOtherFormats(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if strings.Contains(string(expected), string(dep.NPMPackage)) {
+		if strings.Contains(string(expected), string(ecosystem.NPMPackage)) {
 			continue
 		}
 		want := strings.Split(strings.TrimSuffix(string(expected), "\n"), "\n")[1:]

@@ -6,6 +6,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/address"
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/tree"
 )
 
@@ -58,7 +59,7 @@ func (p gitlabPipeline) addInclude(line int, project, subpath, ref string) (adde
 	case !strings.Contains(project, "/") || isTemplated(project+ref) || mentions(project, ":", "@"):
 		p.facts.Unresolved(line, "an include does not name a project as GROUP/PROJECT")
 	default:
-		artifact := dep.Artifact{Type: dep.GitLabInclude, Name: project}
+		artifact := dep.Artifact{Type: ecosystem.GitLabInclude, Name: project}
 		p.facts.Add(line, dep.Reference{Artifact: artifact, Spec: ref, Subpath: subpath, Origin: dep.Git})
 		return true
 	}

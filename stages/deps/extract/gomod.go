@@ -11,6 +11,7 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/tree"
 )
 
@@ -27,8 +28,8 @@ func parseGoMod(source dep.Source, facts *dep.Facts) error {
 		}
 		file.Module = &modfile.Module{}
 	}
-	declareProject(facts, dep.Artifact{Type: dep.GoModule, Name: file.Module.Mod.Path}, "", false)
-	facts.Lock = &dep.Lock{Type: dep.GoModule, Importers: []dep.Importer{{Dir: "."}}}
+	declareProject(facts, dep.Artifact{Type: ecosystem.GoModule, Name: file.Module.Mod.Path}, "", false)
+	facts.Lock = &dep.Lock{Type: ecosystem.GoModule, Importers: []dep.Importer{{Dir: "."}}}
 	addGoRequirements(facts, file.Require)
 	addGoReplacements(facts, file.Replace)
 	if len(file.Require) > 0 && (file.Go == nil || goversion.Compare("go"+file.Go.Version, "go1.17") < 0) {
@@ -57,7 +58,7 @@ func addGoRequirements(facts *dep.Facts, requirements []*modfile.Require) {
 			lock.Packages = append(lock.Packages, dep.Package{Name: used.Path, Version: used.Version, Span: dep.Span{Line: line}})
 		}
 		if !require.Indirect {
-			facts.Add(line, dep.Reference{Artifact: dep.Artifact{Type: dep.GoModule, Name: used.Path}, Spec: used.Version, Resolved: used.Version})
+			facts.Add(line, dep.Reference{Artifact: dep.Artifact{Type: ecosystem.GoModule, Name: used.Path}, Spec: used.Version, Resolved: used.Version})
 			lock.Importers[0].Needs = append(lock.Importers[0].Needs, dep.Need{Package: indexes[used], Forced: true})
 		}
 	}
@@ -66,7 +67,7 @@ func addGoRequirements(facts *dep.Facts, requirements []*modfile.Require) {
 // addGoReplacements leaves it to linking to apply them, since a workspace's modules share theirs.
 func addGoReplacements(facts *dep.Facts, replacements []*modfile.Replace) {
 	for _, replace := range replacements {
-		with := dep.Reference{Artifact: dep.Artifact{Type: dep.GoModule, Name: replace.New.Path}, Spec: replace.New.Version}
+		with := dep.Reference{Artifact: dep.Artifact{Type: ecosystem.GoModule, Name: replace.New.Path}, Spec: replace.New.Version}
 		if with.Spec == "" {
 			with.Name, with.Origin = "", dep.Folder
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/address"
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/tree"
 	"github.com/blastradius/blastradius/internal/yamldoc"
 )
@@ -22,7 +23,7 @@ func readChart(source dep.Source, documents []yamldoc.Document, facts *dep.Facts
 	for _, doc := range parseDocuments(documents, facts, "dependencies") {
 		if name := doc.Get("name"); name.Text() != "" && path.Base(source.Path) == "Chart.yaml" {
 			facts.Publishes = append(facts.Publishes, dep.Publication{
-				Artifact: dep.Artifact{Type: dep.HelmChart, Name: name.Value}, Line: name.Line, Folder: path.Dir(source.Path), Version: doc.Get("version").Text(),
+				Artifact: dep.Artifact{Type: ecosystem.HelmChart, Name: name.Value}, Line: name.Line, Folder: path.Dir(source.Path), Version: doc.Get("version").Text(),
 			})
 		}
 		// Helm writes the lock's entries in the order of the chart's, and one chart may be listed twice.
@@ -82,7 +83,7 @@ func addChart(facts *dep.Facts, line int, location, version string) bool {
 	case strings.ContainsAny(name, ":@?<> "):
 		facts.Unresolved(line, "a chart's name is not valid as written, so it is taken for a placeholder")
 	default:
-		facts.Add(line, dep.Reference{Artifact: dep.Artifact{Type: dep.HelmChart, Name: name}, Spec: strings.TrimSpace(version)})
+		facts.Add(line, dep.Reference{Artifact: dep.Artifact{Type: ecosystem.HelmChart, Name: name}, Spec: strings.TrimSpace(version)})
 		return true
 	}
 	return false

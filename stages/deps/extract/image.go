@@ -5,6 +5,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/address"
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/tree"
 	"github.com/blastradius/blastradius/internal/yamldoc"
 )
@@ -19,7 +20,7 @@ func addImage(facts *dep.Facts, line int, text string) bool {
 	switch variable, isUnset := unsetVariable(text); {
 	case text == "" || text == "scratch":
 	case ok && !isTemplated(text):
-		facts.Add(line, dep.Reference{Artifact: dep.Artifact{Type: dep.DockerImage, Name: name}, Spec: spec})
+		facts.Add(line, dep.Reference{Artifact: dep.Artifact{Type: ecosystem.DockerImage, Name: name}, Spec: spec})
 		return true
 	case isUnset:
 		facts.Unresolved(line, "an image depends on %s, which has no value that can be read here", variable)

@@ -8,7 +8,7 @@ import (
 // lockLastAdded resolves a chart or provider by its lock file, unless the spec has since moved past the locked version.
 func lockLastAdded(facts *dep.Facts, locked string) {
 	ref := lastAdded(facts)
-	if parsed, ok := version.Parse(ref.Type, locked); ok && ref.Spec != "" && version.ParseSpec(ref.Type, ref.Spec).Admits(parsed) == version.No {
+	if parsed, ok := ref.Type.Versions().Parse(locked); ok && ref.Spec != "" && ref.Type.Versions().ParseSpec(ref.Spec).Admits(parsed) == version.No {
 		facts.Unresolved(ref.Span.Line, "the lock file is out of date for %s: its version does not meet the spec", ref.Name)
 		return
 	}

@@ -7,15 +7,16 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/tree"
 	"github.com/blastradius/blastradius/internal/yamldoc"
 )
 
 // Interface reads the members that any file of a published artifact adds to its interface.
-func Interface(t dep.Type) dep.Format {
-	parsers := map[dep.Type]func(dep.Source, *dep.Facts) error{
-		dep.TerraformModule: parseModuleMembers, dep.GitHubAction: parseActionMembers,
-		dep.GitLabInclude: parseTemplateMembers, dep.HelmChart: parseChartMembers,
+func Interface(t ecosystem.Type) dep.Format {
+	parsers := map[ecosystem.Type]func(dep.Source, *dep.Facts) error{
+		ecosystem.TerraformModule: parseModuleMembers, ecosystem.GitHubAction: parseActionMembers,
+		ecosystem.GitLabInclude: parseTemplateMembers, ecosystem.HelmChart: parseChartMembers,
 	}
 	return dep.Format{Name: "interface", Match: func(string) bool { return true }, Parse: parsers[t]}
 }
@@ -38,7 +39,7 @@ func parseModuleMembers(source dep.Source, facts *dep.Facts) error {
 	var used dep.Facts
 	err = cmp.Or(err, parseTerraform(source, &used))
 	for _, ref := range used.References {
-		if ref.Type == dep.TerraformProvider {
+		if ref.Type == ecosystem.TerraformProvider {
 			addMember(facts, source, dep.Member{Kind: dep.Provider, Name: ref.Canonical().Name, Line: ref.Span.Line, Spec: ref.Spec})
 		}
 	}

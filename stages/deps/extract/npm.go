@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/jsondoc"
 	"github.com/blastradius/blastradius/internal/npmspec"
 	"github.com/blastradius/blastradius/internal/tree"
@@ -18,7 +19,7 @@ func parsePackageJSON(source dep.Source, facts *dep.Facts) error {
 	if !root.Is(tree.Map) {
 		return errors.New("it is not a JSON object")
 	}
-	own := dep.Artifact{Type: dep.NPMPackage, Name: root.Get("name").Text()}
+	own := dep.Artifact{Type: ecosystem.NPMPackage, Name: root.Get("name").Text()}
 	declareProject(facts, own, root.Get("version").Text(), root.Get("private").Text() == "true")
 	facts.Project.Members = append(root.Get("workspaces").Texts(), root.Get("workspaces", "packages").Texts()...)
 	for _, table := range []dependencyTable{
@@ -75,7 +76,7 @@ func addNPMDependencies(facts *dep.Facts, table *tree.Node, like dep.Reference) 
 			facts.Unreadable(field.Line, "this version is not a string")
 		default:
 			ref := like
-			ref.Type, ref.Name, ref.Spec, ref.Origin = dep.NPMPackage, spec.Name, spec.Range, spec.Origin
+			ref.Type, ref.Name, ref.Spec, ref.Origin = ecosystem.NPMPackage, spec.Name, spec.Range, spec.Origin
 			if spec.Name != field.Key {
 				ref.Alias = field.Key
 			}

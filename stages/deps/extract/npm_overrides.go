@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/npmspec"
 	"github.com/blastradius/blastradius/internal/tree"
 )
@@ -67,6 +68,6 @@ func addNPMOverride(facts *dep.Facts, selector string, value *tree.Node, effect 
 	if versions != "" {
 		effect = dep.Indirect
 	}
-	with := dep.Reference{Artifact: dep.Artifact{Type: dep.NPMPackage, Name: spec.Name}, Spec: spec.Range, Origin: spec.Origin}
+	with := dep.Reference{Artifact: dep.Artifact{Type: ecosystem.NPMPackage, Name: spec.Name}, Spec: spec.Range, Origin: spec.Origin}
 	facts.AddOverride(value.Line, dep.Override{Of: name, With: with, Effect: effect})
 }

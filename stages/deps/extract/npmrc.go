@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/tomldoc"
 	"github.com/blastradius/blastradius/internal/yamldoc"
 )
@@ -60,7 +61,7 @@ func parseYarnrc(source dep.Source, facts *dep.Facts) error {
 // declareNPMScope marks a scope private when it has a registry of its own.
 func declareNPMScope(facts *dep.Facts, scope, registry string) {
 	if strings.HasPrefix(scope, "@") && registry != "" {
-		all := dep.Artifact{Type: dep.NPMPackage, Name: scope + "/*"}
+		all := dep.Artifact{Type: ecosystem.NPMPackage, Name: scope + "/*"}
 		facts.Declares = append(facts.Declares, dep.Declaration{Artifact: all, Private: true})
 	}
 }

@@ -4,32 +4,33 @@ import (
 	"cmp"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/tree"
 )
 
 // packageFormats lists the manifests of the package managers that OSV covers.
 func packageFormats() []dep.Format {
 	formats := []dep.Format{
-		dep.Named("package.json", 3, dep.NPMPackage, parsePackageJSON),
-		dep.Named("pnpm-workspace.yaml", 3, dep.NPMPackage, parsePNPMWorkspace),
-		dep.Named(".yarnrc.yml", 3, dep.NPMPackage, parseYarnrc),
-		dep.Named("pyproject.toml", 3, dep.PythonPackage, parsePyproject),
-		dep.Named("go.mod", 3, dep.GoModule, parseGoMod),
-		dep.Named("go.work", 1, dep.GoModule, parseGoWork),
-		dep.Named("setup.py", 1, dep.PythonPackage, distinct(parseSetupScript)),
-		dep.Named("setup.cfg", 1, dep.PythonPackage, withinLines(maxStatements, parseSetupConfig)),
-		dep.Named("Pipfile", 3, dep.PythonPackage, parsePipfile),
-		dep.Named("Cargo.toml", 3, dep.CargoCrate, parseCargoManifest),
-		dep.Named(".npmrc", 3, dep.NPMPackage, parseNpmrc),
-		dep.Named(".yarnrc", 1, dep.NPMPackage, parseClassicYarnrc),
-		dep.Named("bunfig.toml", 1, dep.NPMPackage, parseBunfig),
-		dep.Named(".bunfig.toml", 1, dep.NPMPackage, parseBunfig),
+		dep.Named("package.json", 3, ecosystem.NPMPackage, parsePackageJSON),
+		dep.Named("pnpm-workspace.yaml", 3, ecosystem.NPMPackage, parsePNPMWorkspace),
+		dep.Named(".yarnrc.yml", 3, ecosystem.NPMPackage, parseYarnrc),
+		dep.Named("pyproject.toml", 3, ecosystem.PythonPackage, parsePyproject),
+		dep.Named("go.mod", 3, ecosystem.GoModule, parseGoMod),
+		dep.Named("go.work", 1, ecosystem.GoModule, parseGoWork),
+		dep.Named("setup.py", 1, ecosystem.PythonPackage, distinct(parseSetupScript)),
+		dep.Named("setup.cfg", 1, ecosystem.PythonPackage, withinLines(maxStatements, parseSetupConfig)),
+		dep.Named("Pipfile", 3, ecosystem.PythonPackage, parsePipfile),
+		dep.Named("Cargo.toml", 3, ecosystem.CargoCrate, parseCargoManifest),
+		dep.Named(".npmrc", 3, ecosystem.NPMPackage, parseNpmrc),
+		dep.Named(".yarnrc", 1, ecosystem.NPMPackage, parseClassicYarnrc),
+		dep.Named("bunfig.toml", 1, ecosystem.NPMPackage, parseBunfig),
+		dep.Named(".bunfig.toml", 1, ecosystem.NPMPackage, parseBunfig),
 	}
 	for i := range formats {
 		formats[i].Parse = withinBytes(maxManifest, formats[i].Parse)
 	}
 	return append(formats, dep.Format{
-		Name: "requirements", Version: 3, Types: dep.SetOf(dep.PythonPackage), Match: isRequirementsFile,
+		Name: "requirements", Version: 3, Types: dep.SetOf(ecosystem.PythonPackage), Match: isRequirementsFile,
 		Parse: withinBytes(maxRequirements, withinLines(maxStatements, parseRequirements)),
 	})
 }

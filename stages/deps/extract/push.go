@@ -8,6 +8,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/address"
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/tree"
 )
 
@@ -24,7 +25,7 @@ func addPush(facts *dep.Facts, line int, image string, from build) {
 	if !ok || !strings.Contains(name, "/") {
 		return
 	}
-	pushed := dep.Publication{Artifact: dep.Artifact{Type: dep.DockerImage, Name: name}, Line: line, Folder: "."}
+	pushed := dep.Publication{Artifact: dep.Artifact{Type: ecosystem.DockerImage, Name: name}, Line: line, Folder: "."}
 	isKnown := func(file string) bool {
 		return !isTemplated(file) && !strings.Contains(file, ":") && !strings.HasPrefix(path.Clean(file), "..")
 	}

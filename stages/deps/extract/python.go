@@ -4,12 +4,13 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/yamldoc"
 )
 
 // pythonReference names a package as PyPI does, and keeps another spelling as the alias.
 func pythonReference(written string, scope dep.Scope) dep.Reference {
-	ref := dep.Reference{Artifact: dep.Artifact{Type: dep.PythonPackage, Name: written}.Canonical(), Scope: scope}
+	ref := dep.Reference{Artifact: dep.Artifact{Type: ecosystem.PythonPackage, Name: written}.Canonical(), Scope: scope}
 	if ref.Name != written {
 		ref.Alias = written
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
-	"github.com/blastradius/blastradius/internal/version"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 )
 
 // cutArchiveEnding takes the ending off the name of a wheel or source archive.
@@ -30,7 +30,7 @@ func archiveRelease(address string) (name, release string, ok bool) {
 	} else if dash := strings.LastIndexByte(stem, '-'); dash > 0 {
 		name, release = stem[:dash], stem[dash+1:]
 	}
-	_, isVersion := version.Parse(dep.PythonPackage, release)
+	_, isVersion := ecosystem.PythonPackage.Versions().Parse(release)
 	return name, release, isArchive && isVersion && name != ""
 }
 

@@ -4,6 +4,7 @@ import (
 	"path"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/tree"
 	"github.com/blastradius/blastradius/internal/yamldoc"
 )
@@ -26,7 +27,7 @@ func readConda(source dep.Source, documents []yamldoc.Document, facts *dep.Facts
 		addCondaEnvironment(source, root, facts)
 	}
 	for i := range facts.Gaps {
-		facts.Gaps[i].Types = dep.SetOf(dep.PythonPackage)
+		facts.Gaps[i].Types = dep.SetOf(ecosystem.PythonPackage)
 	}
 }
 

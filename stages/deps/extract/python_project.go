@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/tomldoc"
 	"github.com/blastradius/blastradius/internal/tree"
 )
@@ -47,7 +48,7 @@ func parsePyproject(source dep.Source, facts *dep.Facts) error {
 func (p pyproject) declare(project *tree.Node) {
 	get := func(key string) *tree.Node { return cmp.Or(project.Get(key), p.poetry.Get(key)) }
 	private := slices.ContainsFunc(get("classifiers").Texts(), func(c string) bool { return strings.HasPrefix(c, "Private ::") })
-	declareProject(p.facts, dep.Artifact{Type: dep.PythonPackage, Name: get("name").Text()}, get("version").Text(), private)
+	declareProject(p.facts, dep.Artifact{Type: ecosystem.PythonPackage, Name: get("name").Text()}, get("version").Text(), private)
 	p.facts.Project.Members = p.uv.Get("workspace", "members").Texts()
 	for _, glob := range p.uv.Get("workspace", "exclude").Texts() {
 		p.facts.Project.Members = append(p.facts.Project.Members, "!"+glob)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/yamldoc"
 )
 
@@ -42,7 +43,7 @@ func jinjaFormat(plain dep.Format) dep.Format {
 func keepLiteral(rendered dep.Facts, facts *dep.Facts) {
 	facts.Gaps = append(facts.Gaps, rendered.Gaps...)
 	for _, override := range rendered.Overrides {
-		if override.With.Name != "" && override.With.Type != dep.DockerImage {
+		if override.With.Name != "" && override.With.Type != ecosystem.DockerImage {
 			rendered.References = append(rendered.References, override.With)
 		}
 	}
@@ -54,7 +55,7 @@ func keepLiteral(rendered dep.Facts, facts *dep.Facts) {
 		switch {
 		case !strings.Contains(ref.Name+ref.Spec, "template__") && !strings.Contains(ref.Name, "-template-"):
 			facts.References = append(facts.References, ref)
-		case ref.Type.Ecosystem() != "":
+		case ref.Type.OSV() != "":
 			facts.Unreadable(ref.Span.Line, reason)
 		default:
 			facts.Unresolved(ref.Span.Line, reason)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/address"
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 )
 
 // terraformFile reads one file of a module.
@@ -28,7 +29,7 @@ type terraformFile struct {
 func parseTerraform(source dep.Source, facts *dep.Facts) error {
 	if strings.Contains(source.Text, "container_definitions") && strings.Contains(source.Text, `"aws_ecs_task_definition"`) {
 		facts.Unresolved(0, "the images of ECS task definitions are not examined")
-		facts.Gaps[len(facts.Gaps)-1].Types = dep.SetOf(dep.DockerImage)
+		facts.Gaps[len(facts.Gaps)-1].Types = dep.SetOf(ecosystem.DockerImage)
 	}
 	if !mentions(source.Text, "module", "provider", "helm_release", "image") {
 		return nil
@@ -119,7 +120,7 @@ func addModule(facts *dep.Facts, scope hclScope, source, version hcl.Expression)
 func addModuleAt(facts *dep.Facts, line int, source, constraint string) (added bool) {
 	module, ok := address.Module(source)
 	if ok {
-		artifact := dep.Artifact{Type: dep.TerraformModule, Name: module.Name}
+		artifact := dep.Artifact{Type: ecosystem.TerraformModule, Name: module.Name}
 		facts.Add(line, dep.Reference{Artifact: artifact, Spec: cmp.Or(module.Ref, constraint), Subpath: module.Subpath, Origin: module.Origin})
 	} else if !address.IsLocal(source) {
 		facts.Unresolved(line, "a module's source is neither a local path nor an address of a known form")

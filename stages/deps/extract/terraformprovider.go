@@ -12,6 +12,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/address"
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 )
 
 func (t *terraformFile) addProviders(body hcl.Body) {
@@ -69,7 +70,7 @@ func (t *terraformFile) addProvider(line int, localName string, source, version 
 	if source != nil {
 		line = hclLine(source)
 	}
-	artifact := dep.Artifact{Type: dep.TerraformProvider, Name: name}
+	artifact := dep.Artifact{Type: ecosystem.TerraformProvider, Name: name}
 	t.facts.Add(line, dep.Reference{Artifact: artifact, Spec: constraint, Origin: origin})
 	lockLastAdded(t.facts, t.lockedProvider(name))
 }
@@ -90,7 +91,7 @@ func isProviderLock(file string) bool { return path.Base(file) == providerLock }
 // parseProviderLock keeps every provider, since those that only modules require are named nowhere else.
 func parseProviderLock(source dep.Source, facts *dep.Facts) error {
 	body, err := parseHCL(source.Path, source.Text, func(name, _ string) bool { return name == "provider" })
-	facts.Lock = &dep.Lock{Type: dep.TerraformProvider, Packages: lockedProviders(body)}
+	facts.Lock = &dep.Lock{Type: ecosystem.TerraformProvider, Packages: lockedProviders(body)}
 	return err
 }
 

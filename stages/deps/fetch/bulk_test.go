@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/remote/osv/osvtest"
 	"github.com/blastradius/blastradius/stages/deps/fetch"
 )
@@ -25,7 +26,7 @@ func TestImportCoversEveryNameOfItsEcosystem(t *testing.T) {
 	w.mustImport(folder, fetch.Loaded{Ecosystem: "GitHub Actions", Records: 1}, npmLoaded(2, 4))
 	w.expect(offline(11), npm("a", "b", "c", "clean"), "a:A c:B")
 	w.expect(offline(12), npm("a"), "a:A", "8 days old")
-	w.expect(offline(4), []dep.Reference{{Artifact: dep.Artifact{Type: dep.GoModule, Name: "a"}}}, "", "!covers 1 package")
+	w.expect(offline(4), []dep.Reference{{Artifact: dep.Artifact{Type: ecosystem.GoModule, Name: "a"}}}, "", "!covers 1 package")
 	w.expect(w.online(5), npm("a"), "a:A")
 	w.expectRequests()
 }
@@ -107,7 +108,7 @@ func TestFailedSyncKeepsItsAge(t *testing.T) {
 	w.mustSync(1, 1)
 	w.server.Put(record("B", 2, "a"))
 	w.server.Fail(osvtest.None, http.StatusForbidden)
-	loaded, err := fetch.Sync(t.Context(), w.db, w.client, []dep.Type{dep.NPMPackage, dep.GoModule}, day(3))
+	loaded, err := fetch.Sync(t.Context(), w.db, w.client, []ecosystem.Type{ecosystem.NPMPackage, ecosystem.GoModule}, day(3))
 	if want := []fetch.Loaded{{Ecosystem: "Go", Records: 1, AsOf: day(3)}}; err == nil || !slices.Equal(loaded, want) {
 		t.Errorf("got %v, %v; want %v and an error", loaded, err, want)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/advisory"
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/store"
 )
@@ -17,13 +18,13 @@ import (
 // Source is OSV. It is called concurrently, and gives advisory.ErrNotFound for what it lacks.
 type Source interface {
 	// Query lists the records of each name. It is the only call that sends names.
-	Query(ctx context.Context, t dep.Type, names []string) ([][]advisory.Stamp, error)
+	Query(ctx context.Context, t ecosystem.Type, names []string) ([][]advisory.Stamp, error)
 	Record(ctx context.Context, id string) (advisory.Record, error)
 	// Archive fills the file with the zip of all the type's records.
-	Archive(ctx context.Context, t dep.Type, file *os.File) error
+	Archive(ctx context.Context, t ecosystem.Type, file *os.File) error
 	// Changes lists the records of the bulk download that were modified at or after a time.
-	Changes(ctx context.Context, t dep.Type, since time.Time) ([]advisory.Stamp, error)
-	BulkRecord(ctx context.Context, t dep.Type, id string) (advisory.Record, error)
+	Changes(ctx context.Context, t ecosystem.Type, since time.Time) ([]advisory.Stamp, error)
+	BulkRecord(ctx context.Context, t ecosystem.Type, id string) (advisory.Record, error)
 }
 
 // Request says when to ask OSV, and about what.
@@ -58,7 +59,7 @@ type Result struct {
 func Advisories(ctx context.Context, db *store.Store, request Request, refs iter.Seq[dep.Reference]) (Result, error) {
 	result := Result{ByArtifact: map[dep.Artifact][]advisory.Advisory{}}
 	records := map[string]bool{}
-	tally := tally{bulkFailures: map[dep.Type]error{}}
+	tally := tally{bulkFailures: map[ecosystem.Type]error{}}
 	for _, wanted := range gather(refs, request.Privacy) {
 		// Coverage is read first, so that an import in between cannot make it promise more than was read.
 		if err := wanted.cover(ctx, db, request, &tally); err != nil {
@@ -81,7 +82,7 @@ func Advisories(ctx context.Context, db *store.Store, request Request, refs iter
 func (w wanted) stored(ctx context.Context, db *store.Store) ([]advisory.Advisory, error) {
 	names := w.names()
 	advisories, err := db.Advisories(ctx, w.kind, names)
-	if err != nil || w.kind != dep.GoModule {
+	if err != nil || w.kind != ecosystem.GoModule {
 		return advisories, err
 	}
 	inPackages, err := goPackageAdvisories(ctx, db, names)
@@ -95,7 +96,7 @@ func (w wanted) cover(ctx context.Context, db *store.Store, request Request, tal
 		return err
 	}
 	// GitHub ignores the case of a name and the API does not, so actions are asked by name only if their small download fails.
-	if request.Source != nil && w.kind == dep.GitHubAction && request.UseBulk &&
+	if request.Source != nil && w.kind == ecosystem.GitHubAction && request.UseBulk &&
 		(request.Refresh || !within(known.bulk, request.MaxAge, request.Now)) {
 		if w.takeBulk(ctx, db, request, tally) {
 			known.bulk, request.Source = request.Now, nil
@@ -116,7 +117,7 @@ func (w wanted) cover(ctx context.Context, db *store.Store, request Request, tal
 			known.bulk = request.Now
 		}
 	}
-	if w.kind == dep.GitHubAction && known.bulk.IsZero() && len(known.lookups) > 0 {
+	if w.kind == ecosystem.GitHubAction && known.bulk.IsZero() && len(known.lookups) > 0 {
 		tally.actionsByName = true
 	}
 	for i := range w.packages {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/advisory"
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/remote/osv/osvtest"
 	"github.com/blastradius/blastradius/stages/deps/fetch"
 )
@@ -62,7 +63,7 @@ func TestNameNeverLookedUpIsAGap(t *testing.T) {
 func TestFailureIsAGapBesideWhatIsKnown(t *testing.T) {
 	w := newWorld(t, record("A", 1, "a"), record("B", 1, "b"))
 	w.expect(w.online(1), npm("a"), "a:A")
-	refs := append(npm("a", "b"), dep.Reference{Artifact: dep.Artifact{Type: dep.GoModule, Name: "c"}})
+	refs := append(npm("a", "b"), dep.Reference{Artifact: dep.Artifact{Type: ecosystem.GoModule, Name: "c"}})
 	w.server.Fail(http.StatusForbidden)
 	w.expect(w.online(3), refs, "a:A", "!no answer for 3 packages (a, b, c)")
 
@@ -146,7 +147,7 @@ func TestAPackageOfANamedIndexIsMatchedWithoutBeingSent(t *testing.T) {
 	w := newWorld(t, osvtest.Record("A", day(1), "PyPI", "2", "torch"))
 	request := w.online(1)
 	request.UseBulk = true
-	w.expect(request, []dep.Reference{{Artifact: dep.Artifact{Type: dep.PythonPackage, Name: "torch"}, Origin: dep.PrivateRegistry}}, "torch:A")
+	w.expect(request, []dep.Reference{{Artifact: dep.Artifact{Type: ecosystem.PythonPackage, Name: "torch"}, Origin: dep.PrivateRegistry}}, "torch:A")
 	w.expectAsked()
 }
 
@@ -156,14 +157,14 @@ func TestGoRecordsUnderAnImportPathReachTheModule(t *testing.T) {
 	w.mustImport(fstest.MapFS{"Go/all.zip": {Data: osvtest.Archive(
 		filed("PACKAGE", "m/pkg/cpio"), filed("MAJOR", "m/v2/pkg"), filed("SIBLING", "m-other"), filed("GO-1", "m/nested"), filed("NESTED", "m/nested/pkg"),
 	)}}, fetch.Loaded{Ecosystem: "Go", Records: 5, AsOf: day(1)})
-	w.expect(offline(1), []dep.Reference{{Artifact: dep.Artifact{Type: dep.GoModule, Name: "x.example/m"}}}, "x.example/m:PACKAGE")
+	w.expect(offline(1), []dep.Reference{{Artifact: dep.Artifact{Type: ecosystem.GoModule, Name: "x.example/m"}}}, "x.example/m:PACKAGE")
 }
 
 func TestPrivateNamesAreNeverSent(t *testing.T) {
 	w := newWorld(t, record("A", 1, "secret"))
 	refs := slices.Concat(npm("git", "url", "registry", "secret", "public"), []dep.Reference{
-		{Artifact: dep.Artifact{Type: dep.GitHubAction, Name: "forge.example/o/r"}, Origin: dep.Git},
-		{Artifact: dep.Artifact{Type: dep.DockerImage, Name: "redis"}},
+		{Artifact: dep.Artifact{Type: ecosystem.GitHubAction, Name: "forge.example/o/r"}, Origin: dep.Git},
+		{Artifact: dep.Artifact{Type: ecosystem.DockerImage, Name: "redis"}},
 	})
 	refs[0].Origin, refs[1].Origin, refs[2].Origin = dep.Git, dep.URL, dep.PrivateRegistry
 	request := w.online(1)
@@ -188,8 +189,8 @@ func TestARecordIsFoundByAnAliasThatHasNoRecordOfItsOwn(t *testing.T) {
 func TestSpellings(t *testing.T) {
 	w := newWorld(t, osvtest.Record("CASE", day(1), "GitHub Actions", "2", "Own/Repo"),
 		osvtest.Record("PATH", day(1), "GitHub Actions", "2", "own/repo/sub"), osvtest.Record("PY", day(1), "PyPI", "2", "Zope.Interface"))
-	action := dep.Reference{Artifact: dep.Artifact{Type: dep.GitHubAction, Name: "Own/Repo"}, Origin: dep.Git, Subpath: "Sub"}
-	python := dep.Reference{Artifact: dep.Artifact{Type: dep.PythonPackage, Name: "zope_Interface"}}
+	action := dep.Reference{Artifact: dep.Artifact{Type: ecosystem.GitHubAction, Name: "Own/Repo"}, Origin: dep.Git, Subpath: "Sub"}
+	python := dep.Reference{Artifact: dep.Artifact{Type: ecosystem.PythonPackage, Name: "zope_Interface"}}
 	w.expect(w.online(1), []dep.Reference{action, python}, "own/repo:CASE own/repo:PATH zope-interface:PY", "looked up by name")
 	w.expectAsked("GitHub Actions:Own/Repo", "GitHub Actions:Own/Repo/Sub", "GitHub Actions:own/repo", "GitHub Actions:own/repo/sub", "PyPI:zope-interface")
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 )
 
@@ -28,32 +29,32 @@ type tally struct {
 	// private and claimed names may not be sent, and no data covers them. Only the claimed ones make the answer incomplete.
 	private, claimed []withheld
 	// bulkFailures say why bulk data could not be had.
-	bulkFailures map[dep.Type]error
+	bulkFailures map[ecosystem.Type]error
 	// actionsByName says that only lookups cover the actions.
 	actionsByName bool
 	// stale are the types that have an answer that is too old.
-	stale []dep.Type
+	stale []ecosystem.Type
 }
 
 // nameList is names of any types, and the types among them.
 type nameList struct {
 	names []string
-	types []dep.Type
+	types []ecosystem.Type
 }
 
-func (l *nameList) add(kind dep.Type, names ...string) {
+func (l *nameList) add(kind ecosystem.Type, names ...string) {
 	l.names = append(l.names, names...)
 	if len(names) > 0 && !slices.Contains(l.types, kind) {
 		l.types = append(l.types, kind)
 	}
 }
 
-func (t *tally) fail(err error, kind dep.Type, names ...string) {
+func (t *tally) fail(err error, kind ecosystem.Type, names ...string) {
 	t.failure = cmp.Or(t.failure, err)
 	t.unanswered.add(kind, names...)
 }
 
-func (t *tally) add(kind dep.Type, p *pkg, asOf, now time.Time) {
+func (t *tally) add(kind ecosystem.Type, p *pkg, asOf, now time.Time) {
 	switch {
 	case asOf.IsZero() && p.onDisk:
 	case asOf.IsZero() && isKeptBack(p) && p.claimedElsewhere:
@@ -89,7 +90,7 @@ func newGap(decisive bool, types report.Types, format string, args ...any) repor
 }
 
 // setOf needs at least one type.
-func setOf(types []dep.Type) report.Types { return dep.SetOf(types[0], types[1:]...) }
+func setOf(types []ecosystem.Type) report.Types { return dep.SetOf(types[0], types[1:]...) }
 
 func (t *tally) lookupGaps() []report.Gap {
 	if t.failure != nil {
@@ -103,7 +104,7 @@ func (t *tally) lookupGaps() []report.Gap {
 			"no advisory data covers %s: run `blastradius check` online, `advisories sync` or `advisories import DIR`", sample(t.uncovered.names)))
 	}
 	if t.actionsByName {
-		gaps = append(gaps, newGap(false, dep.SetOf(dep.GitHubAction),
+		gaps = append(gaps, newGap(false, dep.SetOf(ecosystem.GitHubAction),
 			"actions were looked up by name, which misses a record that spells the name in another case: "+
 				"run `blastradius advisories sync 'GitHub Actions'`"))
 	}
@@ -133,7 +134,7 @@ func (t *tally) bulkGaps() []report.Gap {
 	var gaps []report.Gap
 	for _, kind := range slices.Sorted(maps.Keys(t.bulkFailures)) {
 		gaps = append(gaps, newGap(false, dep.SetOf(kind),
-			"the bulk data of %s could not be downloaded: %v", kind.Ecosystem(), t.bulkFailures[kind]))
+			"the bulk data of %s could not be downloaded: %v", kind.OSV(), t.bulkFailures[kind]))
 	}
 	return gaps
 }
@@ -144,7 +145,7 @@ func (t *tally) staleGaps(now time.Time) []report.Gap {
 	}
 	ecosystems := make([]string, len(t.stale))
 	for i, kind := range t.stale {
-		ecosystems[i] = kind.Ecosystem()
+		ecosystems[i] = kind.OSV()
 	}
 	slices.Sort(ecosystems)
 	return []report.Gap{newGap(false, setOf(t.stale),

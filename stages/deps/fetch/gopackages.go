@@ -8,14 +8,14 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/blastradius/blastradius/internal/advisory"
-	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/store"
 )
 
 // goPackageAdvisories finds the records that are filed under an import path inside one of the modules,
 // and gives them as advisories of that module.
 func goPackageAdvisories(ctx context.Context, db *store.Store, modules []string) ([]advisory.Advisory, error) {
-	below, err := db.AdvisoriesBelow(ctx, dep.GoModule, modules)
+	below, err := db.AdvisoriesBelow(ctx, ecosystem.GoModule, modules)
 	if err != nil {
 		return nil, err
 	}

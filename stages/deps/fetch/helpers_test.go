@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/remote/osv"
 	"github.com/blastradius/blastradius/internal/remote/osv/osvtest"
 	"github.com/blastradius/blastradius/internal/store"
@@ -24,7 +25,7 @@ func record(id string, modified int, names ...string) string {
 func npm(names ...string) []dep.Reference {
 	refs := make([]dep.Reference, len(names))
 	for i, name := range names {
-		refs[i].Type, refs[i].Name = dep.NPMPackage, name
+		refs[i].Type, refs[i].Name = ecosystem.NPMPackage, name
 	}
 	return refs
 }
@@ -118,7 +119,7 @@ func (w world) mustImport(folder fstest.MapFS, want ...fetch.Loaded) {
 
 func (w world) mustSync(now, records int) {
 	w.Helper()
-	loaded, err := fetch.Sync(w.Context(), w.db, w.client, []dep.Type{dep.NPMPackage}, day(now))
+	loaded, err := fetch.Sync(w.Context(), w.db, w.client, []ecosystem.Type{ecosystem.NPMPackage}, day(now))
 	if want := []fetch.Loaded{npmLoaded(records, now)}; err != nil || !slices.Equal(loaded, want) {
 		w.Fatalf("synced %v, %v; want %v", loaded, err, want)
 	}

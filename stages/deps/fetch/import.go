@@ -3,6 +3,7 @@ package fetch
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"net/url"
@@ -10,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/store"
 	"github.com/blastradius/blastradius/internal/text"
 )
@@ -22,26 +23,26 @@ func Import(ctx context.Context, db *store.Store, folder fs.FS) ([]Loaded, error
 	if err != nil {
 		return nil, err
 	}
-	var types []dep.Type
-	dirs := map[dep.Type]string{}
-	for _, t := range dep.Types() {
+	var types []ecosystem.Type
+	dirs := map[ecosystem.Type]string{}
+	for _, t := range ecosystem.Types() {
 		if i := slices.IndexFunc(entries, func(entry fs.DirEntry) bool { return namesEcosystem(entry.Name(), t) }); i >= 0 {
 			types, dirs[t] = append(types, t), entries[i].Name()
 		}
 	}
 	if len(types) == 0 {
-		return nil, errors.New("it has no folder named npm, GitHub Actions, PyPI, Go or crates.io: give the folder that holds npm/all.zip or the like")
+		return nil, fmt.Errorf("it has no folder with the name of an ecosystem (%s): give the folder that holds npm/all.zip or the like", ecosystem.OSVNames())
 	}
-	return loadEach(ctx, db, types, func(t dep.Type) error { return importFolder(ctx, db, t, folder, dirs[t]) })
+	return loadEach(ctx, db, types, func(t ecosystem.Type) error { return importFolder(ctx, db, t, folder, dirs[t]) })
 }
 
 // namesEcosystem accepts GitHub%20Actions, which is how some download tools save it.
-func namesEcosystem(dir string, t dep.Type) bool {
+func namesEcosystem(dir string, t ecosystem.Type) bool {
 	name, _ := url.PathUnescape(dir)
-	return name != "" && strings.EqualFold(name, t.Ecosystem())
+	return name != "" && strings.EqualFold(name, t.OSV())
 }
 
-func importFolder(ctx context.Context, db *store.Store, t dep.Type, folder fs.FS, dir string) error {
+func importFolder(ctx context.Context, db *store.Store, t ecosystem.Type, folder fs.FS, dir string) error {
 	files, err := looseFiles(folder, dir)
 	if err != nil {
 		return err
@@ -77,7 +78,7 @@ func looseFiles(folder fs.FS, dir string) ([]recordFile, error) {
 
 // importFiles lets only an archive stand for the whole ecosystem. Loose records,
 // or data older than the store's, add to what is there and leave its coverage and age alone.
-func importFiles(ctx context.Context, db *store.Store, t dep.Type, files []recordFile, archive bool) error {
+func importFiles(ctx context.Context, db *store.Store, t ecosystem.Type, files []recordFile, archive bool) error {
 	data, err := readSnapshot(ctx, t, files)
 	if err != nil {
 		return err

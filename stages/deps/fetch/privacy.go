@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 )
 
 // Privacy says whether a name may be sent, and if not, why.
@@ -24,12 +24,12 @@ const (
 
 // withheld is the names of one type that were not sent, and that no data covers.
 type withheld struct {
-	kind  dep.Type
+	kind  ecosystem.Type
 	names []string
 }
 
 // withName appends to the last group, since names come one type after another.
-func withName(groups []withheld, kind dep.Type, name string) []withheld {
+func withName(groups []withheld, kind ecosystem.Type, name string) []withheld {
 	if len(groups) == 0 || groups[len(groups)-1].kind != kind {
 		groups = append(groups, withheld{kind: kind})
 	}
@@ -60,7 +60,7 @@ func (w withheld) byScope() string {
 // scopeOf is an npm scope, or the host and owner of a Go module or an action. Any other name is its own scope.
 func (w withheld) scopeOf(name string) string {
 	parts := strings.Split(name, "/")
-	if w.kind == dep.NPMPackage || len(parts) < 3 {
+	if w.kind == ecosystem.NPMPackage || len(parts) < 3 {
 		return parts[0]
 	}
 	return parts[0] + "/" + parts[1]
@@ -68,9 +68,9 @@ func (w withheld) scopeOf(name string) string {
 
 // command is the one that covers the names.
 func (w withheld) command() string {
-	ecosystem := w.kind.Ecosystem()
-	if strings.Contains(ecosystem, " ") {
-		ecosystem = "'" + ecosystem + "'"
+	osvName := w.kind.OSV()
+	if strings.Contains(osvName, " ") {
+		osvName = "'" + osvName + "'"
 	}
-	return "`blastradius advisories sync " + ecosystem + "`"
+	return "`blastradius advisories sync " + osvName + "`"
 }

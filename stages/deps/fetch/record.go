@@ -8,6 +8,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/advisory"
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/store"
 )
 
@@ -20,7 +21,7 @@ func Record(ctx context.Context, db *store.Store, source Source, id string) erro
 	}
 	stored, storedErr := db.NamedBy(ctx, id)
 	err = errors.Join(err, storedErr)
-	for _, kind := range dep.Types() {
+	for _, kind := range ecosystem.Types() {
 		update := store.AdvisoryUpdate{Type: kind}
 		for _, record := range records {
 			// One that has been withdrawn says nothing of any type, and replaces what it said before.

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/blastradius/blastradius/internal/advisory"
-	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/store"
 )
@@ -24,14 +24,14 @@ type Loaded struct {
 }
 
 // loadEach goes on past an ecosystem that fails, which keeps what it had. It gives those that were loaded even with an error.
-func loadEach(ctx context.Context, db *store.Store, types []dep.Type, load func(dep.Type) error) ([]Loaded, error) {
-	var done []dep.Type
+func loadEach(ctx context.Context, db *store.Store, types []ecosystem.Type, load func(ecosystem.Type) error) ([]Loaded, error) {
+	var done []ecosystem.Type
 	var failures error
 	for _, t := range types {
 		if err := load(t); ctx.Err() != nil {
 			return nil, ctx.Err()
 		} else if err != nil {
-			failures = errors.Join(failures, fmt.Errorf("the stored %s advisories were not changed: %w", t.Ecosystem(), err))
+			failures = errors.Join(failures, fmt.Errorf("the stored %s advisories were not changed: %w", t.OSV(), err))
 		} else {
 			done = append(done, t)
 		}
@@ -39,8 +39,8 @@ func loadEach(ctx context.Context, db *store.Store, types []dep.Type, load func(
 	coverage, err := db.AdvisoryCoverage(ctx)
 	var loaded []Loaded
 	for _, t := range done {
-		if i := slices.IndexFunc(coverage, func(c report.Coverage) bool { return c.Ecosystem == t.Ecosystem() }); i >= 0 {
-			loaded = append(loaded, Loaded{t.Ecosystem(), coverage[i].Records, coverage[i].AsOf})
+		if i := slices.IndexFunc(coverage, func(c report.Coverage) bool { return c.Ecosystem == t.OSV() }); i >= 0 {
+			loaded = append(loaded, Loaded{t.OSV(), coverage[i].Records, coverage[i].AsOf})
 		}
 	}
 	return loaded, errors.Join(failures, err)
@@ -48,14 +48,14 @@ func loadEach(ctx context.Context, db *store.Store, types []dep.Type, load func(
 
 // snapshot is bulk data for one type.
 type snapshot struct {
-	kind dep.Type
+	kind ecosystem.Type
 	// records are sorted by id, each in its latest revision.
 	records []advisory.Record
 	newest  time.Time
 }
 
 // readSnapshot refuses data that would cover every name while saying nothing of any.
-func readSnapshot(ctx context.Context, t dep.Type, files []recordFile) (snapshot, error) {
+func readSnapshot(ctx context.Context, t ecosystem.Type, files []recordFile) (snapshot, error) {
 	records, err := readRecords(ctx, files)
 	if err != nil {
 		return snapshot{}, err
@@ -91,7 +91,7 @@ func (s snapshot) against(ctx context.Context, db *store.Store) (store.AdvisoryU
 
 // removed picks the absent records that an archive made at a time would hold if they still existed:
 // those that were not modified since, and that no later lookup has listed.
-func removed(ctx context.Context, db *store.Store, t dep.Type, absent store.Stamps, madeAt time.Time) ([]string, error) {
+func removed(ctx context.Context, db *store.Store, t ecosystem.Type, absent store.Stamps, madeAt time.Time) ([]string, error) {
 	confirmed, err := db.Confirmed(ctx, t, madeAt)
 	var ids []string
 	for id, modified := range absent {

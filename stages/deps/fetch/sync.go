@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/blastradius/blastradius/internal/advisory"
-	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/store"
 )
 
@@ -23,14 +23,14 @@ const (
 
 // Sync takes each type's whole archive at first and once a week, and in between only what changed. It sends no name.
 // An ecosystem that fails keeps what it had, and the others are loaded and returned beside the error.
-func Sync(ctx context.Context, db *store.Store, source Source, types []dep.Type, now time.Time) ([]Loaded, error) {
-	return loadEach(ctx, db, types, func(t dep.Type) error { return syncer{db, source, t, now}.run(ctx) })
+func Sync(ctx context.Context, db *store.Store, source Source, types []ecosystem.Type, now time.Time) ([]Loaded, error) {
+	return loadEach(ctx, db, types, func(t ecosystem.Type) error { return syncer{db, source, t, now}.run(ctx) })
 }
 
 type syncer struct {
 	db     *store.Store
 	source Source
-	kind   dep.Type
+	kind   ecosystem.Type
 	now    time.Time
 }
 

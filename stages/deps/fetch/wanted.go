@@ -7,11 +7,12 @@ import (
 
 	"github.com/blastradius/blastradius/internal/advisory"
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 )
 
 // wanted is the packages of one type.
 type wanted struct {
-	kind     dep.Type
+	kind     ecosystem.Type
 	packages []pkg
 }
 
@@ -33,10 +34,10 @@ func isKeptBack(p *pkg) bool { return len(p.spellings) == 0 }
 // gather groups the references by type and name, in the order in which they come, leaving out the types that OSV lacks.
 func gather(refs iter.Seq[dep.Reference], privacy func(dep.Reference) Privacy) []wanted {
 	var all []wanted
-	places := map[dep.Type]map[string]int{}
+	places := map[ecosystem.Type]map[string]int{}
 	for ref := range refs {
 		name := ref.Canonical().Name
-		if ref.Type.Ecosystem() == "" || name == "" {
+		if ref.Type.OSV() == "" || name == "" {
 			continue
 		}
 		i := slices.IndexFunc(all, func(w wanted) bool { return w.kind == ref.Type })
@@ -58,7 +59,7 @@ func (p *pkg) note(ref dep.Reference, privacy func(dep.Reference) Privacy) {
 		p.onDisk = false
 	}
 	switch {
-	case ref.Origin == dep.PrivateRegistry && ref.Type != dep.NPMPackage:
+	case ref.Origin == dep.PrivateRegistry && ref.Type != ecosystem.NPMPackage:
 		p.namedIndex = true
 	case !advisory.Describes(ref):
 	case privacy == nil || privacy(ref) == Public:
@@ -71,7 +72,7 @@ func (p *pkg) note(ref dep.Reference, privacy func(dep.Reference) Privacy) {
 // askAs allows for OSV's names of actions, which keep their case and may go on into a path.
 func (p *pkg) askAs(ref dep.Reference) {
 	p.spell(p.name)
-	if ref.Type != dep.GitHubAction {
+	if ref.Type != ecosystem.GitHubAction {
 		return
 	}
 	p.spell(ref.Name)

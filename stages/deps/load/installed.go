@@ -4,19 +4,20 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/blastradius/blastradius/internal/ecosystem"
 )
 
 // isInstalled knows, by its path alone, a folder in which a tool keeps other people's code.
 func isInstalled(folder string) bool {
 	parent, name := path.Split(folder)
 	switch name {
-	case ".git", "node_modules", "bower_components", "jspm_packages", ".yarn", ".pnpm-store", ".terraform",
-		".terragrunt-cache", ".terragrunt-stack", ".venv", "site-packages", ".tox", "__pycache__":
+	case ".git":
 		return true
 	case "github.com", "golang.org", "gopkg.in", "bundle", "cache":
 		return isVendor(parent)
 	default:
-		return false
+		return slices.ContainsFunc(ecosystem.All(), func(e *ecosystem.Ecosystem) bool { return slices.Contains(e.InstalledIn, name) })
 	}
 }
 

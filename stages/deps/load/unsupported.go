@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 )
 
@@ -23,7 +24,7 @@ type unsupported struct {
 }
 
 func unsupportedFiles() []unsupported {
-	npm, python, golang := dep.SetOf(dep.NPMPackage), dep.SetOf(dep.PythonPackage), dep.SetOf(dep.GoModule)
+	npm, python, golang := dep.SetOf(ecosystem.NPMPackage), dep.SetOf(ecosystem.PythonPackage), dep.SetOf(ecosystem.GoModule)
 	return []unsupported{
 		{npm, "bun.lockb", "Bun's binary lockfile is not read: run `bun install --save-text-lockfile`", true, nil},
 		{npm, "shrinkwrap.yaml", "the lockfile of pnpm 1 and 2 is not read: install with a later pnpm", true, nil},
@@ -71,15 +72,30 @@ func Unsupported() dep.Format {
 	return dep.Format{Name: "unsupported", Version: 1, Match: isUnsupported, Parse: reportUnsupported}
 }
 
-// UnsupportedTypes lists the types that only such files hold.
-func UnsupportedTypes() []dep.Type {
-	var types []dep.Type
+// UnsupportedTypes lists the types that only such files hold, and that could have a package of this name.
+func UnsupportedTypes(name string) []ecosystem.Type {
+	var types []ecosystem.Type
 	for _, family := range unsupportedFiles() {
-		if kind := dep.Type(family.types); !slices.Contains(dep.Types(), kind) && !slices.Contains(types, kind) {
+		if kind := ecosystem.Type(family.types); !slices.Contains(ecosystem.Types(), kind) && !slices.Contains(types, kind) && canName(kind, name) {
 			types = append(types, kind)
 		}
 	}
 	return types
+}
+
+func canName(kind ecosystem.Type, name string) bool {
+	switch kind {
+	case "jsr_package":
+		return strings.HasPrefix(name, "@")
+	case "swift_package":
+		return ecosystem.IsPathName(name)
+	case "composer_package":
+		return ecosystem.IsPathName(name) && strings.Count(name, "/") == 1
+	case "maven_package":
+		return !strings.ContainsAny(name, "@/")
+	default:
+		return ecosystem.IsPlainName(name)
+	}
 }
 
 func familiesOf(file string) []unsupported {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/tomldoc"
 	"github.com/blastradius/blastradius/internal/tree"
 )
@@ -40,7 +41,7 @@ func cargoSource(crate *tree.Node) (dep.Origin, bool) {
 		return dep.Git, false
 	case source == "" || strings.HasPrefix(source, "path+"):
 		return dep.Registry, true
-	case strings.Contains(source, dep.CargoCrate.Ecosystem()):
+	case strings.Contains(source, ecosystem.CargoCrate.OSV()):
 		return dep.Registry, false
 	default:
 		return dep.PrivateRegistry, false

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
-	"github.com/blastradius/blastradius/internal/version"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 )
 
 // goBuild is what decides the versions of one module, or of all in a workspace.
@@ -23,7 +23,7 @@ type goBuild struct {
 func selectGoModules(files []*dep.File, byPath map[string]*dep.File) {
 	workspaces := map[*dep.File]goBuild{}
 	for i, file := range files {
-		if file.Lock == nil || file.Lock.Type != dep.GoModule {
+		if file.Lock == nil || file.Lock.Type != ecosystem.GoModule {
 			continue
 		}
 		work := goWorkspaceOf(file, byPath)
@@ -82,7 +82,7 @@ func newGoBuild(files []*dep.File) goBuild {
 }
 
 func isLaterModule(a, b string) bool {
-	order, ok := version.Compare(dep.GoModule, a, b)
+	order, ok := ecosystem.GoModule.Versions().Compare(a, b)
 	return ok && order > 0
 }
 
@@ -94,7 +94,7 @@ func (b goBuild) apply(file dep.File) *dep.File {
 	for _, ref := range file.References {
 		direct[ref.Artifact] = append(direct[ref.Artifact], ref)
 	}
-	modules := builder{lock: dep.Lock{Type: dep.GoModule}, known: map[identity]int32{}}
+	modules := builder{lock: dep.Lock{Type: ecosystem.GoModule}, known: map[identity]int32{}}
 	importer := dep.Importer{Dir: "."}
 	file.References = nil
 	for _, asked := range required {
@@ -103,7 +103,7 @@ func (b goBuild) apply(file dep.File) *dep.File {
 			continue
 		}
 		index := modules.add(used.Span.Line, used)
-		for _, ref := range direct[dep.Artifact{Type: dep.GoModule, Name: asked.Name}] {
+		for _, ref := range direct[dep.Artifact{Type: ecosystem.GoModule, Name: asked.Name}] {
 			if ref.Resolved != asked.Version {
 				continue
 			}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/version"
 )
 
@@ -35,7 +36,7 @@ func installFolder(dir string) string {
 // governors finds the lockfiles that decide a manifest: those at or above it, else those that list it from
 // elsewhere, else those of the projects that depend on its folder.
 func (l *linker) governors(file *dep.File) []governor {
-	kind, lockable := manifestType(file.Path)
+	kind, lockable := ecosystem.OfManifest(file.Path)
 	if !lockable {
 		return nil
 	}
@@ -61,7 +62,7 @@ func (l *linker) governors(file *dep.File) []governor {
 }
 
 // listing finds the lockfiles in the nearest folder that has any which knows the manifest, else those that list it from elsewhere.
-func (l *linker) listing(kind dep.Type, file *dep.File) []governor {
+func (l *linker) listing(kind ecosystem.Type, file *dep.File) []governor {
 	own := site{kind, path.Dir(file.Path)}
 	project := cmp.Or(file.Project, &dep.Project{})
 	for at, below := range own.upwards() {
@@ -76,7 +77,7 @@ func (l *linker) listing(kind dep.Type, file *dep.File) []governor {
 			}
 		}
 		// Cargo knows members by name, which a crate that is a workspace of its own may share with one above.
-		if len(found) > 0 || kind == dep.CargoCrate && len(project.Members) > 0 {
+		if len(found) > 0 || ecosystem.Of(kind).Link.ProjectsByName && len(project.Members) > 0 {
 			return found
 		}
 	}
@@ -111,9 +112,9 @@ func (g governor) answer(ref *dep.Reference, sibling bool) decision {
 	}
 }
 
-// writtenName is the name under which a lockfile records the request. Only npm's lockfiles keep aliases.
+// writtenName is the name under which a lockfile records the request.
 func writtenName(ref dep.Reference) string {
-	if ref.Type == dep.NPMPackage {
+	if ecosystem.Of(ref.Type).Link.KeepsAliases {
 		return cmp.Or(ref.Alias, ref.Name)
 	}
 	return ref.Name
@@ -141,12 +142,10 @@ func (g *graph) stillMeets(r *request, ref dep.Reference) bool {
 }
 
 func admits(ref dep.Reference, locked string) version.Answer {
-	if ref.Type == dep.PythonPackage {
-		// Installers keep a locked prerelease that is in range, and this clause invites one.
-		ref.Spec = cmp.Or(ref.Spec, "*") + ",>=0.dev0"
+	if clause := ecosystem.Of(ref.Type).Link.InvitesPrereleases; clause != "" {
+		ref.Spec = cmp.Or(ref.Spec, "*") + clause
 	}
-	parsed, _ := version.Parse(ref.Type, locked)
-	return version.ParseSpec(ref.Type, ref.Spec).Admits(parsed)
+	return ref.Type.Versions().Admits(ref.Spec, locked)
 }
 
 // use makes the reference a user of its answers, of which there are several where platforms differ.

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 )
 
 // graph is a lockfile, and what the manifests have said of it.
@@ -99,7 +100,7 @@ func (g *graph) byName(lists ...[]request) map[string][]*request {
 func (g *graph) requestsOf(dir string, project *dep.Project) (map[string][]*request, bool) {
 	var lists [][]request
 	for i, importer := range g.Importers {
-		if importer.Dir == dir || g.Type == dep.CargoCrate && importer.Name == project.Name {
+		if importer.Dir == dir || ecosystem.Of(g.Type).Link.ProjectsByName && importer.Name == project.Name {
 			lists = append(lists, g.asked[i])
 		}
 	}

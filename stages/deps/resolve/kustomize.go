@@ -4,12 +4,13 @@ import (
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/version"
 )
 
 // isPlaceholder reports whether an image floats only as written: every kustomization that deploys it sets another.
 func (l *linker) isPlaceholder(file *dep.File, ref dep.Reference) bool {
-	if ref.Type != dep.DockerImage || len(l.includes.above[file]) == 0 || version.Pinning(ref) != dep.Unpinned {
+	if ref.Type != ecosystem.DockerImage || len(l.includes.above[file]) == 0 || ref.Pinning() != version.Unpinned {
 		return false
 	}
 	// The search goes upwards, and stops at each kustomization that sets the image.
@@ -44,13 +45,13 @@ func (l *linker) setsImage(kustomization *dep.File, name string, asking *dep.Fil
 // inheritedTag is the tag that an image keeps when a kustomization changes its name alone; empty unless its resources agree on one.
 func (l *linker) inheritedTag(file *dep.File, ref dep.Reference) string {
 	i := slices.IndexFunc(file.Overrides, func(o dep.Override) bool { return o.With.Artifact == ref.Artifact && o.With.Span.Line == ref.Span.Line })
-	if ref.Type != dep.DockerImage || ref.Spec != "" || i < 0 {
+	if ref.Type != ecosystem.DockerImage || ref.Spec != "" || i < 0 {
 		return ""
 	}
 	tag := ""
 	for _, resource := range follow(file, l.includes.below)[1:] {
 		for _, image := range resource.References {
-			if image.Type != dep.DockerImage || image.Name != file.Overrides[i].Of || version.Pinning(image) == dep.Unpinned {
+			if image.Type != ecosystem.DockerImage || image.Name != file.Overrides[i].Of || image.Pinning() == version.Unpinned {
 				continue
 			}
 			if tag != "" && tag != image.Spec {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
-	"github.com/blastradius/blastradius/internal/version"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 )
 
 // linker holds a repository while its files are joined.
@@ -63,7 +63,7 @@ func (l *linker) register(all []dep.File) (files []*dep.File) {
 		l.files[all[i].Path] = &all[i]
 	}
 	for i := range all {
-		if l.files[successor(all[i].Path)] == nil {
+		if !l.isSuperseded(all[i].Path) {
 			files = append(files, &all[i])
 		}
 	}
@@ -81,6 +81,15 @@ func (l *linker) register(all []dep.File) (files []*dep.File) {
 	return files
 }
 
+// isSuperseded reports whether the package manager reads another lockfile of the folder in place of this one.
+func (l *linker) isSuperseded(file string) bool {
+	folder, name := path.Split(file)
+	return slices.ContainsFunc(ecosystem.All(), func(e *ecosystem.Ecosystem) bool {
+		successor, ok := e.Link.Superseded[name]
+		return ok && l.files[folder+successor] != nil
+	})
+}
+
 func (l *linker) registerLock(g *graph) {
 	l.graphs = append(l.graphs, g)
 	l.graphsIn[g.site] = append(l.graphsIn[g.site], g)
@@ -96,7 +105,7 @@ func (l *linker) registerProject(file *dep.File) {
 	for _, input := range file.Project.CompiledFrom {
 		l.compiled[input] = append(l.compiled[input], file)
 	}
-	kind, _ := manifestType(file.Path)
+	kind, _ := ecosystem.OfManifest(file.Path)
 	for _, folder := range file.Project.Folders {
 		at := site{kind, folder}
 		l.installers[at] = append(l.installers[at], file)
@@ -128,7 +137,7 @@ func (l *linker) linkFile(file *dep.File) {
 		}
 		l.References = append(l.References, ref)
 	}
-	if _, lockable := manifestType(file.Path); len(stale) > 0 && len(governors) > 0 && !governors[0].partial {
+	if _, lockable := ecosystem.OfManifest(file.Path); len(stale) > 0 && len(governors) > 0 && !governors[0].partial {
 		l.reportOutOfDate(governors[0].path, stale)
 	} else if len(stale) > 0 && lockable {
 		l.unlocked = append(l.unlocked, file.Path)
@@ -146,7 +155,7 @@ const (
 
 // decide sets the reference's version, and makes it a user of the packages that answer it.
 func (l *linker) decide(file *dep.File, ref *dep.Reference, governors []governor) decision {
-	if ref.Type == dep.TerraformProvider {
+	if ref.Type == ecosystem.TerraformProvider {
 		return l.decideProvider(file, *ref)
 	}
 	sibling := l.isSibling(file.Path, *ref)
@@ -173,8 +182,8 @@ func (l *linker) decideProvider(file *dep.File, ref dep.Reference) decision {
 
 // isCompiled reports whether a requirements file was compiled from the manifest, or from another of the same Python project.
 func (l *linker) isCompiled(file *dep.File) bool {
-	kind, _ := manifestType(file.Path)
-	return kind == dep.PythonPackage && slices.ContainsFunc([]string{"pyproject.toml", "setup.py", "setup.cfg"}, func(name string) bool {
+	kind, _ := ecosystem.OfManifest(file.Path)
+	return kind == ecosystem.PythonPackage && slices.ContainsFunc([]string{"pyproject.toml", "setup.py", "setup.cfg"}, func(name string) bool {
 		return len(l.compiled[path.Join(path.Dir(file.Path), name)]) > 0
 	})
 }
@@ -191,7 +200,7 @@ func (l *linker) pinAlone(file *dep.File, ref *dep.Reference) (pinned bool) {
 		return false
 	}
 	if deciders[0].Name == ref.Name {
-		ref.Resolved = cmp.Or(ref.Resolved, version.InUse(deciders[0]))
+		ref.Resolved = cmp.Or(ref.Resolved, deciders[0].InUse())
 	}
 	for _, other := range deciders {
 		l.pinnedBy[other] = append(l.pinnedBy[other], *ref)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/version"
 )
 
@@ -16,13 +17,13 @@ func overrideIn(file *dep.File, override dep.Override) dep.Reference {
 
 // overriding finds the override, in the root of a manifest's workspace, that decides a range which no lockfile does.
 func (l *linker) overriding(file *dep.File, ref dep.Reference) []dep.Reference {
-	kind, isManifest := manifestType(file.Path)
+	kind, isManifest := ecosystem.OfManifest(file.Path)
 	if !isManifest || ref.Scope == dep.Peer {
 		return nil
 	}
 	var found []dep.Reference
 	for _, override := range l.overrides[overridden{l.root(site{kind, path.Dir(file.Path)}), writtenName(ref)}] {
-		exact := version.InUse(override.With)
+		exact := override.With.InUse()
 		narrows := override.Effect == dep.Narrows && exact != "" && admits(ref, exact) == version.Yes
 		if narrows || override.Effect == dep.Replaces {
 			found = append(found, override.With)
@@ -38,8 +39,8 @@ type overridden struct {
 }
 
 func (l *linker) registerOverrides(file *dep.File) {
-	kind, isManifest := manifestType(file.Path)
-	if !isManifest || kind == dep.GoModule {
+	kind, isManifest := ecosystem.OfManifest(file.Path)
+	if !isManifest || kind == ecosystem.GoModule {
 		return
 	}
 	for _, override := range file.Overrides {
@@ -71,7 +72,7 @@ func (l *linker) pinOverrides(file *dep.File) {
 	for _, override := range file.Overrides {
 		ref := overrideIn(file, override)
 		users := l.pinnedBy[ref]
-		isPackage := ref.Type == dep.NPMPackage || ref.Type == dep.PythonPackage
+		isPackage := ref.Type == ecosystem.NPMPackage || ref.Type == ecosystem.PythonPackage
 		if !isPackage || ref.Name == "" || len(users) == 0 && (l.absorbed[ref] || l.isOverrideLocked(file, override, governors)) {
 			continue
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/version"
 )
 
@@ -43,7 +44,7 @@ func (l *linker) constraintsOf(entry *dep.File) constraints {
 
 // exactRequirements finds the constraints or compiled requirements that decide a range in every install that has it.
 func (l *linker) exactRequirements(file *dep.File, ref dep.Reference) (found []dep.Reference) {
-	if ref.Type != dep.PythonPackage || ref.Origin != dep.Registry {
+	if ref.Type != ecosystem.PythonPackage || ref.Origin != dep.Registry {
 		return nil
 	}
 	for _, entry := range l.includes.entryPoints(file) {
@@ -66,7 +67,7 @@ func (l *linker) exactRequirements(file *dep.File, ref dep.Reference) (found []d
 
 // narrowed adds to a Python range the constraints that every install of it has.
 func (l *linker) narrowed(file *dep.File, ref dep.Reference) dep.Reference {
-	if ref.Type != dep.PythonPackage || ref.Origin != dep.Registry || version.InUse(ref) != "" || strings.Contains(ref.Spec, "|") {
+	if ref.Type != ecosystem.PythonPackage || ref.Origin != dep.Registry || ref.InUse() != "" || strings.Contains(ref.Spec, "|") {
 		return ref
 	}
 	entries := l.includes.entryPoints(file)
@@ -81,7 +82,7 @@ func (l *linker) narrowed(file *dep.File, ref dep.Reference) dep.Reference {
 		}
 	}
 	joined := strings.TrimPrefix(ref.Spec+","+bounds[0].Spec, ",")
-	if _, admitsAny := version.ParseSpec(ref.Type, joined).Reaches(version.Interval{}); admitsAny == version.Yes {
+	if _, admitsAny := ref.Type.Versions().ParseSpec(joined).Reaches(version.Interval{}); admitsAny == version.Yes {
 		ref.Spec = joined
 		l.absorbed[bounds[0]] = true
 	}
@@ -89,7 +90,7 @@ func (l *linker) narrowed(file *dep.File, ref dep.Reference) dep.Reference {
 }
 
 func isCompilerInput(file string) bool {
-	_, isManifest := manifestType(file)
+	_, isManifest := ecosystem.OfManifest(file)
 	return isManifest || path.Ext(file) == ".in"
 }
 

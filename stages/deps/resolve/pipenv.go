@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/jsondoc"
 )
 
@@ -25,7 +26,7 @@ func readPipfileLock(b *builder) error {
 			if category.Key == "_meta" || local {
 				continue
 			}
-			name := dep.Artifact{Type: dep.PythonPackage, Name: entry.Key}.Canonical().Name
+			name := dep.Artifact{Type: ecosystem.PythonPackage, Name: entry.Key}.Canonical().Name
 			address := dep.WithoutCredentials(cmp.Or(entry.Value.Get("git"), entry.Value.Get("file")).Text())
 			version := strings.TrimLeft(entry.Value.Get("version").Text(), "=")
 			if version == "" && origin == dep.Registry && address != "" {

@@ -31,7 +31,7 @@ func TestRealLockfilesAgreeWithASecondReader(t *testing.T) {
 			inventory := resolve.Link(read(t, loader(), os.DirFS(dir)))
 			ours := map[string]bool{}
 			for _, pin := range inventory.Pins {
-				ours[pin.Type.Ecosystem()+"\t"+pin.Name+"\t"+strings.TrimPrefix(pin.Resolved, "v")] = true
+				ours[pin.Type.OSV()+"\t"+pin.Name+"\t"+strings.TrimPrefix(pin.Resolved, "v")] = true
 			}
 			var missing []string
 			for _, row := range readLines(t, filepath.Join(dir, "packages.tsv")) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 )
 
@@ -18,12 +19,12 @@ func (l *linker) reportOutOfDate(lockfile string, unanswered []dep.Reference) {
 // reportUnlocked gives one gap for each type, because a repository of examples has hundreds of such manifests.
 func (l *linker) reportUnlocked() {
 	slices.SortStableFunc(l.unlocked, func(a, b string) int { return len(a) - len(b) })
-	manifests := map[dep.Type][]string{}
+	manifests := map[ecosystem.Type][]string{}
 	for _, manifest := range l.unlocked {
-		kind, _ := manifestType(manifest)
+		kind, _ := ecosystem.OfManifest(manifest)
 		manifests[kind] = append(manifests[kind], manifest)
 	}
-	for _, kind := range dep.Types() {
+	for _, kind := range ecosystem.Types() {
 		if len(manifests[kind]) == 0 {
 			continue
 		}

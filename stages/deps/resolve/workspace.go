@@ -8,12 +8,13 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/version"
 )
 
 // site is a folder, as the package managers of one type see it.
 type site struct {
-	kind dep.Type
+	kind ecosystem.Type
 	dir  string
 }
 
@@ -27,22 +28,6 @@ func (s site) upwards() iter.Seq2[site, string] {
 	}
 }
 
-// manifestType knows the files that lockfiles are made from.
-func manifestType(file string) (dep.Type, bool) {
-	switch path.Base(file) {
-	case "package.json", "pnpm-workspace.yaml", ".yarnrc.yml":
-		return dep.NPMPackage, true
-	case "pyproject.toml", "setup.py", "setup.cfg", "Pipfile":
-		return dep.PythonPackage, true
-	case "Cargo.toml":
-		return dep.CargoCrate, true
-	case "go.mod":
-		return dep.GoModule, true
-	default:
-		return "", false
-	}
-}
-
 // workspaces are the repository's own projects.
 type workspaces struct {
 	projects map[site]*dep.Project
@@ -52,7 +37,7 @@ type workspaces struct {
 func findWorkspaces(files []dep.File) workspaces {
 	w := workspaces{projects: map[site]*dep.Project{}, named: map[dep.Artifact][]site{}}
 	for i := range files {
-		if kind, ok := manifestType(files[i].Path); ok && files[i].Project != nil && files[i].Project.Type != "" {
+		if kind, ok := ecosystem.OfManifest(files[i].Path); ok && files[i].Project != nil && files[i].Project.Type != "" {
 			at, own := site{kind, path.Dir(files[i].Path)}, dep.Artifact{Type: kind, Name: files[i].Project.Name}
 			w.projects[at], w.named[own] = files[i].Project, append(w.named[own], at)
 		}
@@ -85,17 +70,17 @@ func ListsMember(members []string, dir string) bool {
 // isSibling reports whether another project of the manifest's workspace meets the reference.
 func (w workspaces) isSibling(manifest string, ref dep.Reference) bool {
 	from := site{ref.Type, path.Dir(manifest)}
-	if _, ok := manifestType(manifest); !ok || ref.Origin != dep.Registry {
+	if _, ok := ecosystem.OfManifest(manifest); !ok || ref.Origin != dep.Registry {
 		return false
 	}
+	rules := ecosystem.Of(ref.Type).Link
 	for _, other := range w.named[ref.Artifact] {
-		// Unlike uv, npm does not link a workspace's root into its members.
 		root := w.root(other)
-		if other == from || root != w.root(from) || ref.Type == dep.NPMPackage && (other == root || ref.Alias != "") {
+		if other == from || root != w.root(from) || rules.RootIsNoSibling && other == root || rules.KeepsAliases && ref.Alias != "" {
 			continue
 		}
 		own := w.projects[other].Version
-		if ref.Spec == "*" || ref.Type == dep.PythonPackage || admits(ref, own) == version.Yes {
+		if ref.Spec == "*" || rules.SiblingAtAnyVersion || admits(ref, own) == version.Yes {
 			return true
 		}
 	}

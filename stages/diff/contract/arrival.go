@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/version"
 )
@@ -12,29 +13,29 @@ import (
 // Arrives says when a change that is released as a version reaches a reference. In doubt it says sooner.
 // With no version, any range is taken to admit the release.
 func Arrives(ref dep.Reference, release string) report.Arrival {
-	if ref.Type == dep.DockerImage && ref.Spec == "" {
+	if ref.Type == ecosystem.DockerImage && ref.Spec == "" {
 		ref.Spec = ref.Resolved // A chart's appVersion is the tag.
 	}
-	switch version.Pinning(ref) {
-	case dep.Unpinned:
-		if ref.Type == dep.DockerImage || ref.Origin == dep.Git && ref.Spec != "~latest" {
+	switch ref.Pinning() {
+	case version.Unpinned:
+		if ref.Type == ecosystem.DockerImage || ref.Origin == dep.Git && ref.Spec != "~latest" {
 			return report.AtMerge
 		}
 		return report.AtRelease
-	case dep.SHA:
+	case version.SHA:
 		return report.AtBump
-	case dep.UnknownPinning:
+	case version.UnknownPinning:
 		if strings.ContainsAny(ref.Spec, "0123456789") && ref.Spec != release {
 			return report.AtBump
 		}
 		return report.AtRelease
-	case dep.Exact:
-		if order, ok := version.Compare(ref.Type, version.InUse(dep.Reference{Artifact: ref.Artifact, Spec: ref.Spec, Origin: ref.Origin}), release); !ok || order != 0 {
+	case version.Exact:
+		if order, ok := ref.Type.Versions().Compare((dep.Reference{Artifact: ref.Artifact, Spec: ref.Spec, Origin: ref.Origin}).InUse(), release); !ok || order != 0 {
 			return report.AtBump
 		}
 		return report.AtRelease
 	default:
-		if version.Takes(ref, release) == version.No {
+		if ref.Takes(release) == version.No {
 			return report.AtBump
 		}
 		return report.AtRelease
@@ -44,7 +45,7 @@ func Arrives(ref dep.Reference, release string) report.Arrival {
 // NotAhead leaves out the sites that are past a version already, which its release can never reach.
 func NotAhead(sites []Site, release string) []Site {
 	return slices.DeleteFunc(slices.Clone(sites), func(site Site) bool {
-		order, ok := version.Compare(site.Type, version.HeldBy(site.Reference).Floor(site.Type), release)
+		order, ok := site.Type.Versions().Compare(site.Reference.Floor(), release)
 		return ok && order > 0
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 )
 
 // Effect is what happened to a member.
@@ -30,7 +31,7 @@ type Change struct {
 
 // Interface is the members of one unit at one revision. One without an Entry does not exist.
 type Interface struct {
-	kind    dep.Type
+	kind    ecosystem.Type
 	members map[memberKey]dep.Member
 }
 
@@ -40,15 +41,15 @@ type memberKey struct {
 }
 
 // keyOf folds case where the platform does.
-func keyOf(t dep.Type, kind dep.MemberKind, name string) memberKey {
-	if t == dep.GitHubAction {
+func keyOf(t ecosystem.Type, kind dep.MemberKind, name string) memberKey {
+	if t == ecosystem.GitHubAction {
 		name = strings.ToLower(name)
 	}
 	return memberKey{kind, name}
 }
 
 // NewInterface merges the members that a unit's files repeat, as Terraform's override files do.
-func NewInterface(t dep.Type, members []dep.Member) Interface {
+func NewInterface(t ecosystem.Type, members []dep.Member) Interface {
 	merged := Interface{t, map[memberKey]dep.Member{}}
 	for _, member := range members {
 		key := keyOf(t, member.Kind, member.Name)
@@ -102,7 +103,7 @@ func Compare(before, after Interface) []Change {
 
 // lacks allows for a chart, which takes more than its values.yaml lists.
 func (i Interface) lacks(key memberKey) bool {
-	if _, ok := i.members[key]; ok || i.kind != dep.HelmChart {
+	if _, ok := i.members[key]; ok || i.kind != ecosystem.HelmChart {
 		return !ok
 	}
 	for other, member := range i.members {
@@ -115,7 +116,7 @@ func (i Interface) lacks(key memberKey) bool {
 
 // lacksParent keeps a section of values that is gone from being reported key by key.
 func (i Interface) lacksParent(key memberKey, before Interface) bool {
-	if i.kind != dep.HelmChart {
+	if i.kind != ecosystem.HelmChart {
 		return false
 	}
 	for end := strings.LastIndexByte(key.name, '.'); end > 0; end = strings.LastIndexByte(key.name[:end], '.') {
@@ -137,13 +138,13 @@ func isUnder(name, above string) bool {
 func (c Change) Label(u Unit) string {
 	noun := map[dep.MemberKind]string{dep.Input: "input", dep.Secret: "secret", dep.Output: "output", dep.Provider: "provider", dep.Entry: "file"}[c.Kind]
 	switch [2]any{u.Type, c.Kind} {
-	case [2]any{dep.TerraformModule, dep.Input}:
+	case [2]any{ecosystem.TerraformModule, dep.Input}:
 		noun = "variable"
-	case [2]any{dep.TerraformModule, dep.Entry}:
+	case [2]any{ecosystem.TerraformModule, dep.Entry}:
 		noun = "module"
-	case [2]any{dep.HelmChart, dep.Input}:
+	case [2]any{ecosystem.HelmChart, dep.Input}:
 		noun = "value"
-	case [2]any{dep.HelmChart, dep.Entry}:
+	case [2]any{ecosystem.HelmChart, dep.Entry}:
 		noun = "chart"
 	}
 	return noun + [...]string{Removed: "-removed", Required: "-required", Constrained: "-constraint"}[c.Effect]

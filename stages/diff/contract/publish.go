@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 )
 
 // Publications lists what a repository produces. Identity is host/owner/name, and name is owner/name.
@@ -42,7 +43,7 @@ func packageOf(file dep.File) []dep.Publication {
 
 // ownNames are those under which others take the repository's files straight from git, or from a registry that does.
 func ownNames(identity, name string, files []dep.File) []dep.Artifact {
-	names := []dep.Artifact{{Type: dep.GitHubAction, Name: name}, {Type: dep.GitLabInclude, Name: name}}
+	names := []dep.Artifact{{Type: ecosystem.GitHubAction, Name: name}, {Type: ecosystem.GitLabInclude, Name: name}}
 	if !slices.ContainsFunc(files, func(file dep.File) bool { return dep.IsTerraform(file.Path) }) {
 		return names
 	}
@@ -52,11 +53,11 @@ func ownNames(identity, name string, files []dep.File) []dep.Artifact {
 // ModuleNames are the names of the Terraform module at a repository's top: its git address, and those in registries.
 func ModuleNames(identity, name string) []dep.Artifact {
 	host, _, _ := strings.Cut(identity, "/")
-	names := []dep.Artifact{{Type: dep.TerraformModule, Name: identity}}
+	names := []dep.Artifact{{Type: ecosystem.TerraformModule, Name: identity}}
 	if words := strings.SplitN(path.Base(name), "-", 3); len(words) == 3 && words[0] == "terraform" {
 		owner, _, _ := strings.Cut(name, "/")
 		for _, registry := range []string{"", "app.terraform.io", host} {
-			names = append(names, dep.Artifact{Type: dep.TerraformModule, Name: path.Join(registry, owner, words[2], words[1])})
+			names = append(names, dep.Artifact{Type: ecosystem.TerraformModule, Name: path.Join(registry, owner, words[2], words[1])})
 		}
 	}
 	return names

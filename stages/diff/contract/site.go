@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/git"
 	"github.com/blastradius/blastradius/internal/version"
 )
@@ -22,7 +23,7 @@ type Site struct {
 
 // Needs picks the files of a consumer that Sites looks at for a reference.
 func Needs(ref dep.Reference, file string) bool {
-	hasReaders := ref.Type == dep.TerraformModule || ref.Type == dep.HelmChart && dep.IsYAML(ref.File)
+	hasReaders := ref.Type == ecosystem.TerraformModule || ref.Type == ecosystem.HelmChart && dep.IsYAML(ref.File)
 	return file == ref.File || path.Base(file) == "CODEOWNERS" || hasReaders && mayRead(file, ref.File)
 }
 
@@ -44,7 +45,7 @@ func Sites(use dep.Use, files []dep.File) []Site {
 	var sites []Site
 	for _, file := range files {
 		for _, call := range file.Calls {
-			if file.Path == use.File && call.Line == use.Span.Line && call.Artifact == use.Artifact && (use.Subpath == call.Subpath || use.Type == dep.GitLabInclude) {
+			if file.Path == use.File && call.Line == use.Span.Line && call.Artifact == use.Artifact && (use.Subpath == call.Subpath || use.Type == ecosystem.GitLabInclude) {
 				sites = append(sites, site.with(call, files))
 			}
 		}
@@ -59,7 +60,7 @@ func (s Site) with(call dep.Call, files []dep.File) Site {
 	s.Call, s.Subpath = call, call.Subpath
 	s.Call.Names = slices.Clip(call.Names)
 	kind := dep.Output
-	if s.Type == dep.HelmChart {
+	if s.Type == ecosystem.HelmChart {
 		kind = dep.Input
 	}
 	for _, file := range files {
@@ -72,7 +73,7 @@ func (s Site) with(call dep.Call, files []dep.File) Site {
 			}
 		}
 		for _, ref := range file.References {
-			if ref.Type == dep.TerraformProvider && path.Dir(file.Path) == path.Dir(s.File) {
+			if ref.Type == ecosystem.TerraformProvider && path.Dir(file.Path) == path.Dir(s.File) {
 				s.providers = append(s.providers, ref)
 			}
 		}
@@ -126,7 +127,7 @@ func (s Site) mentions(member dep.Member) []dep.Mention {
 	var used []dep.Mention
 	for _, mention := range s.Call.Names {
 		if keyOf(s.Type, mention.Kind, mention.Name) == keyOf(s.Type, member.Kind, member.Name) ||
-			s.Type == dep.HelmChart && isUnder(mention.Name, member.Name) {
+			s.Type == ecosystem.HelmChart && isUnder(mention.Name, member.Name) {
 			mention.File = cmp.Or(mention.File, s.File)
 			used = append(used, mention)
 		}
@@ -137,7 +138,7 @@ func (s Site) mentions(member dep.Member) []dep.Mention {
 func (s Site) conflicts(change Change) (version.Answer, []dep.Mention) {
 	meets := func(ours, theirs string) bool {
 		both := strings.Trim(ours+", "+theirs, ", ")
-		_, answer := version.ParseSpec(dep.TerraformProvider, both).Reaches(version.Interval{})
+		_, answer := ecosystem.TerraformProvider.Versions().ParseSpec(both).Reaches(version.Interval{})
 		return both == "" || answer != version.No
 	}
 	for _, ref := range s.providers {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 )
 
 // Unit is the part of a publication that one reference uses: a sub-module, a workflow, a template, or all of it.
@@ -15,11 +16,11 @@ type Unit struct {
 }
 
 // HasContract reports whether the type has an interface that can be compared.
-func HasContract(t dep.Type) bool { return HasParts(t) || t == dep.HelmChart }
+func HasContract(t ecosystem.Type) bool { return HasParts(t) || t == ecosystem.HelmChart }
 
 // HasParts reports whether a reference of the type may name a subpath.
-func HasParts(t dep.Type) bool {
-	return t == dep.TerraformModule || t == dep.GitHubAction || t == dep.GitLabInclude
+func HasParts(t ecosystem.Type) bool {
+	return t == ecosystem.TerraformModule || t == ecosystem.GitHubAction || t == ecosystem.GitLabInclude
 }
 
 func (u Unit) root() string { return path.Join(u.Folder, u.Subpath) }
@@ -36,16 +37,16 @@ func relative(folder, file string) (string, bool) {
 func (u Unit) Defines(file string) bool {
 	name, inside := relative(u.root(), file)
 	switch {
-	case (u.Type == dep.GitHubAction || u.Type == dep.GitLabInclude) && dep.IsYAML(u.Subpath):
+	case (u.Type == ecosystem.GitHubAction || u.Type == ecosystem.GitLabInclude) && dep.IsYAML(u.Subpath):
 		return file == u.root()
-	case u.Type == dep.GitLabInclude:
+	case u.Type == ecosystem.GitLabInclude:
 		component := path.Join(u.Folder, "templates", u.Subpath)
 		return file == component+".yml" || file == component+"/template.yml"
-	case u.Type == dep.GitHubAction:
+	case u.Type == ecosystem.GitHubAction:
 		return inside && (name == "action.yml" || name == "action.yaml")
-	case u.Type == dep.TerraformModule:
+	case u.Type == ecosystem.TerraformModule:
 		return inside && !strings.Contains(name, "/") && dep.IsTerraform(name)
-	case u.Type == dep.HelmChart:
+	case u.Type == ecosystem.HelmChart:
 		return inside && (name == "Chart.yaml" || name == "values.yaml" || strings.HasPrefix(name, "templates/"))
 	default:
 		return false
@@ -53,14 +54,14 @@ func (u Unit) Defines(file string) bool {
 }
 
 // Definable lists the types to whose interface a file of this name could belong.
-func Definable(file string) []dep.Type {
+func Definable(file string) []ecosystem.Type {
 	switch name := path.Base(file); {
 	case dep.IsTerraform(name):
-		return []dep.Type{dep.TerraformModule}
+		return []ecosystem.Type{ecosystem.TerraformModule}
 	case name == "values.yaml" || name == "Chart.yaml":
-		return []dep.Type{dep.HelmChart}
+		return []ecosystem.Type{ecosystem.HelmChart}
 	case dep.IsYAML(name):
-		return []dep.Type{dep.GitHubAction, dep.GitLabInclude}
+		return []ecosystem.Type{ecosystem.GitHubAction, ecosystem.GitLabInclude}
 	default:
 		return nil
 	}
@@ -72,10 +73,10 @@ func (u Unit) MadeFrom(file string) bool {
 		return true
 	}
 	name, inside := relative(u.root(), file)
-	if !inside || u.Type == dep.GitLabInclude || isIncidental(name) {
+	if !inside || u.Type == ecosystem.GitLabInclude || isIncidental(name) {
 		return false
 	}
-	return u.Type != dep.DockerImage || u.Recipe == "" || !dep.IsDockerfile(file)
+	return u.Type != ecosystem.DockerImage || u.Recipe == "" || !dep.IsDockerfile(file)
 }
 
 // isIncidental knows the files that lie beside a product and are no part of it.
@@ -87,15 +88,15 @@ func isIncidental(name string) bool {
 
 // Carries reports whether the unit's consumers get, through it, what a reference in its repository names.
 func (u Unit) Carries(ref dep.Reference) bool {
-	isPackage := ref.Type.Ecosystem() != "" && ref.Type != dep.GitHubAction
+	isPackage := ref.Type.OSV() != "" && ref.Type != ecosystem.GitHubAction
 	switch {
 	case ref.Scope == dep.Development:
 		return false
-	case u.Type == dep.DockerImage:
+	case u.Type == ecosystem.DockerImage:
 		return (isPackage || dep.IsDockerfile(ref.File)) && u.MadeFrom(ref.File)
-	case u.Type == dep.GitHubAction:
+	case u.Type == ecosystem.GitHubAction:
 		return u.Defines(ref.File) || (isPackage || dep.IsDockerfile(ref.File)) && u.MadeFrom(ref.File)
-	case u.Type == dep.TerraformModule:
+	case u.Type == ecosystem.TerraformModule:
 		_, isSubmodule := relative(path.Join(u.root(), "modules"), ref.File)
 		return u.Defines(ref.File) || isSubmodule
 	case HasContract(u.Type):
@@ -108,9 +109,9 @@ func (u Unit) Carries(ref dep.Reference) bool {
 // Evident is the unit that a file shows to be meant for others, for when no consumer is known.
 func Evident(p dep.Publication, file string) (Unit, bool) {
 	unit := Unit{Publication: p}
-	if p.Type == dep.GitHubAction && strings.HasPrefix(file, ".github/workflows/") {
+	if p.Type == ecosystem.GitHubAction && strings.HasPrefix(file, ".github/workflows/") {
 		unit.Subpath = file
-	} else if p.Type == dep.GitLabInclude || p.Type == dep.TerraformModule && p.File == "" && strings.Contains(p.Name, ".") {
+	} else if p.Type == ecosystem.GitLabInclude || p.Type == ecosystem.TerraformModule && p.File == "" && strings.Contains(p.Name, ".") {
 		return unit, false // Most Terraform in git is a deployment, and only the registry's naming tells a module.
 	}
 	return unit, unit.Defines(file)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 )
 
 // Bump is a package whose code a change moves.
@@ -43,11 +44,11 @@ type pin struct{ name, version, holder string }
 func pinsOf(facts dep.Facts) map[pin]bool {
 	pins := map[pin]bool{}
 	for _, ref := range facts.References {
-		if ref.Type == dep.NPMPackage {
+		if ref.Type == ecosystem.NPMPackage {
 			pins[pin{name: cmp.Or(ref.Alias, ref.Name), version: ref.Name + "@" + ref.Spec}] = true
 		}
 	}
-	if facts.Lock == nil || facts.Lock.Type != dep.NPMPackage {
+	if facts.Lock == nil || facts.Lock.Type != ecosystem.NPMPackage {
 		return pins
 	}
 	packages := facts.Lock.Packages

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/blastradius/blastradius/internal/ecosystem"
 )
 
 const maxQueries = 1000
@@ -47,7 +49,7 @@ func (s *Server) queryBatch(w http.ResponseWriter, r *http.Request) {
 }
 
 func (q query) invalid() bool {
-	return q.Package.Name == "" || !slices.Contains([]string{"npm", "GitHub Actions", "PyPI", "Go", "crates.io"}, q.Package.Ecosystem)
+	return q.Package.Name == "" || !slices.Contains(strings.Split(ecosystem.OSVNames(), ", "), q.Package.Ecosystem)
 }
 
 func (s *Server) answer(q query) result {

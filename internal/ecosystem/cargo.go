@@ -1,0 +1,14 @@
+package ecosystem
+
+import "github.com/blastradius/blastradius/internal/version"
+
+// CargoCrate is a Rust crate.
+const CargoCrate Type = "cargo_crate"
+
+func cargo() *Ecosystem {
+	return &Ecosystem{
+		Type: CargoCrate, OSV: "crates.io", PURL: "cargo", Versions: version.Cargo(), CanName: IsPlainName,
+		Installers: []string{"cargo"},
+		Link:       LinkRules{Manifests: []string{"Cargo.toml"}, ProjectsByName: true},
+	}
+}
