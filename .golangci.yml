@@ -33,7 +33,15 @@ linters:
     depguard:
       rules:
         stages:
-          files: ["**/stages/**", "!$test"]
+          files: ["**/stages/**", "!**/stages/deps/formats/**", "!$test"]
+          deny:
+            - {pkg: github.com/blastradius/blastradius/stages, desc: stages meet only in pipeline}
+            - {pkg: github.com/blastradius/blastradius/pipeline, desc: imports run one way}
+            - {pkg: github.com/blastradius/blastradius/reporters, desc: imports run one way}
+        formats:
+          files: ["**/stages/deps/formats/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/blastradius/blastradius/stages/deps/formats]
           deny:
             - {pkg: github.com/blastradius/blastradius/stages, desc: stages meet only in pipeline}
             - {pkg: github.com/blastradius/blastradius/pipeline, desc: imports run one way}

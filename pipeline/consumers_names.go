@@ -11,7 +11,7 @@ import (
 	"github.com/blastradius/blastradius/internal/glob"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/store"
-	"github.com/blastradius/blastradius/stages/deps/load"
+	"github.com/blastradius/blastradius/stages/deps/formats"
 	"github.com/blastradius/blastradius/stages/diff/contract"
 )
 
@@ -90,7 +90,7 @@ func (r ConsumerRequest) possibleTypes() []ecosystem.Type {
 		names = append(names, strings.Replace(r.Name, "*", "x/x", 1))
 	}
 	possible := slices.DeleteFunc(ecosystem.Types(), func(kind ecosystem.Type) bool { return !slices.ContainsFunc(names, ecosystem.Of(kind).CanName) })
-	return append(possible, load.UnsupportedTypes(r.Name)...)
+	return append(possible, formats.UnsupportedTypes(r.Name)...)
 }
 
 // weigh keeps a file of another type than those found from making the answer incomplete. It is still named.

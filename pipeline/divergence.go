@@ -13,8 +13,8 @@ import (
 	"github.com/blastradius/blastradius/internal/share"
 	"github.com/blastradius/blastradius/internal/store"
 	"github.com/blastradius/blastradius/internal/text"
+	"github.com/blastradius/blastradius/stages/deps/link"
 	"github.com/blastradius/blastradius/stages/deps/load"
-	"github.com/blastradius/blastradius/stages/deps/resolve"
 )
 
 // divergenceAfter says how a checkout's rows will differ from what others know, once a change is stored.
@@ -103,10 +103,10 @@ func hiddenTypes(theirs, ours []dep.File, types []string) string {
 		spec, resolved string
 	}
 	have := map[pinned]bool{}
-	for _, pin := range resolve.Link(dep.Repository{Files: ours}).Pins {
+	for _, pin := range link.Repository(dep.Repository{Files: ours}).Pins {
 		have[pinned{pin.Artifact, pin.Spec, pin.Resolved}] = true
 	}
-	for _, pin := range resolve.Link(dep.Repository{Files: theirs}).Pins {
+	for _, pin := range link.Repository(dep.Repository{Files: theirs}).Pins {
 		if !have[pinned{pin.Artifact, pin.Spec, pin.Resolved}] && !slices.Contains(types, string(pin.Type)) {
 			types = append(types, string(pin.Type))
 		}

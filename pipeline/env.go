@@ -10,10 +10,9 @@ import (
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ledger"
 	"github.com/blastradius/blastradius/internal/store"
-	"github.com/blastradius/blastradius/stages/deps/extract"
 	"github.com/blastradius/blastradius/stages/deps/fetch"
+	"github.com/blastradius/blastradius/stages/deps/formats"
 	"github.com/blastradius/blastradius/stages/deps/load"
-	"github.com/blastradius/blastradius/stages/deps/resolve"
 )
 
 // Env is all that a pipeline knows of the world.
@@ -39,7 +38,7 @@ type Env struct {
 
 func (e Env) loader() load.Loader {
 	return load.Loader{
-		Formats: slices.Concat([]dep.Format{config.RepositoryFormat()}, resolve.Formats(), []dep.Format{load.Unsupported()}, extract.Formats()),
+		Formats: slices.Concat([]dep.Format{config.RepositoryFormat()}, formats.All()),
 		Exclude: e.Config.Exclude,
 	}
 }

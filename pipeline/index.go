@@ -9,8 +9,8 @@ import (
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/store"
+	"github.com/blastradius/blastradius/stages/deps/link"
 	"github.com/blastradius/blastradius/stages/deps/load"
-	"github.com/blastradius/blastradius/stages/deps/resolve"
 	"github.com/blastradius/blastradius/stages/diff/contract"
 )
 
@@ -140,7 +140,7 @@ func (e Env) update(ctx context.Context, repo store.Repository, read []dep.File,
 }
 
 func (e Env) link(repo store.Repository, files []dep.File) dep.Inventory {
-	inventory := resolve.Link(dep.Repository{Files: files})
+	inventory := link.Repository(dep.Repository{Files: files})
 	inventory.Publishes = e.publications(repo.Identity, repo.Name, files)
 	return inventory
 }

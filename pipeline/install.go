@@ -13,8 +13,8 @@ import (
 	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/stages/command/recognise"
+	"github.com/blastradius/blastradius/stages/deps/link"
 	"github.com/blastradius/blastradius/stages/deps/load"
-	"github.com/blastradius/blastradius/stages/deps/resolve"
 )
 
 // Install is a command that fetches packages.
@@ -35,7 +35,7 @@ func (v *Visit) InstalledMalware(ctx context.Context, install Install) ([]report
 		if err != nil {
 			return nil, err
 		}
-		pins = resolve.Link(dep.Repository{Name: s.Repository, Files: files}).Pins
+		pins = link.Repository(dep.Repository{Name: s.Repository, Files: files}).Pins
 	}
 	evaluator, _, err := v.env.evaluator(ctx, []subject{s}, pinned(pins), false)
 	if err != nil {
@@ -53,7 +53,7 @@ func (v *Visit) folderPins(kind ecosystem.Type) []dep.Pin {
 		file := cmp.Or(pin.Lockfile, pin.File)
 		isMember := func(root dep.File) bool {
 			below, isBelow := strings.CutPrefix(path.Dir(file), strings.TrimSuffix(root.Path, path.Base(root.Path)))
-			return isBelow && resolve.ListsMember(root.Project.Members, below)
+			return isBelow && link.ListsMember(root.Project.Members, below)
 		}
 		return pin.Type != kind || !load.OnTheWay(file, v.within) && !slices.ContainsFunc(roots, isMember)
 	})

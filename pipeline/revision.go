@@ -12,7 +12,7 @@ import (
 	"github.com/blastradius/blastradius/internal/git"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/version"
-	"github.com/blastradius/blastradius/stages/deps/extract"
+	"github.com/blastradius/blastradius/stages/deps/formats"
 	"github.com/blastradius/blastradius/stages/deps/load"
 	"github.com/blastradius/blastradius/stages/diff/contract"
 )
@@ -28,7 +28,7 @@ type revision struct {
 func (r revision) repository() dep.Repository { return dep.Repository{Files: r.facts} }
 
 func interfaceLoader(t ecosystem.Type) load.Loader {
-	return load.Loader{Formats: []dep.Format{extract.Interface(t)}}
+	return load.Loader{Formats: []dep.Format{formats.Interface(t)}}
 }
 
 // interfaceOf also gives a gap for each file that cannot be read, whose members would otherwise pass for removed.

@@ -50,8 +50,8 @@ func countLeading[T any](items []T, belongs func(T) bool) int {
 	return len(items)
 }
 
-// link is a site that a change has reached, with how it got there.
-type link struct {
+// reached is a site that a change has reached, with how it got there.
+type reached struct {
 	site contract.Site
 	row  report.Impact
 }
@@ -59,11 +59,11 @@ type link struct {
 // chain follows a change from the direct sites through all that their repositories publish, breadth first.
 // Each artifact is followed once, by its shortest path, which also ends cycles.
 func (r *siteReader) chain(ctx context.Context, release contract.Release, direct []contract.Site) ([]report.Impact, error) {
-	var queue []link
+	var queue []reached
 	for _, site := range direct {
-		queue = append(queue, link{site, site.Row(contract.Arrives(site.Reference, release.Version))})
+		queue = append(queue, reached{site, site.Row(contract.Arrives(site.Reference, release.Version))})
 	}
-	slices.SortStableFunc(queue, func(a, b link) int { return int(a.row.Arrives) - int(b.row.Arrives) })
+	slices.SortStableFunc(queue, func(a, b reached) int { return int(a.row.Arrives) - int(b.row.Arrives) })
 	followed := map[unitKey]bool{keyOf(release.Unit): true}
 	var rows []report.Impact
 	for i := 0; i < len(queue); i++ {
@@ -83,7 +83,7 @@ type unitKey struct {
 
 func keyOf(unit contract.Unit) unitKey { return unitKey{unit.Canonical(), unit.Subpath} }
 
-func (r *siteReader) onward(ctx context.Context, from link, followed map[unitKey]bool) (links []link, err error) {
+func (r *siteReader) onward(ctx context.Context, from reached, followed map[unitKey]bool) (links []reached, err error) {
 	published, known := r.published[from.site.Indexed]
 	if !known {
 		if published, err = r.Store.Publications(ctx, from.site.Indexed); err != nil {
@@ -105,7 +105,7 @@ func (r *siteReader) onward(ctx context.Context, from link, followed map[unitKey
 				// A change arrives no sooner than at the slowest step on its way.
 				row := site.Row(max(from.row.Arrives, contract.Arrives(site.Reference, "")))
 				row.Via = append(slices.Clip(from.row.Via), report.Hop{Repository: from.site.Repository, Artifact: unit.Name()})
-				links = append(links, link{site, row})
+				links = append(links, reached{site, row})
 			}
 		}
 	}

@@ -6,8 +6,8 @@ import (
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/stages/deps/link"
 	"github.com/blastradius/blastradius/stages/deps/load"
-	"github.com/blastradius/blastradius/stages/deps/resolve"
 )
 
 // subject is one repository, loaded and linked.
@@ -20,7 +20,7 @@ type subject struct {
 }
 
 func newSubject(repo dep.Repository, tree load.Tree) subject {
-	s := subject{Inventory: resolve.Link(repo), settings: repo.Settings(), private: repo.PrivateNames(), tree: tree}
+	s := subject{Inventory: link.Repository(repo), settings: repo.Settings(), private: repo.PrivateNames(), tree: tree}
 	if len(tree.Within) > 0 {
 		s.narrow()
 	}

@@ -22,7 +22,7 @@ type Ecosystem struct {
 	Canonical func(name string) string
 	// CanName reports whether a name has a shape that the ecosystem allows.
 	CanName func(name string) bool
-	// Installers are the programs that install its packages. The hook reads the command line of each.
+	// Installers has a command line for each of its package managers. A test checks that the hook knows each for an install.
 	Installers []string
 	// InstalledIn are the names of the folders in which its tools keep other people's code.
 	InstalledIn []string

@@ -9,7 +9,7 @@ func golang() *Ecosystem {
 	return &Ecosystem{
 		Type: GoModule, OSV: "Go", PURL: "golang", Versions: version.Go(),
 		CanName:    func(name string) bool { return IsPathName(name) || name == "stdlib" },
-		Installers: []string{"go"},
+		Installers: []string{"go mod download"},
 		Link:       LinkRules{Manifests: []string{"go.mod"}},
 	}
 }

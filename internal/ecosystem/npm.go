@@ -9,7 +9,7 @@ func npm() *Ecosystem {
 	return &Ecosystem{
 		Type: NPMPackage, OSV: "npm", PURL: "npm", Versions: version.NPM(),
 		CanName:     func(name string) bool { return IsPlainName(name) || !isUnscoped(name) },
-		Installers:  []string{"npm", "pnpm", "yarn", "bun"},
+		Installers:  []string{"npm install", "pnpm install", "yarn install", "bun install"},
 		InstalledIn: []string{"node_modules", "bower_components", "jspm_packages", ".yarn", ".pnpm-store"},
 		Link: LinkRules{
 			Manifests:    []string{"package.json", "pnpm-workspace.yaml", ".yarnrc.yml"},

@@ -12,7 +12,7 @@ const PythonPackage Type = "python_package"
 func python() *Ecosystem {
 	return &Ecosystem{
 		Type: PythonPackage, OSV: "PyPI", PURL: "pypi", Versions: version.Python(), Canonical: normalizePython, CanName: IsPlainName,
-		Installers:  []string{"pip", "uv", "poetry", "pdm", "pipenv"},
+		Installers:  []string{"pip install .", "uv sync", "poetry install", "pdm install", "pipenv install"},
 		InstalledIn: []string{".venv", "site-packages", ".tox", "__pycache__"},
 		Link: LinkRules{
 			Manifests:           []string{"pyproject.toml", "setup.py", "setup.cfg", "Pipfile"},

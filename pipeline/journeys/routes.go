@@ -15,9 +15,8 @@ import (
 	"github.com/blastradius/blastradius/internal/journey"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/pipeline"
-	"github.com/blastradius/blastradius/stages/deps/extract"
+	"github.com/blastradius/blastradius/stages/deps/formats"
 	"github.com/blastradius/blastradius/stages/deps/load"
-	"github.com/blastradius/blastradius/stages/deps/resolve"
 	"github.com/blastradius/blastradius/stages/diff/routes"
 )
 
@@ -83,7 +82,7 @@ func (i impact) fromTop(file string) string {
 
 // bumped reads each changed manifest and lockfile at both ends of the diff.
 func (i impact) bumped(ctx context.Context, from string, head fs.FS) (map[string][]routes.Bump, error) {
-	loader := load.Loader{Formats: slices.Concat(resolve.Formats(), extract.Formats()), Exclude: i.exclude}
+	loader := load.Loader{Formats: formats.All(), Exclude: i.exclude}
 	manifests := loader.Select(slices.Clone(i.changed))
 	bumps := map[string][]routes.Bump{}
 	if len(manifests) == 0 {

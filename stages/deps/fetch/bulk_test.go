@@ -62,7 +62,7 @@ func TestImportKeepsWhatALaterLookupFound(t *testing.T) {
 func TestBadImportChangesNothing(t *testing.T) {
 	good := osvtest.Archive(record("B", 5, "a"))
 	for want, folder := range map[string]fstest.MapFS{
-		"no folder named npm":       {"all.zip": {Data: good}},
+		"no folder with the name of an ecosystem":       {"all.zip": {Data: good}},
 		"cut short or damaged":      {"npm/all.zip": {Data: good[:len(good)/2]}},
 		"C.json: not an OSV record": {"npm/all.zip": {Data: good}, "npm/C.json": {Data: []byte(`{"id": "C", "aff`)}},
 		"no record for this":        archive(osvtest.Record("P", day(5), "PyPI", "2", "a")),

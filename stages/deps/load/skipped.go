@@ -68,3 +68,9 @@ func (w *walker) skipOutsideSparse(ctx context.Context, checkout git.Checkout) {
 		w.skip(path, dep.Gap{Kind: report.GapSkipped, Types: format.Types, Reason: reason, Decisive: dep.HasAdvisories(format.Types)})
 	}
 }
+
+// unknownFile is the gap of a file that the user asked about, and in which no reader finds anything.
+func unknownFile() dep.Gap {
+	const reason = "no reader knows this file: docs/formats.md lists those that are read"
+	return dep.Gap{Kind: report.GapUnsupported, Reason: reason, Decisive: true}
+}

@@ -13,7 +13,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
-	"github.com/blastradius/blastradius/stages/deps/extract"
+	"github.com/blastradius/blastradius/stages/deps/formats"
 	"github.com/blastradius/blastradius/stages/deps/load"
 )
 
@@ -30,8 +30,8 @@ func TestBreaks(t *testing.T) {
 			t.Fatal(err)
 		}
 		var got []string
-		consumer := readFolder(t, archive, "use", extract.Formats()...)
-		for _, published := range Publications("github.com/"+producer, producer, readFolder(t, archive, "before", extract.Formats()...)) {
+		consumer := readFolder(t, archive, "use", formats.All()...)
+		for _, published := range Publications("github.com/"+producer, producer, readFolder(t, archive, "before", formats.All()...)) {
 			for _, site := range sitesOf(published.Artifact, consumer) {
 				unit := Unit{published, site.Subpath}
 				changes := Compare(interfaceIn(t, archive, "before", unit), interfaceIn(t, archive, "after", unit))
@@ -66,7 +66,7 @@ func readFolder(t *testing.T, archive *txtar.Archive, folder string, formats ...
 }
 
 func interfaceIn(t *testing.T, archive *txtar.Archive, folder string, unit Unit) Interface {
-	format := extract.Interface(unit.Type)
+	format := formats.Interface(unit.Type)
 	format.Match = unit.Defines
 	var members []dep.Member
 	for _, file := range readFolder(t, archive, folder, format) {

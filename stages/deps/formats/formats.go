@@ -1,0 +1,34 @@
+// Package formats is the one table of dependency files. Each folder below it reads the manifests and lockfiles of one family.
+package formats
+
+import (
+	"slices"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/stages/deps/formats/actions"
+	"github.com/blastradius/blastradius/stages/deps/formats/cargo"
+	"github.com/blastradius/blastradius/stages/deps/formats/golang"
+	"github.com/blastradius/blastradius/stages/deps/formats/images"
+	"github.com/blastradius/blastradius/stages/deps/formats/kubernetes"
+	"github.com/blastradius/blastradius/stages/deps/formats/manifest"
+	"github.com/blastradius/blastradius/stages/deps/formats/npm"
+	"github.com/blastradius/blastradius/stages/deps/formats/python"
+	"github.com/blastradius/blastradius/stages/deps/formats/terraform"
+)
+
+// All lists every format. The first that matches a path reads it.
+func All() []dep.Format {
+	formats := slices.Concat(
+		npm.Formats(), python.Formats(), golang.Formats(), cargo.Formats(),
+		actions.Formats(parseYAMLManifest), images.Formats(), terraform.Formats(), kubernetes.Formats(parseYAMLManifest),
+		[]dep.Format{codeownersFormat(), yamlFormat()},
+	)
+	var templates []dep.Format
+	for i, format := range formats {
+		if !format.Lockfile {
+			formats[i].Parse = manifest.WithinLines(manifest.MaxLines, format.Parse)
+			templates = append(templates, jinjaFormat(formats[i]))
+		}
+	}
+	return slices.Concat([]dep.Format{unsupportedFormat()}, formats, templates)
+}

@@ -1,0 +1,68 @@
+package gitlab
+
+import (
+	"path"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/address"
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/tree"
+	"github.com/blastradius/blastradius/stages/deps/formats/manifest"
+)
+
+func (p gitlabPipeline) addIncludes(includes *tree.Node) {
+	for _, include := range includes.OneOrMany() {
+		inputs := manifest.KeysOf(include.Get("inputs"), dep.Input)
+		if project := include.Get("project"); project != nil {
+			var files []string
+			for _, file := range include.Get("file").OneOrMany() {
+				files = append(files, address.Subpath(p.expand(file.Value, nil)[0]))
+			}
+			p.addProjectInclude(project, include.Get("ref").Text(), files, inputs)
+		} else if component := include.Get("component"); component != nil {
+			// HOST/PROJECT/COMPONENT@VERSION goes by its project, as the other kind of include does.
+			location, version, _ := strings.Cut(p.expand(component.Value, nil)[0], "@")
+			_, location, _ = strings.Cut(location, "/")
+			if p.addInclude(component.Line, path.Dir(location), path.Base(location), version) {
+				p.facts.AddCall(dep.Call{Names: inputs})
+			}
+		} else if remote := manifest.ScalarOrField(include, "remote"); strings.Contains(remote.Text(), "://") {
+			p.facts.Unresolved(remote.Line, "a file that is included by URL is not read")
+		}
+	}
+}
+
+// addProjectInclude gives one reference, and a call for each of its files.
+func (p gitlabPipeline) addProjectInclude(project *tree.Node, ref string, files []string, inputs []dep.Mention) {
+	var only string
+	if len(files) == 1 {
+		only = files[0]
+	}
+	if !p.addInclude(project.Line, project.Value, only, ref) {
+		return
+	}
+	for _, file := range files {
+		if variable, isUnset := manifest.UnsetVariable(file); isUnset {
+			p.facts.Unresolved(project.Line, "an included file depends on %s, which has no value that can be read here", variable)
+		}
+		p.facts.AddCall(dep.Call{Subpath: file, Names: inputs})
+	}
+}
+
+func (p gitlabPipeline) addInclude(line int, project, subpath, ref string) (added bool) {
+	project, ref = strings.Trim(p.expand(project, nil)[0], "/"), p.expand(ref, nil)[0]
+	switch variable, isUnset := manifest.UnsetVariable(project + ref); {
+	case variable == "CI_PROJECT_PATH":
+		// A project that tests its own components.
+	case isUnset:
+		p.facts.Unresolved(line, "an include depends on %s, which has no value that can be read here", variable)
+	case !strings.Contains(project, "/") || manifest.IsTemplated(project+ref) || manifest.Mentions(project, ":", "@"):
+		p.facts.Unresolved(line, "an include does not name a project as GROUP/PROJECT")
+	default:
+		artifact := dep.Artifact{Type: ecosystem.GitLabInclude, Name: project}
+		p.facts.Add(line, dep.Reference{Artifact: artifact, Spec: ref, Subpath: subpath, Origin: dep.Git})
+		return true
+	}
+	return false
+}

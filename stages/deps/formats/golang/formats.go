@@ -1,0 +1,16 @@
+// Package golang reads go.mod and go.work.
+package golang
+
+import (
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/stages/deps/formats/manifest"
+)
+
+// Formats lists the files that are read.
+func Formats() []dep.Format {
+	return []dep.Format{
+		manifest.HandWritten("go.mod", 3, ecosystem.GoModule, parseGoMod),
+		manifest.HandWritten("go.work", 1, ecosystem.GoModule, parseGoWork),
+	}
+}

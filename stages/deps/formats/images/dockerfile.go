@@ -1,0 +1,137 @@
+package images
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/moby/buildkit/frontend/dockerfile/parser"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/stages/deps/formats/manifest"
+)
+
+// dockerfile is the state of one pass over the instructions.
+type dockerfile struct {
+	facts *dep.Facts
+	lines []string
+	// args are those before the first FROM: no later one reaches a base.
+	args    manifest.Variables
+	stages  map[string]bool
+	inStage bool
+}
+
+func parseDockerfile(source dep.Source, facts *dep.Facts) error {
+	if !mayNameBase(source) {
+		return nil
+	}
+	parsed, err := parser.Parse(strings.NewReader(source.Text))
+	if err != nil {
+		return dockerfileFault(err)
+	}
+	d := dockerfile{facts: facts, lines: strings.Split(source.Text, "\n"), args: manifest.NewVariables(nil), stages: map[string]bool{}}
+	for _, instruction := range parsed.AST.Children {
+		switch keyword := strings.ToLower(instruction.Value); {
+		case keyword == "arg" && !d.inStage:
+			d.arg(instruction)
+		case keyword == "from" && instruction.Next != nil:
+			d.from(instruction)
+		}
+	}
+	// A mount may name a stage that is defined further down.
+	for _, instruction := range parsed.AST.Children {
+		d.flags(instruction)
+	}
+	return nil
+}
+
+// dockerfileFault leaves out the parser's words, which quote ENV values.
+func dockerfileFault(err error) error {
+	if strings.Contains(err.Error(), "file with no instructions") {
+		return nil
+	}
+	reason := "not a valid Dockerfile instruction"
+	if strings.Contains(err.Error(), "unterminated heredoc") {
+		reason = "a heredoc has no line that holds its end marker alone"
+	}
+	if located, ok := errors.AsType[*parser.LocationError](err); ok && len(located.Locations) > 0 {
+		return fmt.Errorf("line %d: %s", max(1, located.Locations[0][0].Start.Line), reason)
+	}
+	return errors.New("not a valid Dockerfile")
+}
+
+func (d *dockerfile) arg(instruction *parser.Node) {
+	for word := instruction.Next; word != nil; word = word.Next {
+		if name, value, hasDefault := strings.Cut(word.Value, "="); hasDefault {
+			d.args.Values[name] = d.args.Expand(value)
+		}
+	}
+}
+
+func (d *dockerfile) from(instruction *parser.Node) {
+	d.inStage = true
+	d.use(instruction, instruction.Next.Value)
+	if as := instruction.Next.Next; as != nil && as.Next != nil && strings.EqualFold(as.Value, "as") {
+		d.stages[strings.ToLower(as.Next.Value)] = true
+	}
+}
+
+// flags reads COPY --from and RUN --mount=from=, also after ONBUILD.
+func (d *dockerfile) flags(instruction *parser.Node) {
+	flags := instruction.Flags
+	if deferred := instruction.Next; strings.EqualFold(instruction.Value, "onbuild") && deferred != nil && len(deferred.Children) > 0 {
+		flags = deferred.Children[0].Flags
+	}
+	for _, flag := range flags {
+		for option := range strings.SplitSeq(strings.TrimPrefix(flag, "--mount="), ",") {
+			key, value, _ := strings.Cut(option, "=")
+			if _, notIndex := strconv.Atoi(value); notIndex != nil && value != "" && (key == "--from" || key == "from") {
+				d.use(instruction, value)
+			}
+		}
+	}
+}
+
+func (d *dockerfile) use(instruction *parser.Node, word string) {
+	switch image, line := d.args.ExpandImage(word), d.lineOf(instruction, word); {
+	case d.stages[strings.ToLower(image)] || d.picksStage(image):
+	case strings.Contains(image, "_") && !strings.ContainsAny(image, "/:@") && !manifest.IsTemplated(image):
+		// Docker Hub's own images have no such names.
+		d.facts.Unresolved(line, "a name is no stage, so it is taken for a context that the build is given")
+	default:
+		Add(d.facts, line, image)
+	}
+}
+
+// picksStage recognises FROM build-${TARGETARCH}, where an argument chooses among stages.
+func (d *dockerfile) picksStage(image string) bool {
+	pattern := strings.ToLower(manifest.ReplaceBetween(image, manifest.UnsetOpen, manifest.UnsetClose, func(string) string { return "*" }))
+	if !strings.Contains(pattern, "*") || strings.Trim(pattern, "*") == "" {
+		return false
+	}
+	for stage := range d.stages {
+		if matched, _ := path.Match(pattern, stage); matched {
+			return true
+		}
+	}
+	return false
+}
+
+// lineOf finds a word in an instruction that is continued over several lines.
+func (d *dockerfile) lineOf(instruction *parser.Node, word string) int {
+	for number := instruction.StartLine; number <= min(instruction.EndLine, len(d.lines)); number++ {
+		if line := strings.TrimSpace(d.lines[number-1]); !strings.HasPrefix(line, "#") && strings.Contains(line, word) {
+			return number
+		}
+	}
+	return instruction.StartLine
+}
+
+func mayNameBase(source dep.Source) bool {
+	if _, first := manifest.FirstContent(source.Text); dep.IsProgram(source.Path) {
+		return strings.HasPrefix(first, "FROM ") || strings.HasPrefix(first, "ARG ")
+	}
+	return strings.Contains(strings.ToLower(source.Text), "from")
+}

@@ -1,0 +1,77 @@
+package images
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/tree"
+	"github.com/blastradius/blastradius/stages/deps/formats/manifest"
+)
+
+// AddScriptPushes reads the commands of docker, podman, buildah and kaniko in a CI script that runs in a folder.
+func AddScriptPushes(facts *dep.Facts, script *tree.Node, dir string, expand func(string) string) {
+	if !manifest.Mentions(script.Text(), builders()...) {
+		return
+	}
+	text := manifest.ReplaceBetween(script.Text(), "${{", "}}", func(expression string) string { return expand("${{" + expression + "}}") })
+	for command := range strings.Lines(strings.NewReplacer("\\\n", " ", "&&", "\n", ";", "\n", "|", "\n").Replace(text)) {
+		words := strings.Fields(command)
+		if end := slices.IndexFunc(words, func(word string) bool { return word[0] == '#' || strings.Contains(word, ">") }); end >= 0 {
+			words = words[:end]
+		}
+		if command = strings.Join(words, " "); !manifest.Mentions(command, builders()...) || words[0] == "echo" {
+			continue
+		}
+		for i, word := range words {
+			words[i] = expand(word)
+		}
+		if slices.Contains(words, "push") {
+			AddPush(facts, script.Line, strings.TrimPrefix(lastOperand(words), "docker://"), Build{})
+		} else if manifest.Mentions(command, " build ", " bud ", "kaniko") {
+			addBuilt(facts, script.Line, dir, words)
+		}
+	}
+}
+
+func builders() []string { return []string{"docker ", "podman ", "buildah ", "kaniko"} }
+
+func addBuilt(facts *dep.Facts, line int, dir string, words []string) {
+	from := Build{Context: path.Join(dir, cmp.Or(optionValue(words, "--context"), lastOperand(words), "."))}
+	if dockerfile := optionValue(words, "-f", "--file", "--dockerfile"); dockerfile != "" {
+		from.Dockerfile = path.Join(dir, dockerfile)
+	}
+	for _, image := range optionValues(words, "-t", "--tag", "--destination") {
+		AddPush(facts, line, image, from)
+	}
+}
+
+// lastOperand is the last word after the verb that is neither an option nor an option's value.
+func lastOperand(words []string) string {
+	switches := []string{"--push", "--pull", "--load", "--no-cache", "--rm", "--force-rm", "--layers", "--squash", "-q", "--quiet", "-a", "--all-tags"}
+	for i := len(words) - 1; i > 0 && !slices.Contains([]string{"build", "bud", "push"}, words[i]); i-- {
+		before := words[i-1]
+		isValue := strings.HasPrefix(before, "-") && !strings.Contains(before, "=") && !slices.Contains(switches, before)
+		if !isValue && !strings.HasPrefix(words[i], "-") {
+			return words[i]
+		}
+	}
+	return ""
+}
+
+func optionValues(words []string, options ...string) (values []string) {
+	for i, word := range words {
+		if option, value, joined := strings.Cut(word, "="); joined && slices.Contains(options, option) {
+			values = append(values, value)
+		} else if slices.Contains(options, word) && i+1 < len(words) {
+			values = append(values, words[i+1])
+		}
+	}
+	return values
+}
+
+func optionValue(words []string, options ...string) string {
+	return cmp.Or(optionValues(words, options...)...)
+}

@@ -1,0 +1,25 @@
+package kubernetes
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/jsondoc"
+	"github.com/blastradius/blastradius/internal/tree"
+	"github.com/blastradius/blastradius/stages/deps/formats/manifest"
+)
+
+// isKubernetesJSON takes any JSON file, since a manifest can have any name. Its text decides.
+func isKubernetesJSON(file string) bool { return strings.HasSuffix(file, ".json") }
+
+func parseKubernetesJSON(source dep.Source, facts *dep.Facts) error {
+	if !strings.Contains(source.Text, `"apiVersion"`) || !strings.Contains(source.Text, `"kind"`) || !manifest.Mentions(source.Text, `"image`, `"chart"`) {
+		return nil
+	}
+	doc, err := jsondoc.Parse(source.Text)
+	if objects := doc.OneOrMany(); slices.ContainsFunc(objects, func(object *tree.Node) bool { return object.Get("apiVersion") != nil }) {
+		cluster{source: source, facts: facts}.walkAll(objects)
+	}
+	return err
+}

@@ -1,0 +1,19 @@
+package manifest
+
+import (
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/tree"
+)
+
+func KeysOf(node *tree.Node, kind dep.MemberKind) []dep.Mention {
+	var keys []dep.Mention
+	for _, field := range node.Entries() {
+		keys = append(keys, dep.Mention{Kind: kind, Name: field.Key, Line: field.Line})
+	}
+	return keys
+}
+
+func AddMember(facts *dep.Facts, source dep.Source, member dep.Member) {
+	member.File = source.Path
+	facts.Members = append(facts.Members, member)
+}

@@ -1,0 +1,33 @@
+// Package python reads the files of pip, Poetry, uv, PDM, Pipenv, setuptools and conda.
+package python
+
+import (
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/lockfile"
+	"github.com/blastradius/blastradius/stages/deps/formats/manifest"
+)
+
+// Formats lists the lockfiles and manifests.
+func Formats() []dep.Format {
+	pylock := lockfile.Format("pylock.toml", ecosystem.PythonPackage, readPylock)
+	pylock.Match = isPylock
+	return []dep.Format{
+		lockfile.Format("poetry.lock", ecosystem.PythonPackage, readPoetry),
+		lockfile.Format("uv.lock", ecosystem.PythonPackage, readUV),
+		lockfile.Format("pdm.lock", ecosystem.PythonPackage, readPDM),
+		lockfile.Format("Pipfile.lock", ecosystem.PythonPackage, readPipfileLock),
+		pylock,
+		manifest.HandWritten("pyproject.toml", 3, ecosystem.PythonPackage, parsePyproject),
+		manifest.HandWritten("setup.py", 1, ecosystem.PythonPackage, manifest.Distinct(parseSetupScript)),
+		manifest.HandWritten("setup.cfg", 1, ecosystem.PythonPackage, manifest.WithinLines(manifest.MaxStatements, parseSetupConfig)),
+		manifest.HandWritten("Pipfile", 3, ecosystem.PythonPackage, parsePipfile),
+		{
+			Name: "requirements", Version: 3, Types: dep.SetOf(ecosystem.PythonPackage), Match: isRequirementsFile,
+			Parse: manifest.WithinBytes(manifest.MaxRequirements, manifest.WithinLines(manifest.MaxStatements, parseRequirements)),
+		},
+	}
+}
+
+// CondaDialect reads pip's list in a conda environment.
+func CondaDialect() manifest.Dialect { return manifest.Dialect{Claims: claimsConda, Read: readConda} }

@@ -1,0 +1,117 @@
+package formats
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/report"
+)
+
+// unsupported is a family of dependency files that has no reader.
+type unsupported struct {
+	types report.Types
+	// names holds file names, and endings as "*.ext", separated by spaces.
+	names  string
+	reason string
+	// inOSV says that OSV has advisories for what the files hold.
+	inOSV bool
+	// words, if there are any, tell such a file from others of the same name: it holds one of them.
+	words []string
+}
+
+func unsupportedFiles() []unsupported {
+	npm, python, golang := dep.SetOf(ecosystem.NPMPackage), dep.SetOf(ecosystem.PythonPackage), dep.SetOf(ecosystem.GoModule)
+	return []unsupported{
+		{npm, "bun.lockb", "Bun's binary lockfile is not read: run `bun install --save-text-lockfile`", true, nil},
+		{npm, "shrinkwrap.yaml", "the lockfile of pnpm 1 and 2 is not read: install with a later pnpm", true, nil},
+		{npm, "package.json5", "a manifest in JSON5 is not read", true, nil},
+		{npm, "deno.lock deno.json deno.jsonc", "Deno's npm packages are not examined", true, []string{`"npm"`, `"npm:`}},
+		{python, "pixi.toml pixi.lock conda-lock.yml", "the PyPI packages of pixi and conda-lock are not examined", true, []string{"pypi", "manager: pip"}},
+		{golang, "Gopkg.toml Gopkg.lock glide.yaml glide.lock Godeps.json", "Go packages of dep, Glide and Godep are not examined", true, nil},
+		{"maven_package", "pom.xml build.gradle build.gradle.kts gradle.lockfile buildscript-gradle.lockfile libs.versions.toml " +
+			"build.sbt ivy.xml project.clj deps.edn maven_install.json", "Maven packages are not examined", true, nil},
+		{"maven_package", "gradle.properties settings.gradle settings.gradle.kts", "Maven packages are not examined", true, []string{"ersion"}},
+		{"nuget_package", "Directory.Build.props Directory.Build.targets", "NuGet packages are not examined", true, []string{"PackageReference"}},
+		{"nuget_package", "*.csproj *.fsproj *.vbproj packages.config packages.lock.json Directory.Packages.props paket.dependencies paket.lock",
+			"NuGet packages are not examined", true, nil},
+		{"ruby_gem", "Gemfile Gemfile.lock gems.rb gems.locked *.gemspec", "Ruby gems are not examined", true, nil},
+		{"composer_package", "composer.json composer.lock", "Composer packages are not examined", true, nil},
+		{"pub_package", "pubspec.yaml pubspec.lock", "Dart packages are not examined", true, nil},
+		{"hex_package", "mix.exs mix.lock rebar.config rebar.lock gleam.toml", "Hex packages are not examined", true, nil},
+		{"swift_package", "Package.swift Package.resolved", "Swift packages are not examined", true, nil},
+		{"hackage_package", "*.cabal cabal.project.freeze stack.yaml.lock", "Haskell packages are not examined", true, nil},
+		{"cran_package", "renv.lock packrat.lock", "R packages are not examined", true, nil},
+		{"julia_package", "Manifest.toml JuliaManifest.toml", "Julia packages are not examined", true, []string{"uuid"}},
+		{"opam_package", "*.opam", "OCaml packages are not examined", true, nil},
+		{"conan_package", "conan.lock conanfile.txt conanfile.py", "Conan packages are not examined", false, nil},
+		{"vcpkg_package", "vcpkg.json", "vcpkg packages are not examined", false, nil},
+		{"cocoapod", "Podfile Podfile.lock Cartfile Cartfile.resolved", "CocoaPods and Carthage packages are not examined", false, nil},
+		{"conda_package", "pixi.toml pixi.lock conda-lock.yml", "conda packages are not examined", false, nil},
+		{"jsr_package", "deno.lock", "Deno's JSR packages and URL imports are not examined", false, nil},
+	}
+}
+
+// unsupportedByName is keyed by file name and by "*.ext".
+var unsupportedByName = sync.OnceValue(func() map[string][]unsupported {
+	families := map[string][]unsupported{}
+	for _, family := range unsupportedFiles() {
+		for name := range strings.FieldsSeq(family.names) {
+			families[name] = append(families[name], family)
+		}
+	}
+	return families
+})
+
+// unsupportedFormat is the format of the dependency files that have no reader. It makes a gap of each.
+func unsupportedFormat() dep.Format {
+	isUnsupported := func(file string) bool { return len(familiesOf(file)) > 0 }
+	return dep.Format{Name: "unsupported", Version: 1, Match: isUnsupported, Parse: reportUnsupported}
+}
+
+// UnsupportedTypes lists the types that only such files hold, and that could have a package of this name.
+func UnsupportedTypes(name string) []ecosystem.Type {
+	var types []ecosystem.Type
+	for _, family := range unsupportedFiles() {
+		if kind := ecosystem.Type(family.types); !slices.Contains(ecosystem.Types(), kind) && !slices.Contains(types, kind) && canName(kind, name) {
+			types = append(types, kind)
+		}
+	}
+	return types
+}
+
+func canName(kind ecosystem.Type, name string) bool {
+	switch kind {
+	case "jsr_package":
+		return strings.HasPrefix(name, "@")
+	case "swift_package":
+		return ecosystem.IsPathName(name)
+	case "composer_package":
+		return ecosystem.IsPathName(name) && strings.Count(name, "/") == 1
+	case "maven_package":
+		return !strings.ContainsAny(name, "@/")
+	default:
+		return ecosystem.IsPlainName(name)
+	}
+}
+
+func familiesOf(file string) []unsupported {
+	families := unsupportedByName()
+	if named := families[path.Base(file)]; named != nil {
+		return named
+	}
+	return families["*"+path.Ext(file)]
+}
+
+func reportUnsupported(source dep.Source, facts *dep.Facts) error {
+	holds := func(word string) bool { return strings.Contains(source.Text, word) }
+	for _, family := range familiesOf(source.Path) {
+		if len(family.words) == 0 || slices.ContainsFunc(family.words, holds) {
+			facts.Gaps = append(facts.Gaps, dep.Gap{Kind: report.GapUnsupported, Types: family.types, Reason: family.reason, Decisive: family.inOSV})
+		}
+	}
+	return nil
+}

@@ -1,0 +1,145 @@
+package link
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"sync"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
+)
+
+// graph is a lockfile, and what the manifests have said of it.
+type graph struct {
+	*dep.Lock
+	site
+	path string
+	// asked has the needs of each importer, and offers has the offers.
+	asked  [][]request
+	offers []request
+	users  map[int32][]dep.Reference
+	// offered and everyRequest index the offers, and the offers and all needs, by name.
+	offered, everyRequest func() map[string][]*request
+	// versions lists the locked versions of each name.
+	versions func() map[string][]string
+}
+
+// request is a need whose scope the manifests may correct, since not every lockfile records it.
+type request struct {
+	dep.Need
+	claimed bool
+}
+
+// claim takes the scope of a reference. Of several, production outranks development, and that a peer.
+func (r *request) claim(ref dep.Reference) {
+	switch {
+	case ref.Catalog: // The members that inherit it give the scope.
+	case r.claimed:
+		r.Scope = min(r.Scope, ref.Scope)
+	default:
+		r.Scope = ref.Scope
+	}
+	r.claimed = true
+}
+
+func newGraph(file *dep.File) *graph {
+	g := &graph{
+		Lock: file.Lock, site: site{file.Lock.Type, path.Dir(file.Path)}, path: file.Path,
+		offers: newRequests(file.Lock.Offers), users: map[int32][]dep.Reference{},
+	}
+	for _, importer := range g.Importers {
+		g.asked = append(g.asked, newRequests(importer.Needs))
+	}
+	g.offered = sync.OnceValue(func() map[string][]*request { return g.byName(g.offers) })
+	g.everyRequest = sync.OnceValue(func() map[string][]*request { return g.byName(append(slices.Clone(g.asked), g.offers)...) })
+	g.versions = sync.OnceValue(func() map[string][]string {
+		versions := map[string][]string{}
+		for _, locked := range g.Packages {
+			versions[locked.Name] = append(versions[locked.Name], locked.Version)
+		}
+		return versions
+	})
+	return g
+}
+
+// folderRequests are the needs of the local folders that are no workspaces. They are copies,
+// since a folder's manifest does not say whether the project that installs it does so for development.
+func (g *graph) folderRequests() map[string][]*request {
+	for i, importer := range g.Importers {
+		if importer.Dir == "" && importer.Name == "" {
+			return g.byName(slices.Clone(g.asked[i]))
+		}
+	}
+	return nil
+}
+
+func newRequests(needs []dep.Need) []request {
+	requests := make([]request, len(needs))
+	for i, need := range needs {
+		requests[i].Need = need
+	}
+	return requests
+}
+
+func (g *graph) byName(lists ...[]request) map[string][]*request {
+	index := map[string][]*request{}
+	for _, list := range lists {
+		for i := range list {
+			name := list[i].Name
+			if list[i].Package != dep.Local {
+				name = cmp.Or(name, g.Packages[list[i].Package].Name)
+			}
+			index[name] = append(index[name], &list[i])
+		}
+	}
+	return index
+}
+
+// requestsOf gives the needs of the project in a folder, if the lockfile lists it, and applies its DevInherits.
+func (g *graph) requestsOf(dir string, project *dep.Project) (map[string][]*request, bool) {
+	var lists [][]request
+	for i, importer := range g.Importers {
+		if importer.Dir == dir || ecosystem.Of(g.Type).Link.ProjectsByName && importer.Name == project.Name {
+			lists = append(lists, g.asked[i])
+		}
+	}
+	requests := g.byName(lists...)
+	for _, name := range project.DevInherits {
+		for _, r := range requests[name] {
+			r.Scope = dep.Development
+		}
+	}
+	return requests, len(lists) > 0
+}
+
+// direct lists what the projects ask for.
+func (g *graph) direct() []request {
+	offers := slices.DeleteFunc(slices.Clone(g.offers), func(r request) bool { return !r.claimed })
+	return slices.DeleteFunc(append(slices.Concat(g.asked...), offers...), func(r request) bool { return r.Package == dep.Local })
+}
+
+// appendPins adds a pin for each package that has not been excluded.
+func (g *graph) appendPins(pins []dep.Pin) []dep.Pin {
+	direct := g.direct()
+	scopes := packageScopes(g.Lock, direct)
+	ancestry := sync.OnceValue(func() ancestry { return newAncestry(g.Packages, direct, scopes) })
+	pins = slices.Grow(pins, len(g.Packages))
+	for i, locked := range g.Packages {
+		if locked.Name == "" {
+			continue
+		}
+		pin := dep.Pin{Users: g.users[int32(i)], Lockfile: g.path, Paths: func(nearest bool) [][]string { return ancestry().paths(int32(i), nearest) }}
+		pin.File, pin.Span = g.path, locked.Span
+		if len(pin.Users) > 0 {
+			pin.Reference = pin.Users[0]
+		}
+		pin.Artifact, pin.Resolved, pin.Scope = dep.Artifact{Type: g.Type, Name: locked.Name}, locked.Version, scopes[i]
+		// A Python lockfile does not tell a private index from a mirror, as the manifest does.
+		if pin.Origin != dep.PrivateRegistry {
+			pin.Origin = locked.Origin
+		}
+		pins = append(pins, pin)
+	}
+	return pins
+}
