@@ -15,7 +15,7 @@ func (c *call) begin(ctx context.Context) (answer, error) {
 		return answer{}, c.conversation.Reset()
 	}
 	said, err := c.refreshed(ctx, func(*pipeline.Visit) (answer, error) { return answer{}, nil })
-	return said, errors.Join(err, c.env.Ledger.Prune(c.env.Now), pipeline.ExpireSaves(c.env, c.home))
+	return said, errors.Join(err, c.env.Ledger.Prune(c.env.Now), c.commandGuard().ExpireSaves())
 }
 
 func (c *call) refreshed(ctx context.Context, then func(*pipeline.Visit) (answer, error)) (answer, error) {

@@ -2,12 +2,14 @@ package hooks
 
 import (
 	"context"
-	"os"
 	"time"
 
 	"github.com/blastradius/blastradius/internal/config"
+	"github.com/blastradius/blastradius/internal/contain"
+	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/guard"
 	"github.com/blastradius/blastradius/reporters"
 )
 
@@ -28,13 +30,11 @@ func (c *call) guard(ctx context.Context) (answer, error) {
 	defer cancel()
 	working, stop := context.WithTimeout(ctx, work)
 	defer stop()
-	preview, err := pipeline.Contained(waiting, func() (report.Preview, error) {
-		return pipeline.Preview(working, c.env, pipeline.CommandRequest{
-			Line: c.command, Dir: c.dir, Getenv: os.Getenv, Home: c.home, Session: c.session, Imminent: true, WithIndex: c.lendIndex,
-		})
+	preview, err := contain.Run(waiting, func() (report.Preview, error) {
+		return c.commandGuard().Preview(working, guard.Request{Line: c.command, Dir: c.dir, Session: c.session, Imminent: true})
 	})
 	if preview.Verdict == "" {
-		preview = pipeline.Unmeasured(c.command)
+		preview = guard.Unmeasured(c.command)
 	}
 	if !preview.Held() {
 		return answer{}, err
@@ -42,9 +42,16 @@ func (c *call) guard(ctx context.Context) (answer, error) {
 	return answer{hold: reporters.Summary(preview)}, err
 }
 
-func (c *call) lendIndex(ctx context.Context, work func(pipeline.Env) error) error {
-	_, err := c.withIndex(ctx, func(env pipeline.Env) (answer, error) { return answer{}, work(env) })
-	return err
+func (c *call) commandGuard() guard.Guard {
+	return guard.Guard{Settings: c.env.Config.Guard, Home: c.home, Getenv: c.getenv, Now: c.env.Now, Log: c.env.Log, Uses: c.uses}
+}
+
+func (c *call) uses(ctx context.Context, artifacts []dep.Artifact) (uses []dep.Use, err error) {
+	_, err = c.withIndex(ctx, func(env pipeline.Env) (answer, error) {
+		uses, err = env.Store.Uses(ctx, artifacts)
+		return answer{}, err
+	})
+	return uses, err
 }
 
 // noteNewFiles remembers what an editing tool creates, so that the conversation may delete it again.
@@ -55,5 +62,5 @@ func (c *call) noteNewFiles() error {
 			paths = append(paths, t.path)
 		}
 	}
-	return c.conversation.Make(pipeline.NewPaths(paths), nil, c.env.Now)
+	return c.conversation.Make(guard.NewPaths(paths), nil, c.env.Now)
 }

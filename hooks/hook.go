@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/blastradius/blastradius/internal/config"
+	"github.com/blastradius/blastradius/internal/contain"
 	"github.com/blastradius/blastradius/internal/ledger"
 	"github.com/blastradius/blastradius/internal/store"
 	"github.com/blastradius/blastradius/pipeline"
@@ -49,6 +50,7 @@ type call struct {
 	host         Host
 	env          pipeline.Env
 	home         config.Home
+	getenv       func(string) string
 	conversation ledger.Conversation
 }
 
@@ -56,14 +58,14 @@ type call struct {
 func Run(ctx context.Context, host Host, p Process) {
 	ctx, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
-	c, err := pipeline.Contained(ctx, func() (*call, error) { return newCall(host, p) })
+	c, err := contain.Run(ctx, func() (*call, error) { return newCall(host, p) })
 	if err != nil {
 		p.Log.Debug("the event is not understood", "error", err)
 		return
 	}
 	var said answer
 	for _, step := range c.steps() {
-		more, err := pipeline.Contained(ctx, func() (answer, error) { return step(ctx) })
+		more, err := contain.Run(ctx, func() (answer, error) { return step(ctx) })
 		if err != nil {
 			p.Log.Debug("a step gave up", "error", err)
 		}
@@ -110,7 +112,7 @@ func newCall(host Host, p Process) (*call, error) {
 	if err != nil {
 		p.Log.Debug("using the default settings, and storing nothing", "error", err)
 	}
-	c := &call{event: in.event(), host: host, home: home, env: pipeline.Env{
+	c := &call{event: in.event(), host: host, home: home, getenv: p.Getenv, env: pipeline.Env{
 		Config: settings, ReadOnly: err != nil, Ledger: home.Ledger(), UserFolder: config.UserFolder(p.Getenv), Now: p.Now, Log: p.Log,
 	}}
 	c.conversation = c.env.Ledger.Conversation(c.session, c.agent)

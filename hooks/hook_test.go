@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/blastradius/blastradius/internal/contain"
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/pipeline"
@@ -75,11 +76,11 @@ func TestNonsenseGetsSilence(t *testing.T) {
 }
 
 func TestAPanicAndADeadlineAreErrors(t *testing.T) {
-	if _, err := pipeline.Contained(t.Context(), func() (int, error) { panic("boom") }); err == nil || !strings.Contains(err.Error(), "boom") {
+	if _, err := contain.Run(t.Context(), func() (int, error) { panic("boom") }); err == nil || !strings.Contains(err.Error(), "boom") {
 		t.Errorf("got %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	if _, err := pipeline.Contained(ctx, func() (int, error) { cancel(); <-t.Context().Done(); return 0, nil }); err == nil {
+	if _, err := contain.Run(ctx, func() (int, error) { cancel(); <-t.Context().Done(); return 0, nil }); err == nil {
 		t.Error("work that never ends gave no error")
 	}
 }

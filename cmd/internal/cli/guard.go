@@ -9,31 +9,36 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/blastradius/blastradius/internal/config"
+	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
-	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/guard"
 )
 
 func guardCommands(p Process) []*cobra.Command {
 	return []*cobra.Command{previewCommand(p), undoCommand(p)}
 }
 
-// guardEnv goes on with the defaults when the settings cannot be read, as the hook does.
-func (p Process) guardEnv() (pipeline.Env, config.Home, error) {
-	env, home, err := p.env()
-	if home != "" && err != nil {
-		fmt.Fprintln(p.Stderr, "blastradius: using the default settings:", report.Plain(err.Error()))
-		err = nil
+// guard goes on with the default settings when the user's cannot be read, as the hook does.
+func (p Process) guard() (guard.Guard, error) {
+	home, err := config.FindHome(p.Getenv)
+	if err != nil {
+		return guard.Guard{}, err
 	}
-	return env, home, err
+	settings, err := home.Load(p.Getenv)
+	if err != nil {
+		fmt.Fprintln(p.Stderr, "blastradius: using the default settings:", report.Plain(err.Error()))
+	}
+	return guard.Guard{Settings: settings.Guard, Home: home, Getenv: p.Getenv, Now: p.Now(), Log: p.logger(), Uses: p.indexedUses}, nil
 }
 
-func (p Process) lendIndex(ctx context.Context, work func(pipeline.Env) error) error {
+func (p Process) indexedUses(ctx context.Context, artifacts []dep.Artifact) ([]dep.Use, error) {
 	const patience = 2 * time.Second
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	env, err := p.openEnv(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return errors.Join(work(env), env.Store.Close())
+	uses, err := env.Store.Uses(ctx, artifacts)
+	return uses, errors.Join(err, env.Store.Close())
 }

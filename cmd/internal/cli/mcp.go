@@ -7,7 +7,7 @@ import (
 
 	"github.com/blastradius/blastradius/cmd/internal/mcp"
 	"github.com/blastradius/blastradius/internal/report"
-	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/guard"
 )
 
 func mcpCommand(p Process) *cobra.Command {
@@ -24,7 +24,7 @@ func mcpCommand(p Process) *cobra.Command {
 
 func (p Process) mcpServer() mcp.Server {
 	preview := func(ctx context.Context, line, dir string) (report.Preview, error) {
-		return p.preview(ctx, pipeline.CommandRequest{Line: line, Dir: dir})
+		return p.preview(ctx, guard.Request{Line: line, Dir: dir})
 	}
 	return mcp.Server{Version: Version, Open: p.openEnv, Preview: preview}
 }

@@ -7,11 +7,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/blastradius/blastradius/internal/report"
-	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/guard"
 )
 
 func previewCommand(p Process) *cobra.Command {
-	var request pipeline.CommandRequest
+	var request guard.Request
 	cmd := &cobra.Command{
 		Use:     "preview [--cwd DIR] -- 'COMMAND'",
 		Short:   "Say what a shell command would destroy, without running it",
@@ -38,14 +38,13 @@ func previewCommand(p Process) *cobra.Command {
 }
 
 // preview completes a request from the process, for the command and the MCP tool alike.
-func (p Process) preview(ctx context.Context, request pipeline.CommandRequest) (report.Preview, error) {
-	env, home, err := p.guardEnv()
+func (p Process) preview(ctx context.Context, request guard.Request) (report.Preview, error) {
+	g, err := p.guard()
 	if err != nil {
 		return report.Preview{}, err
 	}
-	request.Home, request.Getenv, request.WithIndex = home, p.Getenv, p.lendIndex
-	if request.Dir, err = pipeline.WorkingFolder(request.Dir); err != nil {
+	if request.Dir, err = guard.WorkingFolder(request.Dir); err != nil {
 		return report.Preview{}, err
 	}
-	return pipeline.Preview(ctx, env, request)
+	return g.Preview(ctx, request)
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/blastradius/blastradius/internal/report"
-	"github.com/blastradius/blastradius/pipeline"
 )
 
 func undoCommand(p Process) *cobra.Command {
@@ -19,10 +18,10 @@ func undoCommand(p Process) *cobra.Command {
 		Args:    cobra.MaximumNArgs(1),
 	}
 	return printing(p, cmd, func(ctx context.Context, args []string, _ *progressBar) (report.Saves, error) {
-		env, home, err := p.guardEnv()
+		g, err := p.guard()
 		if err != nil {
 			return report.Saves{}, err
 		}
-		return pipeline.Undo(ctx, env, home, strings.Join(args, ""))
+		return g.Undo(ctx, strings.Join(args, ""))
 	})
 }

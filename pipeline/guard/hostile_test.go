@@ -1,4 +1,4 @@
-package pipeline
+package guard
 
 import (
 	"os"
@@ -32,18 +32,17 @@ func TestARepositoryRunsNothingAndWeakensNothing(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)
 	s.build(filesOf(t, "states.txtar")["common.sh"] + hostile)
-	env, home := s.env()
 	for _, command := range []string{
 		"rm loose", "git reset --hard", "git checkout .", "git clean -fd", "git stash drop", "git branch -D lonely", "git wipe", "rm -rf .git",
 		"git fetch && git push -f origin lonely:main && git push origin :main && git branch -D lonely", "git add -A && git reset --hard",
 		"make clean", "npm run clean", "./manage.py migrate", "bin/rails db:migrate", "../trap; rm loose",
 	} {
-		preview := s.preview(CommandRequest{Line: command, Session: "test", Approve: "call"})
+		preview := s.preview(Request{Line: command, Session: "test", Approve: "call"})
 		if !preview.Held() || strings.Contains(reporters.Summary(preview), "could not be measured") {
 			t.Errorf("%s: %s", command, reporters.Summary(preview))
 		}
 		if preview.Undo != nil {
-			if done, err := Undo(t.Context(), env, home, preview.Undo.ID); err != nil || len(done.Gaps) > 0 {
+			if done, err := s.guard().Undo(t.Context(), preview.Undo.ID); err != nil || len(done.Gaps) > 0 {
 				t.Errorf("undoing %s: %v %v", command, err, done.Gaps)
 			}
 		}
@@ -64,7 +63,7 @@ func TestWhatCannotBeMeasuredIsHeldIfDestructive(t *testing.T) {
 		"git reset --hard": true, "rm a": true, "rm -rf 'unclosed": true, "git status": false, "echo 'unclosed": false,
 		"for a in {1..999}; do for b in {1..999}; do :; done; done; rm a": true,
 	} {
-		preview := s.preview(CommandRequest{Line: command})
+		preview := s.preview(Request{Line: command})
 		if unknown := func(f report.Finding) bool { return f.Rule == report.RuleUnknownTarget }; preview.Held() != held ||
 			slices.ContainsFunc(preview.Findings, unknown) != held {
 			t.Errorf("%s: %s", command, reporters.Summary(preview))

@@ -1,4 +1,4 @@
-package pipeline
+package guard
 
 import (
 	"fmt"
@@ -26,7 +26,7 @@ func (d *describer) lostCommits(steps []*world.Step) {
 		}
 		if name, ok := strings.CutPrefix(ref.Ref, world.OnRemote); ok {
 			severity = report.Critical
-			loss.Notes = append(loss.Notes, "That is by "+name+" as it was "+ago(ref.Repo.Checkout.HeardAt(world.Tracking+name), d.env.Now)+"; the remote may have more.")
+			loss.Notes = append(loss.Notes, "That is by "+name+" as it was "+ago(ref.Repo.Checkout.HeardAt(world.Tracking+name), d.guard.Now)+"; the remote may have more.")
 		}
 	}
 	if names = slices.Compact(names); len(names) > 3 {

@@ -1,4 +1,4 @@
-package pipeline
+package guard
 
 import (
 	"bytes"
@@ -23,7 +23,7 @@ import (
 func TestCorpus(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
-	rows, err := os.ReadFile("testdata/command/corpus.jsonl")
+	rows, err := os.ReadFile("testdata/corpus.jsonl")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -38,7 +38,7 @@ func TestCorpus(t *testing.T) {
 		if strings.Contains(row.Command, "/var/lib") {
 			continue // Its answer depends on the machine.
 		}
-		preview := s.preview(CommandRequest{Line: row.Command})
+		preview := s.preview(Request{Line: row.Command})
 		if preview.Held() != (row.Expect == "hold") || row.Labelled == "run" && !slices.Equal(preview.Lost, row.Lost) {
 			t.Errorf("%s\nwant %s %q, got %q\n%s", row.Command, row.Expect, row.Lost, preview.Lost, reporters.Summary(preview))
 		}
@@ -53,7 +53,7 @@ func TestCommandsThatAreNeverRun(t *testing.T) {
 	s := newShop(t)
 	for _, expect := range []string{"hold", "pass"} {
 		for _, command := range shell.SplitLines(filesOf(t, "judged.txtar")[expect]) {
-			if preview := s.preview(CommandRequest{Line: command}); preview.Held() != (expect == "hold") {
+			if preview := s.preview(Request{Line: command}); preview.Held() != (expect == "hold") {
 				t.Errorf("%s\nwant %s, got: %s", command, expect, reporters.Summary(preview))
 			}
 		}
@@ -62,13 +62,13 @@ func TestCommandsThatAreNeverRun(t *testing.T) {
 
 func newShop(t testing.TB) sandbox {
 	s := newSandbox(t)
-	script, _ := filepath.Abs("testdata/command/shop.sh")
+	script, _ := filepath.Abs("testdata/shop.sh")
 	s.must("bash", script, s.root)
 	return s
 }
 
 func filesOf(t *testing.T, name string) map[string]string {
-	archive, err := txtar.ParseFile("testdata/command/" + name)
+	archive, err := txtar.ParseFile("testdata/" + name)
 	if err != nil {
 		t.Fatal(err)
 	}

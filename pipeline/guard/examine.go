@@ -1,4 +1,4 @@
-package pipeline
+package guard
 
 import (
 	"context"
@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/blastradius/blastradius/internal/config"
+	"github.com/blastradius/blastradius/internal/contain"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/shell"
 	"github.com/blastradius/blastradius/internal/shell/world"
@@ -24,7 +25,7 @@ type examination struct {
 }
 
 // examineInTime turns a failure, a panic or a delay into a hazard, if the line is destructive as far as can be told.
-func (r CommandRequest) examineInTime(ctx context.Context, env Env) examination {
+func (g Guard) examineInTime(ctx context.Context, r Request) examination {
 	limit := 30 * time.Second
 	if r.Imminent {
 		limit = 1800 * time.Millisecond
@@ -32,14 +33,14 @@ func (r CommandRequest) examineInTime(ctx context.Context, env Env) examination 
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	var destructive atomic.Bool
-	seen, err := Contained(ctx, func() (examination, error) {
-		seen := r.examine(ctx, env, &destructive)
+	seen, err := contain.Run(ctx, func() (examination, error) {
+		seen := g.examine(ctx, r, &destructive)
 		return seen, seen.world.Err
 	})
 	if err == nil {
 		return seen
 	}
-	if env.Log.Debug("the command was not measured", "error", err); errors.Is(err, context.DeadlineExceeded) {
+	if g.Log.Debug("the command was not measured", "error", err); errors.Is(err, context.DeadlineExceeded) {
 		err = errors.New("time ran out")
 	}
 	first, _, _ := strings.Cut(r.Line, "\n")
@@ -55,27 +56,27 @@ func (r CommandRequest) examineInTime(ctx context.Context, env Env) examination 
 
 // examine first follows the line without git, which is enough for a harmless one.
 // Where an outcome cannot be known it takes both ways at once, then each alone, and reports the first that does harm.
-func (r CommandRequest) examine(ctx context.Context, env Env, destructive *atomic.Bool) examination {
-	rules := measure.Rules{Allow: env.Config.Guard.Allow, Rebuildable: env.Config.Guard.Rebuildable, Patience: 3 * time.Second}
-	if rules.Counts = !r.Imminent || env.Config.Guard.Mode == config.GuardAll; r.Imminent || r.Session != "" && r.Approve == "" {
+func (g Guard) examine(ctx context.Context, r Request, destructive *atomic.Bool) examination {
+	rules := measure.Rules{Allow: g.Settings.Allow, Rebuildable: g.Settings.Rebuildable, Patience: 3 * time.Second}
+	if rules.Counts = !r.Imminent || g.Settings.Mode == config.GuardAll; r.Imminent || r.Session != "" && r.Approve == "" {
 		rules.Patience = 250 * time.Millisecond
 	}
 	follow := func(answers world.Answers, assume shell.Status) (*world.World, bool) {
-		w := world.New(ctx, env.UserFolder, answers)
-		return w, recognise.Follow(shell.Line{Text: r.Line, Dir: r.Dir, World: w, Getenv: r.Getenv, Assume: assume}, env.Now)
+		w := world.New(ctx, config.UserFolder(g.Getenv), answers)
+		return w, recognise.Follow(shell.Line{Text: r.Line, Dir: r.Dir, World: w, Getenv: g.Getenv, Assume: assume}, g.Now)
 	}
 	answers := world.Answers{}
 	w, guessed := follow(nil, shell.Maybe)
 	if len(w.Destructive) == 0 {
-		return r.guardingItself(examination{w, measure.Measure(ctx, w, rules)})
+		return g.protectSettings(r, examination{w, measure.Measure(ctx, w, rules)})
 	}
 	if destructive.Store(true); r.Session != "" {
-		rules.Made = env.Ledger.Conversation(r.Session, "").Made()
+		rules.Made = g.Home.Ledger().Conversation(r.Session, "").Made()
 	}
 	if w.Answers = answers; w.WantedGit {
 		w, guessed = follow(answers, shell.Maybe)
 	}
-	seen := r.guardingItself(examination{w, measure.Measure(ctx, w, rules)})
+	seen := g.protectSettings(r, examination{w, measure.Measure(ctx, w, rules)})
 	for _, assume := range []shell.Status{shell.Failure, shell.Success} {
 		if guessed && !seen.harms() {
 			w, _ := follow(answers, assume)
@@ -89,9 +90,9 @@ func (r CommandRequest) examine(ctx context.Context, env Env, destructive *atomi
 
 func (e examination) harms() bool { return e.Loses() || len(e.world.Hazards) > 0 || e.world.Err != nil }
 
-// guardingItself holds a write to the guard's own settings or notes.
-func (r CommandRequest) guardingItself(seen examination) examination {
-	home, err := filepath.Abs(string(r.Home))
+// protectSettings holds a write to the guard's own settings or notes.
+func (g Guard) protectSettings(r Request, seen examination) examination {
+	home, err := filepath.Abs(string(g.Home))
 	if folder := seen.world.Follow(home); folder != nil {
 		home = folder.Path()
 	}

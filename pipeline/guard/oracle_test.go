@@ -1,4 +1,4 @@
-package pipeline
+package guard
 
 import (
 	"cmp"
@@ -64,16 +64,15 @@ func (s sandbox) build(script string) {
 	s.must("bash", "-ec", `mkdir -p "$0/repo"; cd "$0/repo"`+"\n"+script, s.root)
 }
 
-func (s sandbox) env() (Env, config.Home) {
-	home := config.Home(s.root + ".state")
-	return Env{Config: config.Defaults(), Ledger: home.Ledger(), UserFolder: s.path("home"), Now: time.Now(), Log: slog.New(slog.DiscardHandler)}, home
+func (s sandbox) guard() Guard {
+	getenv := func(name string) string { return map[string]string{"HOME": s.path("home")}[name] }
+	return Guard{Settings: config.Defaults().Guard, Home: config.Home(s.root + ".state"), Getenv: getenv, Now: time.Now(), Log: slog.New(slog.DiscardHandler)}
 }
 
-func (s sandbox) preview(request CommandRequest) report.Preview {
+func (s sandbox) preview(request Request) report.Preview {
 	s.t.Helper()
-	env, home := s.env()
-	request.Dir, request.Home, request.Getenv = s.path("repo"), home, func(string) string { return "" }
-	preview, err := Preview(s.t.Context(), env, request)
+	request.Dir = s.path("repo")
+	preview, err := s.guard().Preview(s.t.Context(), request)
 	if err != nil {
 		s.t.Fatal(err)
 	}
@@ -158,7 +157,7 @@ func (before snapshot) losses(after snapshot) (files []string, commits bool) {
 func (s sandbox) check(command string, before snapshot) {
 	s.t.Helper()
 	command, excused := strings.CutPrefix(command, "pass: ")
-	preview := s.preview(CommandRequest{Line: command, Session: "test", Approve: "call"})
+	preview := s.preview(Request{Line: command, Session: "test", Approve: "call"})
 	out, _ := s.run(s.path("repo"), "bash", "-c", command)
 	lost, commits := before.losses(s.snapshot())
 	if excused {
@@ -173,12 +172,11 @@ func (s sandbox) check(command string, before snapshot) {
 
 func (s sandbox) checkUndo(command string, preview report.Preview, before snapshot) {
 	s.t.Helper()
-	env, home := s.env()
 	if preview.Undo == nil {
 		s.t.Errorf("%s: nothing was saved", command)
 		return
 	}
-	done, err := Undo(s.t.Context(), env, home, preview.Undo.ID)
+	done, err := s.guard().Undo(s.t.Context(), preview.Undo.ID)
 	after := s.snapshot()
 	if lost, commits := before.losses(after); err != nil || len(done.Gaps) > 0 || len(lost) > 0 || commits {
 		s.t.Errorf("%s: after undo %q are lost, commits: %v; %v %v", command, lost, commits, err, done.Gaps)

@@ -1,10 +1,9 @@
-package pipeline
+package guard
 
 import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -30,29 +29,26 @@ type departure struct {
 func (d *describer) usedElsewhere(ctx context.Context) {
 	departures := d.departures()
 	silent := d.request.Imminent && !d.harms() && !slices.ContainsFunc(departures, func(gone departure) bool { return gone.breaks })
-	if len(departures) == 0 || silent || d.request.WithIndex == nil {
+	if len(departures) == 0 || silent || d.guard.Uses == nil || !fileExists(d.guard.Home.Index()) {
 		return
 	}
-	if _, err := os.Stat(d.request.Home.Index()); err != nil {
-		return
-	}
-	err := d.request.WithIndex(ctx, func(env Env) error {
-		for _, gone := range departures {
-			identity := gone.checkout.Identity()
+	usesOf := map[string][]dep.Use{}
+	for _, gone := range departures {
+		identity := gone.checkout.Identity()
+		uses, asked := usesOf[identity.Key]
+		if !asked {
 			var artifacts []dep.Artifact
 			for _, kind := range []ecosystem.Type{ecosystem.GitHubAction, ecosystem.GitLabInclude, ecosystem.TerraformModule, ecosystem.GoModule} {
 				artifacts = append(artifacts, dep.Artifact{Type: kind, Name: identity.Key}.Canonical(), dep.Artifact{Type: kind, Name: identity.Name}.Canonical())
 			}
-			uses, err := env.Store.Uses(ctx, artifacts)
-			if err != nil {
-				return err
+			var err error
+			if uses, err = d.guard.Uses(ctx, artifacts); err != nil {
+				d.world.Gaps = append(d.world.Gaps, "the index could not say who else uses this repository: "+err.Error())
+				return
 			}
-			d.addUsers(gone, slices.DeleteFunc(uses, func(use dep.Use) bool { return use.Repository == identity.Name || !gone.serves(use) }))
+			usesOf[identity.Key] = uses
 		}
-		return nil
-	})
-	if err != nil {
-		d.world.Gaps = append(d.world.Gaps, "the index could not say who else uses this repository: "+err.Error())
+		d.addUsers(gone, slices.DeleteFunc(slices.Clone(uses), func(use dep.Use) bool { return use.Repository == identity.Name || !gone.serves(use) }))
 	}
 }
 

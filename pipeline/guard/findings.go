@@ -1,4 +1,4 @@
-package pipeline
+package guard
 
 import (
 	"cmp"
@@ -7,18 +7,20 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/shell/world"
 	"github.com/blastradius/blastradius/stages/command/measure"
+	"github.com/blastradius/blastradius/stages/command/migrations"
 )
 
 // describer words an examination.
 type describer struct {
 	examination
-	request  CommandRequest
-	env      Env
+	request  Request
+	guard    Guard
 	findings []report.Finding
 	// dir is the working directory, with no link in it.
 	dir string
@@ -122,12 +124,33 @@ func (d *describer) hazards(ctx context.Context, steps []*world.Step) (canCheck 
 		if hazard.Rule == report.RuleExternalLoss {
 			severity = report.Critical
 		}
-		if allowed := d.request.Status || d.env.Config.Guard.MigrationStatus; hazard.Status != nil && allowed {
-			loss.Items, loss.Notes = d.request.pending(ctx, hazard)
+		if allowed := d.request.Status || d.guard.Settings.MigrationStatus; hazard.Status != nil && allowed {
+			loss.Items, loss.Notes = d.pending(ctx, hazard)
 		} else if hazard.Status != nil {
 			canCheck, loss.Notes = true, []string{"What is pending was not checked, since that runs the project's code."}
 		}
 		d.add(hazard.Rule, severity, hazard.Step, hazard.Harm, loss)
 	}
 	return canCheck
+}
+
+// pending lists the migrations that would run, with a note on how that was learned.
+func (d *describer) pending(ctx context.Context, hazard world.Hazard) (names, notes []string) {
+	limit := time.Minute
+	if d.request.Imminent {
+		limit = 2 * time.Second
+	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	names, err := migrations.Pending(ctx, hazard)
+	asked := quoted(strings.Join(hazard.Status, " "))
+	switch {
+	case len(names) > 0:
+		return names, []string{report.Count(len(names), "migration is", "migrations are") + " pending, by " + asked + "."}
+	case ctx.Err() != nil:
+		return nil, []string{asked + " did not answer in time."}
+	case err != nil:
+		return nil, []string{asked + " failed: " + strings.Trim(quoted(err.Error()), "`")}
+	}
+	return nil, []string{"Nothing is pending, by " + asked + "."}
 }

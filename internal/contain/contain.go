@@ -1,4 +1,5 @@
-package pipeline
+// Package contain runs work that must neither crash nor hang its caller.
+package contain
 
 import (
 	"context"
@@ -6,8 +7,8 @@ import (
 	"runtime/debug"
 )
 
-// Contained turns a panic or the end of the context into an error: to a host, a panic's exit status means "block".
-func Contained[T any](ctx context.Context, work func() (T, error)) (T, error) {
+// Run turns a panic or the end of the context into an error. To an agent host, a panic's exit status means "block".
+func Run[T any](ctx context.Context, work func() (T, error)) (T, error) {
 	type outcome struct {
 		value T
 		err   error

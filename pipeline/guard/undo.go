@@ -1,4 +1,4 @@
-package pipeline
+package guard
 
 import (
 	"cmp"
@@ -11,22 +11,21 @@ import (
 	"strings"
 	"time"
 
-	"github.com/blastradius/blastradius/internal/config"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/shell/world"
 	"github.com/blastradius/blastradius/internal/undo"
 	"github.com/blastradius/blastradius/stages/command/measure"
 )
 
-func undoStore(env Env, home config.Home) undo.Store {
-	return undo.Store{Dir: home.Undo(), Cap: env.Config.Guard.UndoMegabytes * 1e6}
+func (g Guard) saves() undo.Store {
+	return undo.Store{Dir: g.Home.Undo(), Cap: g.Settings.UndoMegabytes * 1e6}
 }
 
 // save keeps what a command would take, if any of it could not be had again. It is nil when there is nothing of that kind.
-func (r CommandRequest) save(ctx context.Context, env Env, seen examination) *report.Save {
+func (g Guard) save(ctx context.Context, r Request, seen examination) *report.Save {
 	const multitude = 10000
 	first, _, _ := strings.Cut(r.Line, "\n")
-	save := report.Save{Command: strings.Trim(quoted(first), "`"), Dir: r.Dir, At: env.Now, Missing: seen.unreached()}
+	save := report.Save{Command: strings.Trim(quoted(first), "`"), Dir: r.Dir, At: g.Now, Missing: seen.unreached()}
 	wanted := undo.Contents{Files: filesToSave(ctx, seen), Histories: historiesToSave(seen), GitFolders: seen.GitFolders}
 	if len(wanted.Histories) == 0 && !slices.ContainsFunc(wanted.Files, func(file undo.File) bool { return !file.Spare }) {
 		if save.Missing == "" {
@@ -42,8 +41,8 @@ func (r CommandRequest) save(ctx context.Context, env Env, seen examination) *re
 	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	save = undoStore(env, r.Home).Save(ctx, save, wanted)
-	if store, err := filepath.Abs(r.Home.Undo()); err == nil && save.ID != "" && seen.world.Deletes(store) {
+	save = g.saves().Save(ctx, save, wanted)
+	if store, err := filepath.Abs(g.Home.Undo()); err == nil && save.ID != "" && seen.world.Deletes(store) {
 		save.ID, save.Missing = "", "the command deletes the saves too"
 	}
 	return &save
@@ -128,9 +127,9 @@ func objectOf(ref measure.Ref) string {
 }
 
 // Undo lists the saves or, given the start of an id or "last", restores one.
-func Undo(ctx context.Context, env Env, home config.Home, id string) (report.Saves, error) {
-	store := undoStore(env, home)
-	saves, err := store.List(env.Now)
+func (g Guard) Undo(ctx context.Context, id string) (report.Saves, error) {
+	store := g.saves()
+	saves, err := store.List(g.Now)
 	if id == "" || err != nil {
 		return report.Saves{Saves: saves}, err
 	}
@@ -144,7 +143,7 @@ func Undo(ctx context.Context, env Env, home config.Home, id string) (report.Sav
 }
 
 // ExpireSaves removes what is past its time, so that no secret outlives it for want of a later save.
-func ExpireSaves(env Env, home config.Home) error {
-	_, err := undoStore(env, home).List(env.Now)
+func (g Guard) ExpireSaves() error {
+	_, err := g.saves().List(g.Now)
 	return err
 }

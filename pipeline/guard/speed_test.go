@@ -1,4 +1,4 @@
-package pipeline
+package guard
 
 import (
 	"fmt"
@@ -12,7 +12,7 @@ func BenchmarkPreview(b *testing.B) {
 	for _, command := range []string{"npm test", "rm notes.txt", "git reset --hard", "git clean -fd", "git push --force"} {
 		b.Run(command, func(b *testing.B) {
 			for b.Loop() {
-				s.preview(CommandRequest{Line: command, Imminent: true})
+				s.preview(Request{Line: command, Imminent: true})
 			}
 		})
 	}
@@ -30,7 +30,7 @@ func BenchmarkPreviewOf200000Files(b *testing.B) {
 		}
 	}
 	for b.Loop() {
-		if !s.preview(CommandRequest{Line: "rm -rf many", Imminent: true}).Held() {
+		if !s.preview(Request{Line: "rm -rf many", Imminent: true}).Held() {
 			b.Fatal("it passed")
 		}
 	}

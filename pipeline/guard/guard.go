@@ -1,61 +1,73 @@
-package pipeline
+// Package guard says what a shell command would destroy, saves it, and restores it.
+package guard
 
 import (
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/blastradius/blastradius/internal/config"
+	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/shell/world"
+	"github.com/blastradius/blastradius/pipeline"
 	"github.com/blastradius/blastradius/stages/command/measure"
 	"github.com/blastradius/blastradius/stages/command/recognise"
 )
 
-// CommandRequest asks what a shell command would destroy.
-type CommandRequest struct {
+// Guard is what judging a command needs of the machine.
+type Guard struct {
+	Settings config.Guard
+	Home     config.Home
+	Getenv   func(string) string
+	Now      time.Time
+	Log      *slog.Logger
+	// Uses asks the index who uses these artifacts. It may be nil.
+	Uses func(context.Context, []dep.Artifact) ([]dep.Use, error)
+}
+
+// Request asks what a shell command would destroy.
+type Request struct {
 	// Dir is absolute.
 	Line, Dir string
-	Getenv    func(string) string
-	Home      config.Home
-	// Session is the agent's, whose scratch files pass; empty for none.
+	// Session is the agent's conversation, which may delete the files that it created; empty for none.
 	Session string
-	// Imminent says that the command may run next, so that an answer is due quickly and its victims are saved.
+	// Imminent says that the command may run next, so the answer must be quick and what it destroys is saved.
 	Imminent bool
-	// Approve is the call of a tool that the user has let run the command. It too saves the victims.
+	// Approve is the id of the tool call that the user has allowed to run the command. What it destroys is saved.
 	Approve string
 	// Status lets the project's migration tool be run, to list what is pending.
 	Status bool
-	// WithIndex lends the index; nil for none.
-	WithIndex func(context.Context, func(Env) error) error
 }
 
 // Preview says what a command would destroy, and whether to hold it. It runs no part of the command.
-func Preview(ctx context.Context, env Env, request CommandRequest) (report.Preview, error) {
+func (g Guard) Preview(ctx context.Context, request Request) (report.Preview, error) {
 	preview := report.Preview{Command: request.Line}
-	if request.Imminent && env.Config.Guard.Mode == config.GuardOff {
+	if request.Imminent && g.Settings.Mode == config.GuardOff {
 		return preview, nil
 	}
-	seen := request.examineInTime(ctx, env)
-	d := describer{examination: seen, request: request, env: env}
+	seen := g.examineInTime(ctx, request)
+	d := describer{examination: seen, request: request, guard: g}
 	d.describe(ctx, &preview)
-	policy := Policy{FailOn: report.High, FailOnUnknown: true, Never: env.Config.Guard.Mode == config.GuardOff}
-	if env.Config.Guard.Mode == config.GuardAll {
+	policy := pipeline.Policy{FailOn: report.High, FailOnUnknown: true, Never: g.Settings.Mode == config.GuardOff}
+	if g.Settings.Mode == config.GuardAll {
 		policy.FailOn = report.Low
 	}
-	Gate(&preview.Report, policy)
+	pipeline.Gate(&preview.Report, policy)
 	if !request.Imminent && request.Approve == "" {
 		return preview, nil
 	}
-	preview.Undo = request.save(ctx, env, seen)
-	conversation := env.Ledger.Conversation(request.Session, "")
+	preview.Undo = g.save(ctx, request, seen)
+	conversation := g.Home.Ledger().Conversation(request.Session, "")
 	if preview.Held() && request.Approve == "" {
-		seen.Own = nil // The command may never run, and the user may yet take those names.
+		seen.Own = nil // The command may never run, and the user may then create files with those names.
 	}
-	err := conversation.Make(seen.Own, seen.Foreign, env.Now)
+	err := conversation.Make(seen.Own, seen.Foreign, g.Now)
 	if request.Approve != "" {
 		err = errors.Join(err, conversation.Approve(request.Approve, request.Line))
 	}
@@ -70,7 +82,7 @@ func Unmeasured(line string) (preview report.Preview) {
 			Detail: report.Loss{Safer: "`blastradius preview` has more time to measure it"},
 		}}
 	}
-	Gate(&preview.Report, Policy{FailOnUnknown: true})
+	pipeline.Gate(&preview.Report, pipeline.Policy{FailOnUnknown: true})
 	return preview
 }
 
@@ -78,7 +90,8 @@ func Unmeasured(line string) (preview report.Preview) {
 func NewPaths(paths []string) []string {
 	w := world.New(context.Background(), "", nil)
 	for _, path := range paths {
-		if w.MakeFolder(filepath.Dir(path)); w.Find(path) == nil {
+		w.MakeFolder(filepath.Dir(path))
+		if w.Find(path) == nil {
 			w.Write(path, &world.Content{})
 		}
 	}
