@@ -7,6 +7,8 @@ import (
 
 	"github.com/blastradius/blastradius/internal/journey"
 	"github.com/blastradius/blastradius/internal/lists"
+	"github.com/blastradius/blastradius/internal/source"
+	"github.com/blastradius/blastradius/internal/text"
 )
 
 // assets lists the public files that an address could be.
@@ -14,9 +16,9 @@ func (g *graph) assets(file, address string) (files []string) {
 	if path.Ext(address) == "" || strings.HasPrefix(address, "/[]") {
 		return nil
 	}
-	for _, dir := range upward(path.Dir(file), ".") {
+	for _, dir := range source.Upward(path.Dir(file), ".") {
 		for _, public := range []string{"public", "static"} {
-			files = append(files, g.glob(path.Join(dir, public, strings.ReplaceAll(address, "[]", "*")))...)
+			files = append(files, g.Glob(path.Join(dir, public, strings.ReplaceAll(address, "[]", "*")))...)
 		}
 	}
 	return files
@@ -57,7 +59,7 @@ func (g *graph) calledBy(address string) []string {
 	return files
 }
 
-var apiBase = lazyRegexp(`^/api(?:/v\d+)?\b`)
+var apiBase = text.LazyRegexp(`^/api(?:/v\d+)?\b`)
 
 func basesOf(handled []string) []string {
 	bases := lists.Map(handled, apiBase().FindString)
@@ -73,7 +75,7 @@ func (g *graph) handlersOf(address string) []string {
 	return g.serving(slices.Concat(g.handledUnder(first), g.handledUnder("/["), g.handledUnder("/:"), g.handledUnder("/*")), address)
 }
 
-func (g *graph) handledUnder(prefix string) []string { return withPrefix(g.handled, prefix) }
+func (g *graph) handledUnder(prefix string) []string { return lists.WithPrefix(g.handled, prefix) }
 
 func (g *graph) serving(routes []string, address string) (files []string) {
 	for _, route := range journey.Serving(routes, address) {

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/blastradius/blastradius/internal/source"
 )
 
 // app is a folder that one framework builds.
@@ -26,7 +28,7 @@ type framework struct {
 	shared    []string
 	endpoints func(app) []endpoint
 	// builtins are the aliases that it gives without being asked.
-	builtins func(app) []alias
+	builtins func(app) []source.Alias
 }
 
 // endpoint is something that answers a route.
@@ -41,7 +43,7 @@ type endpoint struct {
 // config is the text of the app's config files with these stems.
 func (a app) config(stems ...string) (content string) {
 	for _, file := range a.named(a.dir, stems...) {
-		content += a.read(file) + "\n"
+		content += a.Read(file) + "\n"
 	}
 	return content
 }
@@ -70,14 +72,16 @@ func (a app) sharedFiles() (files []string) {
 		patterns = append(patterns, name+".*")
 	}
 	for _, script := range []string{"start", "dev"} {
-		patterns = append(patterns, slices.DeleteFunc(strings.Fields(a.json(a.join("package.json")).Get("scripts", script).Text()), func(word string) bool {
-			return !isScript(word) || strings.Contains(word, "*")
+		patterns = append(patterns, slices.DeleteFunc(strings.Fields(a.JSON(a.join("package.json")).Get("scripts", script).Text()), func(word string) bool {
+			return !source.IsScript(word) || strings.Contains(word, "*")
 		})...)
 	}
 	for _, pattern := range patterns {
-		files = append(files, a.glob(a.join(pattern))...)
+		files = append(files, a.Glob(a.join(pattern))...)
 	}
-	return slices.DeleteFunc(files, func(file string) bool { return (isScript(file) || isComponent(file)) && !isModule(file) })
+	return slices.DeleteFunc(files, func(file string) bool {
+		return (source.IsScript(file) || source.IsComponent(file)) && !source.IsModule(file)
+	})
 }
 
 // runsOn reports whether every page of an app runs on a package.

@@ -1,6 +1,10 @@
 package routes
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/source"
+)
 
 // astro follows https://docs.astro.build/en/guides/routing/.
 func astro() framework {
@@ -9,11 +13,11 @@ func astro() framework {
 		runtime:   []string{"astro", "@astrojs/", "vite"},
 		shared:    []string{"src/middleware{.*,/**}"},
 		endpoints: astroEndpoints,
-		builtins: func(a app) []alias {
-			source := astroSource(a)
-			return []alias{
-				{"astro:content", []string{source + "/content/**", source + "/content.config", source + "/data/**/*.{md,mdx,json,yaml,yml}"}},
-				{"astro:actions", []string{source + "/actions"}},
+		builtins: func(a app) []source.Alias {
+			src := astroSource(a)
+			return []source.Alias{
+				{Pattern: "astro:content", Targets: []string{src + "/content/**", src + "/content.config", src + "/data/**/*.{md,mdx,json,yaml,yml}"}},
+				{Pattern: "astro:actions", Targets: []string{src + "/actions"}},
 			}
 		},
 	}
@@ -23,9 +27,9 @@ func astroSource(a app) string { return a.join(setting(a.config("astro.config"),
 
 func astroEndpoints(a app) (endpoints []endpoint) {
 	root := astroSource(a) + "/pages"
-	for _, file := range a.under(root) {
-		if isModule(file) && !strings.Contains("/"+relative(root, file), "/_") {
-			endpoints = append(endpoints, endpoint{route: fileRoute(root, file), file: file, handler: isScript(file)})
+	for _, file := range a.Under(root) {
+		if source.IsModule(file) && !strings.Contains("/"+relative(root, file), "/_") {
+			endpoints = append(endpoints, endpoint{route: fileRoute(root, file), file: file, handler: source.IsScript(file)})
 		}
 	}
 	return endpoints

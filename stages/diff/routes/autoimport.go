@@ -7,11 +7,13 @@ import (
 	"unicode"
 
 	"github.com/blastradius/blastradius/internal/lists"
+	"github.com/blastradius/blastradius/internal/source"
+	"github.com/blastradius/blastradius/internal/text"
 )
 
 var (
-	exportedName = lazyRegexp(`export\s+(?:async\s+)?(?:(?:const|let|var)?\s*[{\[]([^}\]]*)|(?:function\*?|const|let|var|class|enum)\s+([\w$]+))`)
-	nameOrTag    = lazyRegexp(`[<'"]?[A-Za-z_$][\w$-]*`)
+	exportedName = text.LazyRegexp(`export\s+(?:async\s+)?(?:(?:const|let|var)?\s*[{\[]([^}\]]*)|(?:function\*?|const|let|var|class|enum)\s+([\w$]+))`)
+	nameOrTag    = text.LazyRegexp(`[<'"]?[A-Za-z_$][\w$-]*`)
 )
 
 // autoImports is what Nuxt lets a file use by name alone.
@@ -23,17 +25,17 @@ type autoImports struct {
 
 func newAutoImports(a app) autoImports {
 	auto := autoImports{a.dir, map[string][]string{}, map[string][]string{}}
-	source := nuxtSource(a)
-	for _, dir := range []string{source + "/composables", source + "/utils", source + "/stores", a.join("shared"), a.join("server/utils")} {
-		for _, file := range a.under(path.Clean(dir)) {
-			for _, name := range exportedNames(file, a.read(file)) {
+	src := nuxtSource(a)
+	for _, dir := range []string{src + "/composables", src + "/utils", src + "/stores", a.join("shared"), a.join("server/utils")} {
+		for _, file := range a.Under(path.Clean(dir)) {
+			for _, name := range exportedNames(file, a.Read(file)) {
 				auto.values[name] = append(auto.values[name], file)
 			}
 		}
 	}
 	for _, folder := range []string{"components", "layouts", "middleware"} {
-		root := path.Join(source, folder)
-		for _, file := range a.under(root) {
+		root := path.Join(src, folder)
+		for _, file := range a.Under(root) {
 			for _, name := range tagNames(relative(root, withoutModes(file))) {
 				auto.tags[name] = append(auto.tags[name], file)
 			}
@@ -44,22 +46,22 @@ func newAutoImports(a app) autoImports {
 
 // exportedNames includes the camel-cased name of the file, which a default export gets.
 func exportedNames(file, content string) (names []string) {
-	if !isModule(file) {
+	if !source.IsModule(file) {
 		return nil
 	}
 	for _, match := range exportedName().FindAllStringSubmatch(content, -1) {
 		names = append(names, strings.FieldsFunc(match[1]+match[2], func(r rune) bool { return unicode.IsSpace(r) || r == ',' || r == ':' })...)
 	}
 	if strings.Contains(content, "export default") {
-		names = append(names, stem(file))
+		names = append(names, source.Stem(file))
 	}
 	return lists.Map(names, fold)
 }
 
 // tagNames gives a component's name with every choice of its folders before it, as Nuxt drops those that it repeats.
 func tagNames(file string) []string {
-	names := []string{fold(strings.TrimSuffix(stem(file), "index"))}
-	for _, folder := range upward(path.Dir(file), ".") {
+	names := []string{fold(strings.TrimSuffix(source.Stem(file), "index"))}
+	for _, folder := range source.Upward(path.Dir(file), ".") {
 		if folder != "." {
 			prefix := fold(path.Base(folder))
 			names = append(names, lists.Map(names, func(name string) string { return prefix + name })...)

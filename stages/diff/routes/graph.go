@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/internal/source"
 	"github.com/blastradius/blastradius/internal/text"
 )
 
@@ -66,20 +67,21 @@ func (g *graph) linkFiles(by node, how string, files []string) {
 func (g *graph) expand() {
 	for len(g.waiting) > 0 {
 		wave := slices.DeleteFunc(g.waiting, func(file string) bool {
-			return !isScript(file) && !isComponent(file) && !isStyle(file) && !strings.Contains(file, "postcssrc")
+			return !source.IsScript(file) && !source.IsComponent(file) && !source.IsStyle(file) && !strings.Contains(file, "postcssrc")
 		})
 		g.waiting = nil
 		contents, scripts := map[string]string{}, map[string]string{}
 		for _, file := range wave {
-			content, err := text.Read(g.files, file)
+			content, err := text.Read(g.FS, file)
 			if err != nil && !errors.Is(err, fs.ErrNotExist) {
 				g.gap(file, "its imports were not followed: "+err.Error())
 			}
-			if contents[file] = content; scriptOf(file, content) != "" {
-				scripts[file] = scriptOf(file, content)
+			contents[file] = content
+			if script := source.ScriptOf(file, content); script != "" {
+				scripts[file] = script
 			}
 		}
-		parsed := parseImports(scripts)
+		parsed := source.ParseImports(scripts)
 		for _, file := range slices.Sorted(maps.Keys(contents)) {
 			imports, ok := parsed[file]
 			g.addImports(file, imports)
@@ -104,21 +106,22 @@ func (g *graph) isGenerated(specifier string) bool {
 }
 
 func (g *graph) follow(file, specifier string) bool {
-	to, by := g.resolve(file, specifier), node{fileNode, file}
+	to, by := g.Resolve(file, specifier), node{fileNode, file}
 	// Prisma's client is generated from the schema.
-	if len(to.files) == 0 && strings.Contains(specifier, "prisma") && (to.pkg == "" || to.pkg == "@prisma/client") {
-		to.files = g.glob("**/*.prisma")
+	if len(to.Files) == 0 && strings.Contains(specifier, "prisma") && (to.Package == "" || to.Package == "@prisma/client") {
+		to.Files = g.Glob("**/*.prisma")
 	}
-	if g.linkFiles(by, "imports", to.files); to.pkg != "" {
-		g.link(by, "imports", node{packageNode, to.pkg})
+	g.linkFiles(by, "imports", to.Files)
+	if to.Package != "" {
+		g.link(by, "imports", node{packageNode, to.Package})
 	}
-	return len(to.files) > 0 || to.pkg != ""
+	return len(to.Files) > 0 || to.Package != ""
 }
 
 // addMentions adds what a file uses without an import statement. If it was not parsed, all that looks like one counts.
 func (g *graph) addMentions(file, content string, parsed bool) {
 	specifiers := mentions(file, content)
-	if !parsed && !isStyle(file) {
+	if !parsed && !source.IsStyle(file) {
 		specifiers = append(specifiers, captures(looseImport(), content)...)
 	}
 	for _, specifier := range specifiers {
@@ -130,7 +133,7 @@ func (g *graph) addMentions(file, content string, parsed bool) {
 		g.linkFiles(by, "names", g.assets(file, address))
 	}
 	for _, auto := range g.auto {
-		if within(auto.dir, file) && !isStyle(file) {
+		if within(auto.dir, file) && !source.IsStyle(file) {
 			g.linkFiles(by, "names", auto.usedBy(content))
 		}
 	}

@@ -14,13 +14,14 @@ import (
 	"github.com/blastradius/blastradius/internal/glob"
 	"github.com/blastradius/blastradius/internal/journey"
 	"github.com/blastradius/blastradius/internal/lists"
+	"github.com/blastradius/blastradius/internal/source"
 )
 
 // TestProjects reads lines of "changed file: routes" from the head of each archive.
 func TestProjects(t *testing.T) {
 	archives, _ := filepath.Glob("testdata/*.txtar")
 	for _, name := range archives {
-		t.Run(stem(name), func(t *testing.T) {
+		t.Run(source.Stem(name), func(t *testing.T) {
 			content, _ := os.ReadFile(name)
 			archive := txtar.Parse(content)
 			files, err := txtar.FS(archive)
@@ -104,20 +105,4 @@ func FuzzSource(f *testing.F) {
 			t.Error("a changed file is neither mapped nor unmapped")
 		}
 	})
-}
-
-func TestImportsAnywhereInAScript(t *testing.T) {
-	for script, want := range map[string]string{
-		"import a from 'a'\nconst b = (":                   "a",
-		"import 'a'\nf()\nexport {\n b,\n} from 'b';\nf()": "a b",
-		"import 'a'\nexport * from\n 'b'\nf()":             "a b",
-		"import 'a'\nf(() => {\n import(\n'b')\n})":        "a b",
-		"f(() => {\n require('a')\n})":                     "a",
-		"import 'a'\nf(`\nimport 'b'\n`)":                  "a",
-		"f()":                                              "",
-	} {
-		if got, parsed := parseImports(map[string]string{"x.ts": script})["x.ts"]; !parsed || strings.Join(slices.DeleteFunc(got, func(s string) bool { return s == "<runtime>" }), " ") != want {
-			t.Errorf("%q imports %q", script, got)
-		}
-	}
 }

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/blastradius/blastradius/internal/source"
 )
 
 // next follows https://nextjs.org/docs/app/getting-started/project-structure.
@@ -15,15 +17,15 @@ func next() framework {
 		endpoints: func(a app) []endpoint {
 			return slices.Concat(nextApp(a, a.join("app")), nextApp(a, a.join("src/app")), nextPages(a, a.join("pages")), nextPages(a, a.join("src/pages")))
 		},
-		builtins: func(app) []alias { return nil },
+		builtins: func(app) []source.Alias { return nil },
 	}
 }
 
 func nextApp(a app, root string) (endpoints []endpoint) {
-	for _, file := range a.under(root) {
+	for _, file := range a.Under(root) {
 		dir := path.Dir(file)
 		name, _, _ := strings.Cut(path.Base(file), ".")
-		if !isModule(file) || name != "page" && name != "route" || strings.Contains("/"+relative(root, dir), "/_") {
+		if !source.IsModule(file) || name != "page" && name != "route" || strings.Contains("/"+relative(root, dir), "/_") {
 			continue
 		}
 		e := endpoint{route: nextRoute(relative(root, dir)), file: file, handler: name == "route"}
@@ -52,15 +54,15 @@ func nextRoute(dir string) string {
 
 // nextWrappers includes the slots beside each layout, which it renders whatever page is below it.
 func nextWrappers(a app, root, dir string) (files []string) {
-	for _, folder := range upward(dir, root) {
+	for _, folder := range source.Upward(dir, root) {
 		files = append(files, a.named(folder, "layout", "template", "loading", "error", "global-error", "not-found", "forbidden", "unauthorized", "default")...)
-		for _, file := range a.withPrefix(folder + "/@") {
-			if isModule(file) && slices.Contains([]string{"page", "default", "layout", "loading", "error"}, stem(file)) {
+		for _, file := range a.WithPrefix(folder + "/@") {
+			if source.IsModule(file) && slices.Contains([]string{"page", "default", "layout", "loading", "error"}, source.Stem(file)) {
 				files = append(files, file)
 			}
 		}
 		for _, image := range []string{"favicon.", "icon.", "apple-icon.", "opengraph-image.", "twitter-image."} {
-			files = append(files, a.withPrefix(path.Join(folder, image))...)
+			files = append(files, a.WithPrefix(path.Join(folder, image))...)
 		}
 	}
 	return files
@@ -68,8 +70,8 @@ func nextWrappers(a app, root, dir string) (files []string) {
 
 func nextPages(a app, root string) (endpoints []endpoint) {
 	wrappers := a.named(root, "_app", "_document", "_error")
-	for _, file := range a.under(root) {
-		if !isModule(file) || slices.Contains(wrappers, file) {
+	for _, file := range a.Under(root) {
+		if !source.IsModule(file) || slices.Contains(wrappers, file) {
 			continue
 		}
 		e := endpoint{route: fileRoute(root, file), file: file, handler: within(root+"/api", file)}

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/blastradius/blastradius/internal/source"
 )
 
 // nuxt follows https://nuxt.com/docs/guide/directory-structure.
@@ -16,43 +18,43 @@ func nuxt() framework {
 			"server/{middleware,plugins}/**", "modules/**", "{,i18n/}locales/**", "{,i18n/}i18n.config.*",
 		},
 		endpoints: func(a app) []endpoint { return slices.Concat(nuxtPages(a), nuxtHandlers(a)) },
-		builtins: func(a app) []alias {
-			source := nuxtSource(a)
-			return slices.Concat(folderAliases("~", source), folderAliases("@", source),
-				folderAliases("~~", a.dir), folderAliases("@@", a.dir), folderAliases("#shared", a.join("shared")))
+		builtins: func(a app) []source.Alias {
+			src := nuxtSource(a)
+			return slices.Concat(source.FolderAliases("~", src), source.FolderAliases("@", src),
+				source.FolderAliases("~~", a.dir), source.FolderAliases("@@", a.dir), source.FolderAliases("#shared", a.join("shared")))
 		},
 	}
 }
 
 func nuxtSource(a app) string {
-	if len(a.under(a.join("app/pages"))) > 0 || a.has(a.join("app/app.vue")) {
+	if len(a.Under(a.join("app/pages"))) > 0 || a.Has(a.join("app/app.vue")) {
 		return a.join("app")
 	}
 	// Modules have a srcDir of their own.
-	if source := a.join(setting(a.config("nuxt.config"), "srcDir", ".")); len(a.under(source+"/pages")) > 0 || a.has(source+"/app.vue") {
-		return source
+	if src := a.join(setting(a.config("nuxt.config"), "srcDir", ".")); len(a.Under(src+"/pages")) > 0 || a.Has(src+"/app.vue") {
+		return src
 	}
 	return a.dir
 }
 
 func nuxtPages(a app) (endpoints []endpoint) {
-	source := nuxtSource(a)
-	root := path.Join(source, "pages")
-	for _, file := range a.under(root) {
-		if !isModule(file) {
+	src := nuxtSource(a)
+	root := path.Join(src, "pages")
+	for _, file := range a.Under(root) {
+		if !source.IsModule(file) {
 			continue
 		}
 		e := endpoint{route: strings.ReplaceAll(fileRoute(root, withoutModes(file))+"/", "/index/", "/"), file: file}
 		e.route = path.Clean(e.route)
-		for _, folder := range upward(path.Dir(file), root) {
+		for _, folder := range source.Upward(path.Dir(file), root) {
 			if folder != root {
 				e.wrappers = append(e.wrappers, a.named(path.Dir(folder), path.Base(folder))...)
 			}
 		}
-		e.wrappers = append(e.wrappers, a.named(path.Join(source, "layouts"), "default")...)
+		e.wrappers = append(e.wrappers, a.named(path.Join(src, "layouts"), "default")...)
 		endpoints = append(endpoints, e)
 	}
-	if file := path.Join(source, "app.vue"); len(endpoints) == 0 && a.has(file) {
+	if file := path.Join(src, "app.vue"); len(endpoints) == 0 && a.Has(file) {
 		return []endpoint{{route: "/", file: file}}
 	}
 	return endpoints
@@ -60,8 +62,8 @@ func nuxtPages(a app) (endpoints []endpoint) {
 
 func nuxtHandlers(a app) (endpoints []endpoint) {
 	for _, folder := range [][2]string{{"server/api", "server"}, {"server/routes", "server/routes"}} {
-		for _, file := range a.under(a.join(folder[0])) {
-			if isModule(file) {
+		for _, file := range a.Under(a.join(folder[0])) {
+			if source.IsModule(file) {
 				endpoints = append(endpoints, endpoint{route: fileRoute(a.join(folder[1]), withoutModes(file)), file: file, handler: true})
 			}
 		}

@@ -35,7 +35,7 @@ func (s *site) addObserved(observed journey.Observed) {
 // servedAs lists the files whose paths end as a request does, with or without an extension.
 func (s *site) servedAs(request string) (files []string) {
 	request = strings.TrimSuffix(request, "/")
-	for _, file := range s.paths {
+	for _, file := range s.Paths {
 		rooted, extension := "/"+file, path.Ext(file)
 		bare := strings.TrimSuffix(rooted, extension)
 		if request == "" && strings.HasSuffix(rooted, "/index.html") || request != "" && (strings.HasSuffix(rooted, request) ||

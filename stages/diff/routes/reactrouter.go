@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/lists"
+	"github.com/blastradius/blastradius/internal/source"
 )
 
 // reactRouter follows https://reactrouter.com/how-to/file-route-conventions, which Remix shares, and nested folders too.
@@ -16,7 +17,7 @@ func reactRouter() framework {
 		configs:  []string{"react-router.config", "remix.config"},
 		runtime:  []string{"react", "react-dom", "react-router", "@react-router/", "@remix-run/", "vite"},
 		shared:   []string{"server/{index,app}.*"},
-		builtins: func(a app) []alias { return folderAliases("~", routerFolder(a)) },
+		builtins: func(a app) []source.Alias { return source.FolderAliases("~", routerFolder(a)) },
 		endpoints: func(a app) []endpoint {
 			dir := routerFolder(a)
 			configured := configuredRoutes(a, dir)
@@ -27,7 +28,7 @@ func reactRouter() framework {
 				}
 			}
 			for i, e := range endpoints {
-				if endpoints[i].handler = isResource(a.read(e.file)); !endpoints[i].handler {
+				if endpoints[i].handler = isResource(a.Read(e.file)); !endpoints[i].handler {
 					endpoints[i].wrappers = slices.Concat(e.wrappers, a.named(dir, "root", "routes", "entry.client", "entry.server"))
 				}
 			}
@@ -47,18 +48,18 @@ func isResource(content string) bool {
 
 func flatRoutes(a app, root string) (endpoints []endpoint) {
 	names := map[string][]string{}
-	for _, file := range a.under(root) {
+	for _, file := range a.Under(root) {
 		if name, ok := flatName(a, root, file); ok {
 			names[file] = name
 		}
 	}
-	for _, file := range a.under(root) {
+	for _, file := range a.Under(root) {
 		name, ok := names[file]
 		if !ok || len(name) > 0 && isPathless(name[len(name)-1]) {
 			continue
 		}
 		e := endpoint{route: routeOf(lists.Map(name, flatSegment)...), file: file}
-		for _, other := range a.under(root) {
+		for _, other := range a.Under(root) {
 			if parent, ok := names[other]; ok && len(parent) < len(name) && slices.Equal(parent, name[:len(parent)]) {
 				e.wrappers = append(e.wrappers, other)
 			}
@@ -71,9 +72,9 @@ func flatRoutes(a app, root string) (endpoints []endpoint) {
 // flatName splits a route module's path at its dots and slashes. It is false for what only lies beside one.
 func flatName(a app, root, file string) ([]string, bool) {
 	name := relative(root, strings.TrimSuffix(file, path.Ext(file)))
-	beside := slices.ContainsFunc(upward(path.Dir(file), root), func(dir string) bool { return dir != root && len(a.named(dir, "route")) > 0 })
+	beside := slices.ContainsFunc(source.Upward(path.Dir(file), root), func(dir string) bool { return dir != root && len(a.named(dir, "route")) > 0 })
 	private := strings.HasSuffix(name, ".server") || strings.HasSuffix(name, ".client") || strings.Contains("/"+name, "/+")
-	if !isModule(file) || private || beside && stem(file) != "route" {
+	if !source.IsModule(file) || private || beside && source.Stem(file) != "route" {
 		return nil, false
 	}
 	var parts []string

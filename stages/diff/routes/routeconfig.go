@@ -3,9 +3,11 @@ package routes
 import (
 	"path"
 	"slices"
+
+	"github.com/blastradius/blastradius/internal/text"
 )
 
-var routeToken = lazyRegexp(`//.*|(?s:/\*.*?\*/)|"([^"\n]*)"|'([^'\n]*)'|` + "`([^`]*)`" + `|(\w*)\s*\(|\)`)
+var routeToken = text.LazyRegexp(`//.*|(?s:/\*.*?\*/)|"([^"\n]*)"|'([^'\n]*)'|` + "`([^`]*)`" + `|(\w*)\s*\(|\)`)
 
 // routeCall is a call in routes.ts, with the strings that it was given so far.
 type routeCall struct {
@@ -32,7 +34,7 @@ func (c routeCall) parts() (segment, module string) {
 func configuredRoutes(a app, dir string) (endpoints []endpoint) {
 	for _, config := range a.named(dir, "routes") {
 		var open []routeCall
-		for _, token := range routeToken().FindAllStringSubmatch(a.read(config), -1) {
+		for _, token := range routeToken().FindAllStringSubmatch(a.Read(config), -1) {
 			switch text := token[0]; {
 			case text[0] == '/':
 			case text[0] == '"' || text[0] == '\'' || text[0] == '`':

@@ -5,46 +5,29 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/blastradius/blastradius/internal/source"
+	"github.com/blastradius/blastradius/internal/text"
 )
 
 const quoted = "[\"'`]([^\"'`\n]+)[\"'`]"
 
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
-	scriptBlock = lazyRegexp(`(?s)<script\b(?:"[^"]*"|'[^']*'|[^>])*>(.*?)</script>`)
 	// looseImport finds more than there is, in text that no parser here reads.
-	looseImport = lazyRegexp(`\b(?:from|import|require)\s*\(?\s*` + quoted)
-	styleImport = lazyRegexp(`(?:@(?:import|use|forward|config|plugin|reference)\s+(?:\(\w+\)\s*)?|\bfrom\s+)["']([^"'\n]+)|url\(\s*["']?([^"')\s#]+)`)
-	linkedFile  = lazyRegexp(`(?m)\b(?:src|href)=["']([^"'{}:\n]+\.\w+)["']|^layout:\s*["']?([^"'\s]+)`)
-	anyString   = lazyRegexp(quoted)
-	placeholder = lazyRegexp(`\$\{[^}]*\}`)
+	looseImport = text.LazyRegexp(`\b(?:from|import|require)\s*\(?\s*` + quoted)
+	styleImport = text.LazyRegexp(`(?:@(?:import|use|forward|config|plugin|reference)\s+(?:\(\w+\)\s*)?|\bfrom\s+)["']([^"'\n]+)|url\(\s*["']?([^"')\s#]+)`)
+	linkedFile  = text.LazyRegexp(`(?m)\b(?:src|href)=["']([^"'{}:\n]+\.\w+)["']|^layout:\s*["']?([^"'\s]+)`)
+	anyString   = text.LazyRegexp(quoted)
+	placeholder = text.LazyRegexp(`\$\{[^}]*\}`)
 )
-
-// scriptOf is the part of a file that esbuild reads.
-func scriptOf(file, content string) string {
-	if isScript(file) {
-		return content
-	}
-	var script strings.Builder
-	if extension := path.Ext(file); extension == ".svelte" || extension == ".vue" {
-		for _, block := range scriptBlock().FindAllStringSubmatch(content, -1) {
-			script.WriteString(block[1] + "\n;")
-		}
-	}
-	return script.String()
-}
 
 // mentions lists what may be a file although no import statement names it: globs, workers, styles and linked assets.
 // Unlike an import, one that leads nowhere is no gap.
 func mentions(file, content string) (specifiers []string) {
 	switch {
-	case isStyle(file):
+	case source.IsStyle(file):
 		return captures(styleImport(), content)
-	case isComponent(file):
+	case source.IsComponent(file):
 		specifiers = captures(linkedFile(), content)
 		if _, styles, ok := strings.Cut(content, "<style"); ok {
 			specifiers = append(specifiers, captures(styleImport(), styles)...)
@@ -87,7 +70,7 @@ func namedInConfig(content string) (names []string) {
 		if !strings.ContainsAny(name, "* ") && name[0] != '/' {
 			names = append(names, name)
 			// A locale or a worker is named apart from its folder.
-			if !strings.Contains(name, "/") && (isScript(name) || path.Ext(name) == ".json") && !slices.Contains([]string{"package", "tsconfig", "index"}, stem(name)) {
+			if !strings.Contains(name, "/") && (source.IsScript(name) || path.Ext(name) == ".json") && !slices.Contains([]string{"package", "tsconfig", "index"}, source.Stem(name)) {
 				names = append(names, "./**/"+name)
 			}
 		}

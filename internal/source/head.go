@@ -1,7 +1,9 @@
-package routes
+package source
 
 import (
 	"strings"
+
+	"github.com/blastradius/blastradius/internal/text"
 )
 
 // withoutBody cuts a script after its last import, if that ends a statement of its own: parsing the rest is most of the work.
@@ -22,7 +24,7 @@ func withoutBody(script string) string {
 	return ""
 }
 
-var lastOfImport = lazyRegexp(`^(?:import|export|\}) [^(]*["']$`)
+var lastOfImport = text.LazyRegexp(`^(?:import|export|\}) [^(]*["']$`)
 
 func mayImport(line string) bool {
 	_, after, hasFrom := strings.Cut(line, "from")

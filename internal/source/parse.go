@@ -1,4 +1,4 @@
-package routes
+package source
 
 import (
 	"encoding/json"
@@ -12,6 +12,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/blastradius/blastradius/internal/lists"
+	"github.com/blastradius/blastradius/internal/text"
 )
 
 const (
@@ -20,9 +21,9 @@ const (
 	keepImports = `{"compilerOptions":{"verbatimModuleSyntax":true,"experimentalDecorators":true}}`
 )
 
-// parseImports gives the specifiers that each script imports. A script that does not parse is left out.
+// ParseImports gives the specifiers that each script imports. A script that does not parse is left out.
 // esbuild only parses: resolving is ours, so that it works on any revision and for deleted files.
-func parseImports(scripts map[string]string) map[string][]string {
+func ParseImports(scripts map[string]string) map[string][]string {
 	for files := slices.Sorted(maps.Keys(scripts)); len(files) > 0; {
 		result := build(files, scripts)
 		if len(result.Errors) == 0 {
@@ -37,7 +38,8 @@ func parseImports(scripts map[string]string) map[string][]string {
 				}
 			}
 		}
-		if sound = slices.DeleteFunc(sound, func(file string) bool { return file == "" }); len(sound) == len(files) {
+		sound = slices.DeleteFunc(sound, func(file string) bool { return file == "" })
+		if len(sound) == len(files) {
 			break
 		}
 		files = sound
@@ -109,4 +111,20 @@ func importsOf(files []string, metafile string) map[string][]string {
 		}
 	}
 	return imports
+}
+
+var scriptBlock = text.LazyRegexp(`(?s)<script\b(?:"[^"]*"|'[^']*'|[^>])*>(.*?)</script>`)
+
+// ScriptOf gives the JavaScript or TypeScript in a file: all of a script, or the script blocks of a Vue or Svelte component.
+func ScriptOf(file, content string) string {
+	if IsScript(file) {
+		return content
+	}
+	var script strings.Builder
+	if extension := path.Ext(file); extension == ".svelte" || extension == ".vue" {
+		for _, block := range scriptBlock().FindAllStringSubmatch(content, -1) {
+			script.WriteString(block[1] + "\n;")
+		}
+	}
+	return script.String()
 }

@@ -1,4 +1,4 @@
-package routes
+package source
 
 import (
 	"path"
@@ -16,19 +16,19 @@ func splitPackage(specifier string) (name, rest string) {
 }
 
 // findWorkspaces maps the name of each package in the repository to its folder.
-func (p *Project) findWorkspaces() map[string]string {
+func (t *Tree) findWorkspaces() map[string]string {
 	folders := map[string]string{}
-	for _, file := range p.paths {
-		if path.Base(file) == "package.json" && p.json(file).Get("name").Text() != "" {
-			folders[p.json(file).Get("name").Text()] = path.Dir(file)
+	for _, file := range t.Paths {
+		if path.Base(file) == "package.json" && t.JSON(file).Get("name").Text() != "" {
+			folders[t.JSON(file).Get("name").Text()] = path.Dir(file)
 		}
 	}
 	return folders
 }
 
 // inWorkspace gives all of a package's source when its entry is built and not committed.
-func (p *Project) inWorkspace(dir, subpath string) (files []string) {
-	manifest := p.json(path.Join(dir, "package.json"))
+func (t *Tree) inWorkspace(dir, subpath string) (files []string) {
+	manifest := t.JSON(path.Join(dir, "package.json"))
 	targets := []string{subpath, path.Join("src", subpath)}
 	if subpath == "" {
 		targets = slices.Concat(targets, leaves(manifest.Get("main")), leaves(manifest.Get("module")), leaves(manifest.Get("svelte")))
@@ -37,13 +37,13 @@ func (p *Project) inWorkspace(dir, subpath string) (files []string) {
 		}
 	}
 	for _, field := range manifest.Get("exports").Entries() {
-		targets = append(targets, alias{field.Key, leaves(field.Value)}.apply(strings.TrimSuffix("./"+subpath, "/"))...)
+		targets = append(targets, Alias{field.Key, leaves(field.Value)}.apply(strings.TrimSuffix("./"+subpath, "/"))...)
 	}
 	for _, target := range joinAll(dir, targets) {
-		files = append(files, p.candidates(target)...)
+		files = append(files, t.candidates(target)...)
 	}
 	if len(files) == 0 && dir != "." {
-		return slices.DeleteFunc(slices.Clone(p.under(dir)), func(file string) bool { return !isModule(file) && !isStyle(file) })
+		return slices.DeleteFunc(slices.Clone(t.Under(dir)), func(file string) bool { return !IsModule(file) && !IsStyle(file) })
 	}
 	return files
 }
