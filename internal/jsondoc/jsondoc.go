@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tidwall/pretty"
 
 	"github.com/blastradius/blastradius/internal/tree"
 )
@@ -31,7 +30,8 @@ func Parse(text string) (*tree.Node, error) {
 	data := []byte(text)
 	root, err := parse(text, data)
 	if err != nil && !errors.Is(err, tree.ErrTooManyValues) {
-		root, err = parse(text, pretty.SpecInPlace(data))
+		blankExtensions(data)
+		root, err = parse(text, data)
 	}
 	if err != nil {
 		return nil, cmp.Or(tree.Conflict(text), err)

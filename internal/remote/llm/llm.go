@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -13,7 +14,6 @@ import (
 	"time"
 
 	"github.com/hashicorp/go-retryablehttp"
-	"github.com/tidwall/gjson"
 
 	"github.com/blastradius/blastradius/internal/journey"
 )
@@ -31,8 +31,8 @@ const (
 type Client struct {
 	endpoint journey.Endpoint
 	http     *retryablehttp.Client
-	// unforced is set once the model has refused to be made to call a tool, as some of Anthropic's do.
-	unforced atomic.Bool
+	// The flags below are set once the endpoint has rejected a request, so that later requests fit it at once.
+	noToolChoice, otherLimitName, noOllamaAPI atomic.Bool
 }
 
 // New follows no redirect, which would take the key along.
@@ -49,10 +49,14 @@ func New(endpoint journey.Endpoint) *Client {
 
 // Ask implements journey.Model.
 func (c *Client) Ask(ctx context.Context, prompt journey.Prompt) (journey.Reply, error) {
-	if c.endpoint.Provider == journey.Anthropic {
+	switch c.endpoint.Provider {
+	case journey.Anthropic:
 		return c.askAnthropic(ctx, prompt)
+	case journey.Ollama:
+		return c.askOllama(ctx, prompt)
+	default:
+		return c.askOpenAI(ctx, prompt)
 	}
-	return c.askOpenAI(ctx, prompt)
 }
 
 type message struct {
@@ -60,14 +64,41 @@ type message struct {
 	Content string `json:"content"`
 }
 
-func (c *Client) post(ctx context.Context, path string, headers map[string]string, body any) (gjson.Result, error) {
+// rejection is an answer that is not a model's reply.
+type rejection struct {
+	origin, status, message string
+	code                    int
+}
+
+func (r *rejection) Error() string {
+	return fmt.Sprintf("%s answered %s: %s", r.origin, r.status, r.message)
+}
+
+// rejectsParameter reports whether the endpoint refused a request and named the parameter as the cause.
+func rejectsParameter(err error, name string) bool {
+	r, ok := errors.AsType[*rejection](err)
+	return ok && strings.Contains(r.message, name)
+}
+
+// cutOff is the error for a reply that ended early. A partial answer says nothing about the app, so the test is not run.
+func cutOff(reason string) error {
+	return journey.Unavailable(fmt.Sprintf("the model's reply was cut off (%s): lower browser.max_snapshot_lines, or use a model that reasons less", reason))
+}
+
+// declined is the error for a reply that the provider's filter withheld.
+func declined(reason string) error {
+	return journey.Unavailable(fmt.Sprintf("the model declined to answer (%s): reword the step, or use another model", reason))
+}
+
+// post sends body as JSON and decodes a successful reply into answer.
+func (c *Client) post(ctx context.Context, address string, headers map[string]string, body, answer any) error {
 	encoded, err := json.Marshal(body)
 	if err != nil {
-		return gjson.Result{}, err
+		return err
 	}
-	request, err := retryablehttp.NewRequestWithContext(ctx, http.MethodPost, strings.TrimSuffix(c.endpoint.BaseURL, "/")+path, encoded)
+	request, err := retryablehttp.NewRequestWithContext(ctx, http.MethodPost, address, encoded)
 	if err != nil {
-		return gjson.Result{}, err
+		return err
 	}
 	request.Header.Set("Content-Type", "application/json")
 	for name, value := range headers {
@@ -75,17 +106,46 @@ func (c *Client) post(ctx context.Context, path string, headers map[string]strin
 	}
 	reply, err := c.http.Do(request)
 	if err != nil {
-		return gjson.Result{}, fmt.Errorf("the model cannot be reached: %w", err)
+		return fmt.Errorf("the model cannot be reached: %w", err)
 	}
 	defer reply.Body.Close()
 	content, err := io.ReadAll(io.LimitReader(reply.Body, largestReply))
-	var answer gjson.Result
-	if json.Valid(content) {
-		answer = gjson.ParseBytes(content)
+	if err != nil {
+		return fmt.Errorf("reading the model's reply: %w", err)
 	}
-	if reply.StatusCode != http.StatusOK || !answer.IsObject() || answer.Get("error").Type != gjson.Null {
-		why := cmp.Or(answer.Get("error.message").String(), answer.Get("error").String(), "not the reply of a model")
-		return answer, fmt.Errorf("%s answered %s: %s", journey.OriginOf(c.endpoint.BaseURL), reply.Status, why)
+	why := errorMessage(content)
+	if reply.StatusCode == http.StatusOK && why == "" && json.Unmarshal(content, answer) == nil {
+		return nil
 	}
-	return answer, err
+	return &rejection{journey.OriginOf(address), reply.Status, cmp.Or(why, "not the reply of a model"), reply.StatusCode}
+}
+
+// errorMessage reads {"error": "text"} and {"error": {"message": "text"}}. It is empty for any other content.
+func errorMessage(content []byte) string {
+	var reply struct{ Error any }
+	if json.Unmarshal(content, &reply) != nil || reply.Error == nil {
+		return ""
+	}
+	if details, ok := reply.Error.(map[string]any); ok && details["message"] != nil {
+		return fmt.Sprint(details["message"])
+	}
+	return fmt.Sprint(reply.Error)
+}
+
+func (c *Client) baseURL() string { return strings.TrimSuffix(c.endpoint.BaseURL, "/") }
+
+func (c *Client) bearer() map[string]string {
+	if c.endpoint.Key == "" {
+		return nil
+	}
+	return map[string]string{"Authorization": "Bearer " + c.endpoint.Key}
+}
+
+// objectIn drops the prose or code fence that a model may put around its answer when a gateway ignores the schema.
+func objectIn(content string) []byte {
+	start, end := strings.Index(content, "{"), strings.LastIndex(content, "}")
+	if start >= 0 && end > start {
+		content = content[start : end+1]
+	}
+	return []byte(content)
 }

@@ -1,7 +1,8 @@
-// Package llmtest is a scripted model on loopback, which speaks Anthropic's protocol and OpenAI's.
+// Package llmtest is a scripted model on loopback, which speaks the protocols of Anthropic, OpenAI and Ollama.
 package llmtest
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
 	"net/http"
@@ -10,7 +11,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/tidwall/gjson"
+	"github.com/blastradius/blastradius/internal/jsondoc"
+	"github.com/blastradius/blastradius/internal/tree"
 )
 
 // TokensPerCall is what the server reports for every reply.
@@ -39,10 +41,12 @@ func New(script func(Question) Answer) *Server {
 	s := &Server{}
 	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		raw, _ := io.ReadAll(r.Body)
-		body := gjson.ParseBytes(raw)
-		q := Question{
-			Kind:   body.Get("tool_choice.name").String() + body.Get("response_format.json_schema.name").String(),
-			Prompt: body.Get(`messages.#(role=="user").content`).String(), Path: r.URL.Path, Body: string(raw), Header: r.Header,
+		body, _ := jsondoc.Parse(string(raw))
+		q := Question{Kind: kindOf(body), Path: r.URL.Path, Body: string(raw), Header: r.Header}
+		for _, message := range body.Get("messages").Elements() {
+			if message.Get("role").Text() == "user" {
+				q.Prompt = message.Get("content").Text()
+			}
 		}
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -50,6 +54,10 @@ func New(script func(Question) Answer) *Server {
 		_ = json.NewEncoder(w).Encode(envelope(q, script(q)))
 	}))
 	return s
+}
+
+func kindOf(body *tree.Node) string {
+	return cmp.Or(body.Get("tool_choice", "name").Text(), body.Get("response_format", "json_schema", "name").Text(), body.Get("format", "title").Text())
 }
 
 func envelope(q Question, answer Answer) Answer {
@@ -60,6 +68,9 @@ func envelope(q Question, answer Answer) Answer {
 		}
 	}
 	content, _ := json.Marshal(answer)
+	if strings.HasSuffix(q.Path, "/api/chat") {
+		return Answer{"message": Answer{"content": string(content)}, "done_reason": "stop", "prompt_eval_count": TokensPerCall - 10, "eval_count": 10}
+	}
 	return Answer{"choices": []Answer{{"message": Answer{"content": string(content)}}}, "usage": Answer{"total_tokens": TokensPerCall}}
 }
 
