@@ -6,7 +6,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/blastradius/blastradius/internal/ledger"
-	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/agent"
+	"github.com/blastradius/blastradius/pipeline/session"
 )
 
 // begin starts the agent's memory afresh after a compaction, and a new session with a fresh index.
@@ -14,13 +15,13 @@ func (c *call) begin(ctx context.Context) (answer, error) {
 	if c.moment == compaction {
 		return answer{}, c.conversation.Reset()
 	}
-	said, err := c.refreshed(ctx, func(*pipeline.Visit) (answer, error) { return answer{}, nil })
-	return said, errors.Join(err, c.env.Ledger.Prune(c.env.Now), c.commandGuard().ExpireSaves())
+	said, err := c.refreshed(ctx, func(*agent.Visit) (answer, error) { return answer{}, nil })
+	return said, errors.Join(err, c.env.Home.Ledger().Prune(c.env.Now), c.commandGuard().ExpireSaves())
 }
 
-func (c *call) refreshed(ctx context.Context, then func(*pipeline.Visit) (answer, error)) (answer, error) {
-	return c.withIndex(ctx, func(env pipeline.Env) (answer, error) {
-		visit, err := pipeline.VisitFolder(ctx, env, c.dir, c.dir)
+func (c *call) refreshed(ctx context.Context, then func(*agent.Visit) (answer, error)) (answer, error) {
+	return c.withIndex(ctx, func(env session.Session) (answer, error) {
+		visit, err := agent.VisitFolder(ctx, env.Agent(), c.dir, c.dir)
 		if err == nil {
 			err = visit.Refresh(ctx)
 		}
@@ -34,7 +35,7 @@ func (c *call) refreshed(ctx context.Context, then func(*pipeline.Visit) (answer
 // capture indexes what the turn changed, and asks the agent to read what the parsers could not resolve.
 // It asks only once that is on record, so that it can never ask twice.
 func (c *call) capture(ctx context.Context) (answer, error) {
-	return c.refreshed(ctx, func(visit *pipeline.Visit) (answer, error) {
+	return c.refreshed(ctx, func(visit *agent.Visit) (answer, error) {
 		files := visit.Unresolved()
 		if len(files) == 0 || c.continued || !c.env.Config.Capture.Enabled {
 			return answer{}, nil
@@ -43,7 +44,7 @@ func (c *call) capture(ctx context.Context) (answer, error) {
 			return answer{}, err
 		}
 		const mostAsked = 10
-		request := pipeline.CaptureRequest(visit.Top, files, mostAsked)
+		request := agent.CaptureRequest(visit.Top, files, mostAsked)
 		return answer{request: request}, visit.Spend(ledger.Capture, "", utf8.RuneCountInString(request), 0)
 	})
 }

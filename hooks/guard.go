@@ -8,8 +8,8 @@ import (
 	"github.com/blastradius/blastradius/internal/contain"
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
-	"github.com/blastradius/blastradius/pipeline"
 	"github.com/blastradius/blastradius/pipeline/guard"
+	"github.com/blastradius/blastradius/pipeline/session"
 	"github.com/blastradius/blastradius/reporters"
 )
 
@@ -47,7 +47,7 @@ func (c *call) commandGuard() guard.Guard {
 }
 
 func (c *call) uses(ctx context.Context, artifacts []dep.Artifact) (uses []dep.Use, err error) {
-	_, err = c.withIndex(ctx, func(env pipeline.Env) (answer, error) {
+	_, err = c.withIndex(ctx, func(env session.Session) (answer, error) {
 		uses, err = env.Store.Uses(ctx, artifacts)
 		return answer{}, err
 	})

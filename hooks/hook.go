@@ -13,7 +13,7 @@ import (
 	"github.com/blastradius/blastradius/internal/contain"
 	"github.com/blastradius/blastradius/internal/ledger"
 	"github.com/blastradius/blastradius/internal/store"
-	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/session"
 )
 
 const (
@@ -48,7 +48,7 @@ type answer struct {
 type call struct {
 	event
 	host         Host
-	env          pipeline.Env
+	env          session.Session
 	home         config.Home
 	getenv       func(string) string
 	conversation ledger.Conversation
@@ -104,33 +104,28 @@ func newCall(host Host, p Process) (*call, error) {
 	if in.CursorVersion != "" {
 		host = cursor() // It runs the hooks in Claude Code's settings too.
 	}
-	home, err := config.FindHome(p.Getenv)
-	if err != nil {
+	env, err := session.New(p.Getenv, p.Now, p.Log)
+	if env.Home == "" {
 		return nil, err
 	}
-	settings, err := home.Load(p.Getenv)
 	if err != nil {
 		p.Log.Debug("using the default settings, and storing nothing", "error", err)
 	}
-	c := &call{event: in.event(), host: host, home: home, getenv: p.Getenv, env: pipeline.Env{
-		Config: settings, ReadOnly: err != nil, Ledger: home.Ledger(), UserFolder: config.UserFolder(p.Getenv), Now: p.Now, Log: p.Log,
-	}}
-	c.conversation = c.env.Ledger.Conversation(c.session, c.agent)
+	c := &call{event: in.event(), host: host, home: env.Home, getenv: p.Getenv, env: env}
+	c.conversation = c.env.Home.Ledger().Conversation(c.session, c.agent)
 	return c, nil
 }
 
 // withIndex opens the index only for the events that need it, which most do not.
-func (c *call) withIndex(ctx context.Context, work func(pipeline.Env) (answer, error)) (answer, error) {
-	env := c.env
-	var err error
-	if env.Store, err = store.OpenWaiting(ctx, c.home.Index(), lockWait); err != nil {
+func (c *call) withIndex(ctx context.Context, work func(session.Session) (answer, error)) (answer, error) {
+	db, err := store.OpenWaiting(ctx, c.home.Index(), lockWait)
+	if err != nil {
 		return answer{}, err
 	}
-	defer env.Store.Close()
-	if !env.ReadOnly {
-		if err := pipeline.ApplyExclusions(ctx, env); err != nil {
-			return answer{}, err
-		}
+	defer db.Close()
+	env, err := c.env.WithIndex(ctx, db)
+	if err != nil {
+		return answer{}, err
 	}
 	return work(env)
 }

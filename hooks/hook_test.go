@@ -17,7 +17,8 @@ import (
 	"github.com/blastradius/blastradius/internal/contain"
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ecosystem"
-	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/agent"
+	"github.com/blastradius/blastradius/pipeline/index"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
@@ -132,7 +133,7 @@ func TestARecordedReferenceLastsAsLongAsItsFile(t *testing.T) {
 	}
 	env := w.env()
 	env.Config.Exclude.Artifacts = []string{"docker"}
-	result, err := pipeline.Record(t.Context(), env, "acme/web", []dep.Reference{
+	result, err := agent.Record(t.Context(), env.Index(), "acme/web", []dep.Reference{
 		ref("run.sh", 1, "valkey", "8.0"), ref("tools.Dockerfile", 1, "valkey", "8.1"),
 		ref("run.sh", 1, "invented", ""), ref("run.sh", 1, "valkey", "9"), ref("run.sh", 9, "valkey", ""), ref("run.sh", 1, "docker", ""),
 		ref("../api/Dockerfile", 2, "python", ""), ref("Dockerfile", 5, "debian", "12"),
@@ -140,7 +141,7 @@ func TestARecordedReferenceLastsAsLongAsItsFile(t *testing.T) {
 	w.must(err)
 	w.expect(fmt.Sprint(result.Gaps), "not at that line", "does not hold that version", "no line 9", "excluded", "inside it", "left no gap")
 	w.write("web/run.sh", script)
-	_, err = pipeline.Index(t.Context(), w.env(), pipeline.IndexRequest{Dirs: []string{w.code}, Force: true})
+	_, err = w.env().Index().Update(t.Context(), index.Request{Dirs: []string{w.code}, Force: true})
 	w.must(err)
 	w.expect(w.consumers("valkey"), "8.0", "8.1")
 	w.write("web/run.sh", "# "+script)

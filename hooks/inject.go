@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/report"
-	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/agent"
+	"github.com/blastradius/blastradius/pipeline/impact"
+	"github.com/blastradius/blastradius/pipeline/session"
 	"github.com/blastradius/blastradius/reporters"
 )
 
@@ -31,13 +33,13 @@ func (c *call) injectAfter(ctx context.Context) (answer, error) {
 }
 
 // work is the manifests that the tool touches, and the packages that it installs.
-func (c *call) work(ctx context.Context) ([]touch, []pipeline.Install) {
-	touches, installs := slices.Clone(c.touches), []pipeline.Install(nil)
+func (c *call) work(ctx context.Context) ([]touch, []agent.Install) {
+	touches, installs := slices.Clone(c.touches), []agent.Install(nil)
 	if c.command != "" {
 		touches = shellTouches(c.command, c.dir, c.env.UserFolder)
-		installs = pipeline.Installs(ctx, c.env, c.command, c.dir)
+		installs = agent.Installs(ctx, c.command, c.dir, c.env.UserFolder)
 	}
-	touches = slices.DeleteFunc(touches, func(t touch) bool { return !pipeline.IsManifest(c.env, t.path) })
+	touches = slices.DeleteFunc(touches, func(t touch) bool { return !agent.IsManifest(c.env.Loader(), t.path) })
 	// Every edit is looked at, since any may add malware.
 	reads := 0
 	return slices.DeleteFunc(touches, func(t touch) bool {
@@ -49,15 +51,15 @@ func (c *call) work(ctx context.Context) ([]touch, []pipeline.Install) {
 	}), installs
 }
 
-type visitor[T any] func(context.Context, *pipeline.Visit, T) (answer, error)
+type visitor[T any] func(context.Context, *agent.Visit, T) (answer, error)
 
-func (c *call) eachOf(ctx context.Context, touches []touch, onFile visitor[touch], installs []pipeline.Install, onInstall visitor[pipeline.Install]) (answer, error) {
+func (c *call) eachOf(ctx context.Context, touches []touch, onFile visitor[touch], installs []agent.Install, onInstall visitor[agent.Install]) (answer, error) {
 	if len(touches)+len(installs) == 0 {
 		return answer{}, nil
 	}
-	return c.withIndex(ctx, func(env pipeline.Env) (said answer, failures error) {
-		in := func(dir string, work func(*pipeline.Visit) (answer, error)) {
-			visit, err := pipeline.VisitFolder(ctx, env, c.dir, dir)
+	return c.withIndex(ctx, func(env session.Session) (said answer, failures error) {
+		in := func(dir string, work func(*agent.Visit) (answer, error)) {
+			visit, err := agent.VisitFolder(ctx, env.Agent(), c.dir, dir)
 			var more answer
 			if err == nil {
 				more, err = work(visit)
@@ -69,16 +71,16 @@ func (c *call) eachOf(ctx context.Context, touches []touch, onFile visitor[touch
 			failures = errors.Join(failures, err)
 		}
 		for _, t := range touches {
-			in(filepath.Dir(t.path), func(visit *pipeline.Visit) (answer, error) { return onFile(ctx, visit, t) })
+			in(filepath.Dir(t.path), func(visit *agent.Visit) (answer, error) { return onFile(ctx, visit, t) })
 		}
 		for _, i := range installs {
-			in(i.Dir, func(visit *pipeline.Visit) (answer, error) { return onInstall(ctx, visit, i) })
+			in(i.Dir, func(visit *agent.Visit) (answer, error) { return onInstall(ctx, visit, i) })
 		}
 		return said, failures
 	})
 }
 
-func (c *call) fileBefore(ctx context.Context, visit *pipeline.Visit, t touch) (answer, error) {
+func (c *call) fileBefore(ctx context.Context, visit *agent.Visit, t touch) (answer, error) {
 	file := visit.Path(filepath.Base(t.path))
 	if !t.writes {
 		brief, err := visit.BriefFile(ctx, file)
@@ -99,7 +101,7 @@ func (c *call) fileBefore(ctx context.Context, visit *pipeline.Visit, t touch) (
 }
 
 // early is the answer before a tool runs. What a host would drop, or a hold would make untrue, is left for afterwards.
-func (c *call) early(visit *pipeline.Visit, brief report.Brief) answer {
+func (c *call) early(visit *agent.Visit, brief report.Brief) answer {
 	switch {
 	case len(brief.Malware) > 0:
 		return answer{hold: reporters.MalwareHold(brief.Malware)}
@@ -110,7 +112,7 @@ func (c *call) early(visit *pipeline.Visit, brief report.Brief) answer {
 	}
 }
 
-func (c *call) fileAfter(ctx context.Context, visit *pipeline.Visit, t touch) (answer, error) {
+func (c *call) fileAfter(ctx context.Context, visit *agent.Visit, t touch) (answer, error) {
 	file := visit.Path(filepath.Base(t.path))
 	before, err := c.stateBefore(visit, file, t)
 	if err != nil {
@@ -121,8 +123,8 @@ func (c *call) fileAfter(ctx context.Context, visit *pipeline.Visit, t touch) (a
 }
 
 // stateBefore is that of now, where nothing tells of a change.
-func (c *call) stateBefore(visit *pipeline.Visit, file string, t touch) (pipeline.FileState, error) {
-	var left pipeline.FileState
+func (c *call) stateBefore(visit *agent.Visit, file string, t touch) (impact.FileState, error) {
+	var left impact.FileState
 	if t.writes && c.conversation.Take(t.path, &left) {
 		return left, nil
 	}

@@ -7,13 +7,13 @@ import (
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
-	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/agent"
 )
 
 // installKey names what an install leaves for the event that follows it.
-func installKey(i pipeline.Install) string { return fmt.Sprint(i) }
+func installKey(i agent.Install) string { return fmt.Sprint(i) }
 
-func (c *call) installBefore(ctx context.Context, visit *pipeline.Visit, i pipeline.Install) (answer, error) {
+func (c *call) installBefore(ctx context.Context, visit *agent.Visit, i agent.Install) (answer, error) {
 	if len(i.Packages) == 0 {
 		malware, err := visit.InstalledMalware(ctx, i)
 		return c.early(visit, report.Brief{Malware: malware}), err
@@ -28,7 +28,7 @@ func (c *call) installBefore(ctx context.Context, visit *pipeline.Visit, i pipel
 	return c.early(visit, brief), err
 }
 
-func (c *call) installAfter(ctx context.Context, visit *pipeline.Visit, i pipeline.Install) (answer, error) {
+func (c *call) installAfter(ctx context.Context, visit *agent.Visit, i agent.Install) (answer, error) {
 	if c.host.speaksBefore || i.Incidental || len(i.Packages) == 0 {
 		return answer{}, nil
 	}

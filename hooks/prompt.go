@@ -7,7 +7,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/agent"
+	"github.com/blastradius/blastradius/pipeline/session"
 )
 
 // injectForPrompt speaks before any tool has run, which is the only time that the model can still choose otherwise.
@@ -15,8 +16,8 @@ func (c *call) injectForPrompt(ctx context.Context) (answer, error) {
 	if !c.env.Config.Inject.Enabled {
 		return answer{}, nil
 	}
-	named, err := c.withIndex(ctx, func(env pipeline.Env) (answer, error) {
-		visit, err := pipeline.VisitFolder(ctx, env, c.dir, c.dir)
+	named, err := c.withIndex(ctx, func(env session.Session) (answer, error) {
+		visit, err := agent.VisitFolder(ctx, env.Agent(), c.dir, c.dir)
 		if err != nil {
 			return answer{}, err
 		}

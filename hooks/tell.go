@@ -9,7 +9,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/ledger"
 	"github.com/blastradius/blastradius/internal/report"
-	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/agent"
 	"github.com/blastradius/blastradius/reporters"
 )
 
@@ -17,7 +17,7 @@ import (
 const maxContext = 9500
 
 // tell words a brief, less what this agent has been told lately, and records the cost.
-func (c *call) tell(visit *pipeline.Visit, brief report.Brief) string {
+func (c *call) tell(visit *agent.Visit, brief report.Brief) string {
 	settings := c.env.Config.Inject
 	if !settings.Enabled {
 		return ""
@@ -53,7 +53,7 @@ func withoutRepeats(brief report.Brief, told func(string) bool) (news report.Bri
 		state.Changed, state.Was, state.Cleared, state.Behind = false, nil, nil, 0
 		return isRepeat(factOf(brief, notice), factOf(brief, state))
 	})
-	brief.Breaks = slices.DeleteFunc(slices.Clone(brief.Breaks), func(finding report.Finding) bool { return isRepeat(finding.Key + finding.Message) })
+	brief.Breaks = slices.DeleteFunc(slices.Clone(brief.Breaks), func(finding report.Finding) bool { return isRepeat(finding.Key() + finding.Message) })
 	brief.Gaps = slices.DeleteFunc(slices.Clone(brief.Gaps), func(gap report.Gap) bool {
 		return isRepeat(brief.Repository + "\n" + brief.File + "\n" + gap.Reason)
 	})

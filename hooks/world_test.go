@@ -13,6 +13,9 @@ import (
 	"github.com/blastradius/blastradius/internal/config"
 	"github.com/blastradius/blastradius/internal/store"
 	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/index"
+	"github.com/blastradius/blastradius/pipeline/query"
+	"github.com/blastradius/blastradius/pipeline/session"
 )
 
 // world is the sample repositories, indexed, with the sample advisories, and an agent in one of them.
@@ -46,15 +49,15 @@ func (w *world) must(err error) {
 	}
 }
 
-func (w *world) env() pipeline.Env {
+func (w *world) env() session.Session {
 	db, err := store.Open(w.Context(), w.home.Index())
 	w.must(err)
 	w.Cleanup(func() { db.Close() })
-	return pipeline.Env{Store: db, Config: config.Defaults(), Ledger: w.home.Ledger(), Now: w.now, Log: slog.New(slog.DiscardHandler)}
+	return session.Session{Store: db, Config: config.Defaults(), Home: w.home, Now: w.now, Log: slog.New(slog.DiscardHandler)}
 }
 
 func (w *world) index() {
-	_, err := pipeline.Index(w.Context(), w.env(), pipeline.IndexRequest{Dirs: []string{w.code}})
+	_, err := w.env().Index().Update(w.Context(), index.Request{Dirs: []string{w.code}})
 	w.must(err)
 }
 
@@ -70,7 +73,7 @@ func (w *world) configure(settings string) {
 
 // consumers lists the repository and spec of each use of a name.
 func (w *world) consumers(name string) string {
-	found, err := pipeline.Consumers(w.Context(), w.env(), pipeline.ConsumerRequest{Name: name})
+	found, err := pipeline.Consumers(w.Context(), w.env(), query.ConsumerRequest{Name: name})
 	w.must(err)
 	var uses []string
 	for _, ref := range found.References {

@@ -2,22 +2,70 @@ package pipeline
 
 import (
 	"context"
-	"errors"
 	"io/fs"
+	"slices"
+	"time"
 
+	"github.com/blastradius/blastradius/internal/config"
+	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/pipeline/index"
+	"github.com/blastradius/blastradius/stages/deps/evaluate"
 	"github.com/blastradius/blastradius/stages/deps/fetch"
 )
 
-// SyncAdvisories brings the store up to date with OSV's bulk data for these types.
-func SyncAdvisories(ctx context.Context, env Env, types []ecosystem.Type) (report.Advisories, error) {
-	return loadedAdvisories(fetch.Sync(ctx, env.Store, env.OSV, types, env.Now))
+// Advisories is where the records come from: the store, and OSV unless that is nil.
+type Advisories struct {
+	Index    index.Index
+	Source   fetch.Source
+	Settings config.OSV
+	// GoPrivate holds the patterns of GOPRIVATE.
+	GoPrivate string
+	// UserFolder holds the user's own .npmrc; empty for none.
+	UserFolder string
 }
 
-// ImportAdvisories fills the store from files laid out like OSV's bulk download.
-func ImportAdvisories(ctx context.Context, env Env, files fs.FS) (report.Advisories, error) {
-	return loadedAdvisories(fetch.Import(ctx, env.Store, files))
+// Wanted names the packages whose advisories are needed. With only Names set, they are the index's.
+type Wanted struct {
+	Names []dep.Reference
+	// private are the packages and scopes that the repositories at hand keep private.
+	private []dep.Artifact
+	// isLocked reports whether a lockfile of theirs takes a package from a registry; nil to ask the index.
+	isLocked func(dep.Artifact) bool
+}
+
+// Offline uses the store alone.
+func (a Advisories) Offline() Advisories {
+	a.Source = nil
+	return a
+}
+
+// Fetch gives an evaluator that knows the advisories of the wanted names. It keeps private names back from OSV.
+func (a Advisories) Fetch(ctx context.Context, wanted Wanted, refresh bool) (*evaluate.Evaluator, fetch.Result, error) {
+	private, err := a.privacyOf(ctx, wanted)
+	if err != nil {
+		return nil, fetch.Result{}, err
+	}
+	known, err := fetch.Advisories(ctx, a.Index.Store, fetch.Request{
+		Source: a.Source, Refresh: refresh, Now: a.Index.Now,
+		MaxAge:  time.Duration(a.Settings.MaxAgeMinutes) * time.Minute,
+		Privacy: private.of,
+		// A user who names an API of their own, and no bulk download, wants no other host asked.
+		UseBulk: a.Settings.APIURL == "" || a.Settings.BulkURL != "",
+	}, slices.Values(wanted.Names))
+	a.Index.Log.Debug("fetched", "records", known.Records, "as_of", known.AsOf)
+	return evaluate.New(known.ByArtifact, private.userScopes.HasScope), known, err
+}
+
+// Sync brings the store up to date with OSV's bulk data for these types.
+func (a Advisories) Sync(ctx context.Context, types []ecosystem.Type) (report.Advisories, error) {
+	return loadedAdvisories(fetch.Sync(ctx, a.Index.Store, a.Source, types, a.Index.Now))
+}
+
+// Import fills the store from files laid out like OSV's bulk download.
+func (a Advisories) Import(ctx context.Context, files fs.FS) (report.Advisories, error) {
+	return loadedAdvisories(fetch.Import(ctx, a.Index.Store, files))
 }
 
 func loadedAdvisories(loaded []fetch.Loaded, err error) (report.Advisories, error) {
@@ -26,17 +74,4 @@ func loadedAdvisories(loaded []fetch.Loaded, err error) (report.Advisories, erro
 		result.Coverage = append(result.Coverage, report.Coverage{Ecosystem: one.Ecosystem, Records: one.Records, AsOf: one.AsOf})
 	}
 	return result, err
-}
-
-// Stats sums up the index and the advisory store.
-func Stats(ctx context.Context, env Env) (report.Stats, error) {
-	held, heldErr := env.Store.Describe(ctx, "")
-	types, typesErr := env.Store.TypeCounts(ctx)
-	coverage, coverageErr := env.Store.AdvisoryCoverage(ctx)
-	size, err := env.Store.Size(ctx)
-	stats := report.Stats{Repositories: len(held.Repositories), Bytes: size, Types: types, Coverage: coverage}
-	for _, repo := range held.Repositories {
-		stats.Packages += repo.Packages
-	}
-	return stats, errors.Join(heldErr, typesErr, coverageErr, err)
 }

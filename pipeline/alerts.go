@@ -10,22 +10,9 @@ import (
 	"github.com/blastradius/blastradius/stages/rank"
 )
 
-func checkIndex(ctx context.Context, env Env, request DependencyRequest) (report.Report, error) {
-	s, err := env.surveyIndex(ctx, request)
-	if err != nil {
-		return report.Report{}, err
-	}
-	err = env.recordAlerts(ctx, s.Report, s.ids)
-	if store.IsReadOnly(err) {
-		env.Log.Debug("the index is read-only, so the dates of its alerts were not recorded")
-		return s.Report, nil
-	}
-	return s.Report, err
-}
-
 // recordAlerts closes none where the answer is incomplete, since a finding may only be hidden.
-func (e Env) recordAlerts(ctx context.Context, result report.Report, ids map[string]int64) error {
-	recorded, err := e.Store.Alerts(ctx)
+func (c Checker) recordAlerts(ctx context.Context, result report.Report, ids map[string]int64) error {
+	recorded, err := c.Index.Store.Alerts(ctx)
 	if err != nil {
 		return err
 	}
@@ -39,10 +26,13 @@ func (e Env) recordAlerts(ctx context.Context, result report.Report, ids map[str
 	var opened, closed []store.Alert
 	open := map[store.Alert]bool{}
 	for _, finding := range result.Findings {
-		if alert, ok := alertOf(finding, ids); ok && !open[alert] {
-			if open[alert] = true; recorded[alert].IsZero() {
-				opened = append(opened, alert)
-			}
+		alert := store.AlertOf(finding, ids)
+		if finding.Rule != report.RuleAdvisory || open[alert] {
+			continue
+		}
+		open[alert] = true
+		if recorded[alert].IsZero() {
+			opened = append(opened, alert)
 		}
 	}
 	for alert := range recorded {
@@ -50,12 +40,7 @@ func (e Env) recordAlerts(ctx context.Context, result report.Report, ids map[str
 			closed = append(closed, alert)
 		}
 	}
-	return e.Store.ChangeAlerts(ctx, opened, closed, e.Now)
-}
-
-func alertOf(finding report.Finding, ids map[string]int64) (store.Alert, bool) {
-	flaw, ok := finding.Detail.(report.Vulnerability)
-	return store.Alert{Repository: ids[finding.At.Repository], Artifact: artifactOf(finding), Advisory: flaw.ID}, ok
+	return c.Index.Store.ChangeAlerts(ctx, opened, closed, c.Index.Now)
 }
 
 // AlertRequest says which open vulnerabilities to list.
@@ -68,30 +53,36 @@ type AlertRequest struct {
 
 // Alerts evaluates the index against the store as both are now, so it is never behind either.
 // It sends no name: OSV is asked only for the record of an ID.
-func Alerts(ctx context.Context, env Env, request AlertRequest) (report.Alerts, error) {
-	var s survey
-	var err error
-	if request.ID != "" {
-		s, err = env.surveyIncident(ctx, request.ID)
-	} else {
-		env.OSV = nil
-		s, err = env.surveyIndex(ctx, DependencyRequest{AdvisoriesOnly: true})
-	}
+func (c Checker) Alerts(ctx context.Context, request AlertRequest) (report.Alerts, error) {
+	result, ids, err := c.openFlaws(ctx, request.ID)
 	if err != nil {
 		return report.Alerts{}, err
 	}
-	result, ids := s.Report, s.ids
 	result.Findings = slices.DeleteFunc(result.Findings, func(f report.Finding) bool { return !f.Severity.Meets(request.Floor) })
 	Gate(&result, Policy{Never: true})
-	recorded, err := env.Store.AlertsOf(ctx, slices.Collect(maps.Values(ids)))
+	recorded, err := c.Index.Store.AlertsOf(ctx, slices.Collect(maps.Values(ids)))
 	alerts := rank.Alerts(result.Findings)
 	for i := range alerts {
 		for _, finding := range alerts[i].Findings {
-			key, _ := alertOf(finding, ids)
+			key := store.AlertOf(finding, ids)
 			if since := recorded[key]; !since.IsZero() && (alerts[i].Since.IsZero() || since.Before(alerts[i].Since)) {
 				alerts[i].Since = since
 			}
 		}
 	}
 	return report.Alerts{Report: result, Alerts: alerts, Incident: request.ID != ""}, err
+}
+
+// openFlaws also gives the ids of the repositories, by label.
+func (c Checker) openFlaws(ctx context.Context, id string) (report.Report, map[string]int64, error) {
+	if id != "" {
+		return c.checkIncident(ctx, spelledAsOSV(id))
+	}
+	c.Advisories = c.Advisories.Offline()
+	selected, err := c.selectIndex(ctx, selection{advisoriesOnly: true})
+	if err != nil {
+		return report.Report{}, nil, err
+	}
+	result, err := c.run(ctx, selected)
+	return result, selected.ids(), err
 }

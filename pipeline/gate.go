@@ -16,7 +16,8 @@ type Policy struct {
 func Gate(result *report.Report, policy Policy) {
 	result.Verdict = report.Pass
 	for i := range result.Findings {
-		if result.Findings[i].Fails = policy.fails(result.Findings[i]); result.Findings[i].Fails {
+		result.Findings[i].Fails = policy.fails(result.Findings[i])
+		if result.Findings[i].Fails {
 			result.Verdict = report.Fail
 		}
 	}
@@ -29,13 +30,14 @@ func Gate(result *report.Report, policy Policy) {
 func GateDiff(result *report.Diff, policy Policy, failOnUnmapped bool) {
 	result.Gaps = append(result.Gaps, result.Routes.Gaps...)
 	Gate(&result.Report, policy)
-	if result.FailsOnUnmapped = failOnUnmapped && len(result.Routes.Unmapped) > 0; result.FailsOnUnmapped && result.Verdict == report.Pass {
+	result.FailsOnUnmapped = failOnUnmapped && len(result.Routes.Unmapped) > 0
+	if result.FailsOnUnmapped && result.Verdict == report.Pass {
 		result.Verdict = report.Fail
 	}
 }
 
 func (p Policy) fails(finding report.Finding) bool {
-	flaw, _ := finding.Detail.(report.Vulnerability)
+	flaw := finding.Vulnerability()
 	return !p.Never && flaw.Informational == "" && finding.Severity.Meets(p.FailOn) &&
 		(finding.Certainty == report.Affected || p.FailOnUnknown)
 }

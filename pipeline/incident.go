@@ -1,56 +1,61 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/blastradius/blastradius/internal/advisory"
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/stages/deps/fetch"
+	"github.com/blastradius/blastradius/stages/rank"
 )
 
-// surveyIncident finds where one advisory reaches. It reads only the repositories that carry an affected pin.
-func (e Env) surveyIncident(ctx context.Context, id string) (survey, error) {
-	id = spelledAsOSV(id)
-	artifacts, missing, err := e.namedByAdvisory(ctx, id)
+// checkIncident finds where one advisory reaches. It reads only the repositories that carry an affected pin.
+func (c Checker) checkIncident(ctx context.Context, id string) (report.Report, map[string]int64, error) {
+	artifacts, missing, err := c.Advisories.namedBy(ctx, id)
 	if err != nil {
-		return survey{}, err
+		return report.Report{}, nil, err
 	}
 	artifacts = withEnclosingModules(artifacts)
-	names := make([]dep.Reference, len(artifacts))
-	for i, artifact := range artifacts {
-		names[i].Artifact = artifact
-	}
-	index, err := e.coverage(ctx, dep.TypesOf(artifacts)...)
-	if err != nil {
-		return survey{}, err
-	}
-	e.OSV = nil
-	evaluator, known, err := e.evaluator(ctx, nil, slices.Values(names), false)
-	if err != nil {
-		return survey{}, err
-	}
-	isSought := func(flaw report.Vulnerability) bool {
+	isSought := func(flaw *report.Flaw) bool {
 		return slices.ContainsFunc(flaw.Names(), func(name string) bool { return strings.EqualFold(name, id) })
 	}
-	ids, exposedErr := e.exposed(ctx, artifacts, evaluator, isSought)
-	repos, err := e.Store.RepositoriesByID(ctx, ids)
-	outcomes, evaluateErr := e.evaluateEach(ctx, repos, evaluator, false)
-	if err := errors.Join(exposedErr, err, evaluateErr); err != nil {
-		return survey{}, err
+	c.Advisories = c.Advisories.Offline()
+	selected, err := c.selectExposed(ctx, artifacts, isSought)
+	if err != nil {
+		return report.Report{}, nil, err
 	}
-	for i := range outcomes {
-		outcomes[i].findings = slices.DeleteFunc(outcomes[i].findings, func(f report.Finding) bool { return !isSought(f.Detail.(report.Vulnerability)) })
+	result, runErr := c.run(ctx, selected)
+	result.Findings = slices.DeleteFunc(result.Findings, func(f report.Finding) bool { return !isSought(f.Vulnerability().Flaw) })
+	result.Ignored = slices.DeleteFunc(result.Ignored, func(i report.Ignored) bool { return !isSought(i.Finding.Vulnerability().Flaw) })
+	// The record is at hand, so only the index can hide where it reaches.
+	result.Gaps, result.Scope.AsOf = slices.Concat(missing, selected.coverage.Gaps()), time.Time{}
+	result.Scope.Among, err = c.Index.Store.Count(ctx)
+	return result, selected.ids(), errors.Join(runErr, err)
+}
+
+func (c Checker) selectExposed(ctx context.Context, artifacts []dep.Artifact, isSought func(*report.Flaw) bool) (selection, error) {
+	selected := selection{advisoriesOnly: true}
+	selected.usage = func(findings []report.Finding) (rank.Usage, error) { return c.indexUsage(ctx, findings) }
+	for _, artifact := range artifacts {
+		selected.wanted.Names = append(selected.wanted.Names, dep.Reference{Artifact: artifact})
 	}
-	s, gatherErr := e.gather(ctx, outcomes, nil)
-	s.Scope.Among, err = e.Store.Count(ctx)
-	s.Scope.Advisories, s.Scope.IndexedAt, s.Gaps = known.Records, index.asOf, slices.Concat(missing, index.gaps())
-	return s, errors.Join(gatherErr, err)
+	covered, coverageErr := c.Index.Coverage(ctx, dep.TypesOf(artifacts)...)
+	evaluator, _, err := c.Advisories.Fetch(ctx, selected.wanted, false)
+	if err := cmp.Or(coverageErr, err); err != nil {
+		return selection{}, err
+	}
+	ids, exposedErr := exposed(ctx, c.Index.Store, artifacts, evaluator, isSought)
+	repos, err := c.Index.Store.RepositoriesByID(ctx, ids)
+	selected.candidates, selected.coverage = c.indexedCandidates(ctx, repos), covered
+	return selected, errors.Join(exposedErr, err)
 }
 
 // withEnclosingModules adds every module that a Go record's name could be a package of.
@@ -74,11 +79,11 @@ func spelledAsOSV(id string) string {
 	return strings.ToUpper(id)
 }
 
-// namedByAdvisory asks OSV first, because an incident's record is new, and changes by the hour.
-func (e Env) namedByAdvisory(ctx context.Context, id string) ([]dep.Artifact, []report.Gap, error) {
+// namedBy asks OSV first, because an incident's record is new, and changes by the hour.
+func (a Advisories) namedBy(ctx context.Context, id string) ([]dep.Artifact, []report.Gap, error) {
 	var gaps []report.Gap
-	if e.OSV != nil {
-		if err := fetch.Record(ctx, e.Store, e.OSV, id); err != nil {
+	if a.Source != nil {
+		if err := fetch.Record(ctx, a.Index.Store, a.Source, id); err != nil {
 			gaps = append(gaps, report.Gap{
 				Kind:   report.GapAdvisories,
 				Reason: fmt.Sprintf("OSV gave no record of %s, so only the store was used: %v", id, err),
@@ -87,7 +92,7 @@ func (e Env) namedByAdvisory(ctx context.Context, id string) ([]dep.Artifact, []
 			})
 		}
 	}
-	artifacts, err := e.Store.NamedBy(ctx, id)
+	artifacts, err := a.Index.Store.NamedBy(ctx, id)
 	if len(artifacts) == 0 {
 		gaps = append(gaps, report.Gap{Kind: report.GapAdvisories, Decisive: true, Reason: fmt.Sprintf("no stored advisory for a covered ecosystem is called %s: "+
 			"check the id, run `blastradius advisories sync`, or ask `blastradius consumers NAME --version RANGE`", id)})

@@ -10,6 +10,7 @@ import (
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/store"
+	"github.com/blastradius/blastradius/pipeline/index"
 	"github.com/blastradius/blastradius/stages/deps/evaluate"
 	"github.com/blastradius/blastradius/stages/deps/fetch"
 )
@@ -19,51 +20,42 @@ type Memory struct {
 	// since is the last whole evaluation. One a day picks up what no revision shows, such as a name that became private.
 	since      time.Time
 	advisories map[dep.Artifact][]advisory.Advisory
-	kept       map[int64]outcome
+	kept       map[int64]remembered
 }
 
-// outcomes evaluates the repositories that changed, and those that carry what a new or changed advisory names.
-func (m *Memory) outcomes(ctx context.Context, e Env, repos []store.Repository, evaluator *evaluate.Evaluator, known fetch.Result,
-	evaluateEach func([]store.Repository) ([]outcome, error),
-) ([]outcome, error) {
+// remembered is a repository's outcome, and its row at that time.
+type remembered struct {
+	outcome
+	row store.Repository
+}
+
+// recall gives a lookup of the outcomes that still hold: the repository has not changed, and no new or changed advisory names what it has.
+func (m *Memory) recall(ctx context.Context, indexed index.Index, evaluator *evaluate.Evaluator, known fetch.Result) (func(store.Repository) (outcome, bool), error) {
 	if m == nil {
-		return evaluateEach(repos)
+		return func(store.Repository) (outcome, bool) { return outcome{}, false }, nil
 	}
-	if e.Now.Sub(m.since) > 24*time.Hour {
-		*m = Memory{since: e.Now, advisories: known.ByArtifact}
+	if indexed.Now.Sub(m.since) > 24*time.Hour {
+		*m = Memory{since: indexed.Now, advisories: known.ByArtifact}
 	}
 	changed := changedAdvisories(m.advisories, known.ByArtifact)
-	exposed, err := e.exposed(ctx, changed, evaluator, func(report.Vulnerability) bool { return true })
-	if err != nil {
-		return nil, err
-	}
-	due := slices.DeleteFunc(slices.Clone(repos), func(repo store.Repository) bool {
-		_, isExposed := slices.BinarySearch(exposed, repo.ID)
+	reached, err := exposed(ctx, indexed.Store, changed, evaluator, func(*report.Flaw) bool { return true })
+	isChanged := func(f report.Finding) bool { return slices.Contains(changed, dep.ArtifactOf(f)) }
+	return func(repo store.Repository) (outcome, bool) {
 		was := m.kept[repo.ID]
-		return !isExposed && was.Label == repo.Label && was.Revision == repo.Revision &&
-			!slices.ContainsFunc(was.findings, func(f report.Finding) bool { return slices.Contains(changed, artifactOf(f)) })
-	})
-	e.Log.Debug("evaluating", "changed_packages", len(changed), "repositories", len(due))
-	fresh, err := evaluateEach(due)
-	if err != nil {
-		return nil, err
-	}
-	return m.keep(repos, fresh, known), nil
+		_, isReached := slices.BinarySearch(reached, repo.ID)
+		isSame := was.row.Label == repo.Label && was.row.Revision == repo.Revision
+		return was.outcome, isSame && !isReached && !slices.ContainsFunc(was.findings, isChanged)
+	}, err
 }
 
-func (m *Memory) keep(repos []store.Repository, fresh []outcome, known fetch.Result) []outcome {
-	kept, all := map[int64]outcome{}, make([]outcome, len(repos))
-	for _, o := range fresh {
-		kept[o.ID] = o
+func (m *Memory) keep(candidates []candidate, outcomes []outcome, known fetch.Result) {
+	if m == nil {
+		return
 	}
-	for i, repo := range repos {
-		if _, isFresh := kept[repo.ID]; !isFresh {
-			kept[repo.ID] = m.kept[repo.ID]
-		}
-		all[i] = kept[repo.ID]
+	m.kept, m.advisories = make(map[int64]remembered, len(candidates)), known.ByArtifact
+	for i, repo := range candidates {
+		m.kept[repo.indexed.ID] = remembered{outcomes[i], repo.indexed}
 	}
-	m.kept, m.advisories = kept, known.ByArtifact
-	return all
 }
 
 func changedAdvisories(before, after map[dep.Artifact][]advisory.Advisory) []dep.Artifact {

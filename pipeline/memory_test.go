@@ -1,4 +1,4 @@
-package pipeline
+package pipeline_test
 
 import (
 	"fmt"
@@ -13,6 +13,9 @@ import (
 	"github.com/blastradius/blastradius/internal/remote/osv"
 	"github.com/blastradius/blastradius/internal/remote/osv/osvtest"
 	"github.com/blastradius/blastradius/internal/store"
+	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/index"
+	"github.com/blastradius/blastradius/pipeline/session"
 )
 
 func TestARepeatedCheckEvaluatesOnlyWhatChanged(t *testing.T) {
@@ -24,27 +27,27 @@ func TestARepeatedCheckEvaluatesOnlyWhatChanged(t *testing.T) {
 	}
 	dir, server := t.TempDir(), osvtest.New()
 	defer server.Close()
-	index, err := store.Open(t.Context(), filepath.Join(dir, "index.db"))
+	db, err := store.Open(t.Context(), filepath.Join(dir, "index.db"))
 	must(err)
-	defer index.Close()
-	env := Env{Store: index, Config: config.Defaults(), OSV: osv.New(server.Options()), Now: time.Now(), Log: slog.New(slog.DiscardHandler)}
+	defer db.Close()
+	env := session.Session{Store: db, Config: config.Defaults(), OSV: osv.New(server.Options()), Now: time.Now(), Log: slog.New(slog.DiscardHandler)}
 	pin := func(repository, name string) {
 		must(os.MkdirAll(filepath.Join(dir, repository), 0o700))
 		must(os.WriteFile(filepath.Join(dir, repository, "package.json"), fmt.Appendf(nil, `{"dependencies": {%q: "1.0.0"}}`, name), 0o600))
-		_, err := Index(t.Context(), env, IndexRequest{Dirs: []string{filepath.Join(dir, repository)}})
+		_, err := env.Index().Update(t.Context(), index.Request{Dirs: []string{filepath.Join(dir, repository)}})
 		must(err)
 	}
 	publish := func(day int, fixed string) {
 		server.Put(fmt.Sprintf(`{"id": "GHSA-1", "modified": "2026-01-0%dT00:00:00Z", "affected": [{"package": {"ecosystem": "npm", "name": "left"},
 			"ranges": [{"type": "SEMVER", "events": [{"introduced": "0"}, {"fixed": %q}]}]}]}`, day, fixed))
 	}
-	var memory Memory
+	var memory pipeline.Memory
 	check := func(want string) {
 		t.Helper()
 		var evaluated, affected []string
 		watching := env
 		watching.Progress = func(_, _ int, name string) { evaluated = append(evaluated, name) }
-		result, err := Dependencies(t.Context(), watching, DependencyRequest{Refresh: true, AdvisoriesOnly: true, Memory: &memory})
+		result, err := watching.Checker().Recheck(t.Context(), &memory)
 		must(err)
 		for _, finding := range result.Findings {
 			affected = append(affected, finding.At.Repository)
@@ -62,7 +65,7 @@ func TestARepeatedCheckEvaluatesOnlyWhatChanged(t *testing.T) {
 	check("evaluated [], affected [a]")
 	pin("b", "left")
 	check("evaluated [b], affected [a b]")
-	_, err = Forget(t.Context(), env, []string{"c"})
+	_, err = env.Index().Forget(t.Context(), []string{"c"})
 	must(err)
 	pin("c", "left")
 	check("evaluated [c], affected [a b c]")

@@ -2,13 +2,13 @@ package pipeline
 
 import (
 	"context"
-	"iter"
 	"os"
 
 	"golang.org/x/mod/module"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/store"
 	"github.com/blastradius/blastradius/stages/deps/fetch"
 	"github.com/blastradius/blastradius/stages/deps/load"
 )
@@ -40,24 +40,28 @@ func (p privacy) of(ref dep.Reference) fetch.Privacy {
 	}
 }
 
-// privacyOf reads the index, the subjects and the user's own settings. With no subjects, the pins are the index's.
-func (e Env) privacyOf(ctx context.Context, subjects []subject, pins iter.Seq[dep.Reference]) (privacy, error) {
-	p := privacy{claimed: dep.PrivateNames{}, userScopes: e.userScopes(), published: map[dep.Artifact]bool{}, goPrivate: e.Config.GoPrivate}
-	indexed, err := e.Store.PrivateNames(ctx)
+// privacyOf reads the index, the repositories at hand and the user's own settings.
+func (a Advisories) privacyOf(ctx context.Context, wanted Wanted) (privacy, error) {
+	p := privacy{claimed: dep.PrivateNames{}, userScopes: a.userScopes(), published: map[dep.Artifact]bool{}, goPrivate: a.GoPrivate}
+	indexed, err := a.Index.Store.PrivateNames(ctx)
 	if err != nil {
 		return p, err
 	}
 	p.claimed.Add(indexed)
-	for _, s := range subjects {
-		p.claimed.Add(s.private)
+	p.claimed.Add(wanted.private)
+	var namesakes []dep.Artifact
+	for _, ref := range wanted.Names {
+		if p.isNamesake(ref) {
+			namesakes = append(namesakes, ref.Artifact)
+		}
 	}
-	for _, s := range subjects {
-		p.notePublished(s.Pins)
+	if wanted.isLocked == nil {
+		return p, a.notePublishedInIndex(ctx, p, namesakes)
 	}
-	if len(subjects) == 0 && e.OSV != nil {
-		err = e.notePublishedInIndex(ctx, p, pins)
+	for _, artifact := range namesakes {
+		p.published[artifact] = wanted.isLocked(artifact)
 	}
-	return p, err
+	return p, nil
 }
 
 func (p privacy) isNamesake(ref dep.Reference) bool {
@@ -73,26 +77,20 @@ func (p privacy) notePublished(pins []dep.Pin) {
 }
 
 // notePublishedInIndex reads only the repositories that carry a namesake of a private package, which few do.
-func (e Env) notePublishedInIndex(ctx context.Context, p privacy, pins iter.Seq[dep.Reference]) error {
-	var namesakes []dep.Artifact
-	for ref := range pins {
-		if p.isNamesake(ref) {
-			namesakes = append(namesakes, ref.Artifact)
-		}
-	}
-	if len(namesakes) == 0 {
+func (a Advisories) notePublishedInIndex(ctx context.Context, p privacy, namesakes []dep.Artifact) error {
+	if len(namesakes) == 0 || a.Source == nil {
 		return nil
 	}
-	carried, err := e.Store.Carried(ctx, namesakes)
+	carried, err := a.Index.Store.Carried(ctx, namesakes)
 	if err != nil {
 		return err
 	}
-	repos, err := e.Store.RepositoriesByID(ctx, carriersOf(carried))
+	repos, err := a.Index.Store.RepositoriesByID(ctx, store.CarriersOf(carried))
 	if err != nil {
 		return err
 	}
 	for _, repo := range repos {
-		s, err := e.loadOne(ctx, repo)
+		s, err := LoadIndexed(ctx, a.Index, repo)
 		if err != nil {
 			return err
 		}
@@ -101,14 +99,14 @@ func (e Env) notePublishedInIndex(ctx context.Context, p privacy, pins iter.Seq[
 	return nil
 }
 
-func (e Env) userScopes() dep.PrivateNames {
+func (a Advisories) userScopes() dep.PrivateNames {
 	scopes := dep.PrivateNames{}
-	if e.UserFolder == "" {
+	if a.UserFolder == "" {
 		return scopes
 	}
-	loader := load.Loader{Formats: e.loader().Formats}
+	loader := load.Loader{Formats: a.Index.Loader.Formats}
 	for _, name := range []string{".npmrc", ".yarnrc", ".yarnrc.yml", ".bunfig.toml"} {
-		file := loader.File(os.DirFS(e.UserFolder), name)
+		file := loader.File(os.DirFS(a.UserFolder), name)
 		scopes.Add(dep.Repository{Files: []dep.File{file}}.PrivateNames())
 	}
 	return scopes

@@ -31,9 +31,9 @@ func alertLine(alert report.Alert) string {
 		return words(datum(pinned(pin[0].Artifact())), when(pin[0].Certainty != report.Affected, "("+pin[0].Certainty.String()+")"))
 	})
 	return join("; ",
-		fmt.Sprintf("%s %s: %s in %s", datum(severityLabel(worst)), datum(flawOf(worst).ID),
+		fmt.Sprintf("%s %s: %s in %s", datum(severityLabel(worst)), datum(worst.Vulnerability().ID),
 			few(pins, mostNamed), few(mapped(repositoriesOf(alert.Findings), datum), mostNamed)),
-		datum(flawOf(worst).Summary), when(flawOf(worst).FixedIn != "", "fixed in "+datum(flawOf(worst).FixedIn)),
+		datum(worst.Vulnerability().Summary), when(worst.Vulnerability().FixedIn != "", "fixed in "+datum(worst.Vulnerability().FixedIn)),
 	)
 }
 

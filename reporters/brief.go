@@ -92,13 +92,13 @@ func distinctPins(pins []report.Reference, word func(report.Reference) string) s
 
 func compactAdvisories(findings []report.Finding) string {
 	return few(mapped(flawsOf(findings), func(f report.Finding) string {
-		return words(datum(severityLabel(f)), datum(flawOf(f).ID), when(f.Certainty != report.Affected, "("+f.Certainty.String()+")"))
+		return words(datum(severityLabel(f)), datum(f.Vulnerability().ID), when(f.Certainty != report.Affected, "("+f.Certainty.String()+")"))
 	}), mostFlaws)
 }
 
 func compactFix(findings []report.Finding) string {
 	for _, finding := range findings {
-		if fix := fixOf(flawOf(finding)); fix != "" {
+		if fix := fixOf(finding.Vulnerability()); fix != "" {
 			return "fix " + datum(fix)
 		}
 	}
@@ -121,7 +121,7 @@ func compactOthers(notice report.Notice, file string) string {
 func MalwareHold(malware []report.Finding) string {
 	lines := mapped(malware[:min(len(malware), mostLines)], func(f report.Finding) string {
 		artifact := f.Artifact()
-		return datum(words(artifact.Name, cmp.Or(artifact.Spec, artifact.Version))) + " is known malware (" + datum(flawOf(f).ID) + ")"
+		return datum(words(artifact.Name, cmp.Or(artifact.Spec, artifact.Version))) + " is known malware (" + datum(f.Vulnerability().ID) + ")"
 	})
 	return "blastradius: " + strings.Join(lines, "\n") + "\nNothing has run or changed yet. Check the name, or choose another version or package."
 }

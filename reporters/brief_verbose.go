@@ -63,7 +63,7 @@ func verbosePin(pin report.Reference) string {
 func verboseFlaws(lead string, findings []report.Finding) []string {
 	flaws := flawsOf(findings)
 	lines := mapped(flaws[:min(len(flaws), mostFlaws)], func(f report.Finding) string {
-		flaw := flawOf(f)
+		flaw := f.Vulnerability()
 		return fmt.Sprintf("  %s %s (%s, %s): %s. %s",
 			lead, datum(flaw.ID), datum(words(severityLabel(f), score(flaw))), f.Certainty, datum(flaw.Summary), datum(remedy(flaw)))
 	})

@@ -63,7 +63,7 @@ func (c compact) report(result report.Report, gated bool) {
 	several := len(result.Scope.Repositories) > 1
 	c.lines(words(when(gated || result.Verdict == report.Incomplete, string(result.Verdict)+":"), examined(result), setAside(result)))
 	c.lines(mapped(byPin(ofRule(result.Findings, report.RuleAdvisory)), func(pin []report.Finding) string {
-		places := mapped(placesOf(pin), func(f report.Finding) string { return words(shownPlace(f.At, several), via(flawOf(f).Paths)) })
+		places := mapped(placesOf(pin), func(f report.Finding) string { return words(shownPlace(f.At, several), via(f.Vulnerability().Paths)) })
 		return compactFlaws(pin) + " | " + few(places, cmp.Or(min(c.most, mostFlaws), len(places)))
 	})...)
 	var others []string
@@ -78,7 +78,7 @@ func (c compact) report(result report.Report, gated bool) {
 func compactFlaws(pin []report.Finding) string {
 	var fix string
 	flaws := mapped(flawsOf(pin), func(finding report.Finding) string {
-		flaw := flawOf(finding)
+		flaw := finding.Vulnerability()
 		fix = cmp.Or(fix, fixOf(flaw))
 		return words(severityLabel(finding), flaw.ID,
 			when(finding.Certainty != report.Affected, "("+finding.Certainty.String()+")"), when(fixOf(flaw) == "", "(no fix)"))

@@ -68,7 +68,7 @@ func newlyIgnored(doc report.Document) []report.Ignored {
 
 func ignoredName(ignored report.Ignored) string {
 	finding := ignored.Finding
-	return words(cmp.Or(flawOf(finding).ID, string(finding.Rule)), pinned(finding.Artifact()))
+	return words(cmp.Or(finding.Vulnerability().ID, string(finding.Rule)), pinned(finding.Artifact()))
 }
 
 func newlyIgnoredTable(doc report.Document) table {

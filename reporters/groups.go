@@ -50,11 +50,6 @@ func ofRule(findings []report.Finding, rule report.RuleID) (kept []report.Findin
 	return kept
 }
 
-func flawOf(finding report.Finding) report.Vulnerability {
-	flaw, _ := finding.Detail.(report.Vulnerability)
-	return flaw
-}
-
 // byPin groups findings by artifact and version, across repositories.
 func byPin(findings []report.Finding) [][]report.Finding {
 	return groupBy(findings, func(f report.Finding) [3]string {
@@ -69,7 +64,7 @@ func flawsOf(pin []report.Finding) []report.Finding {
 		id        string
 		certainty report.Certainty
 	}
-	return firsts(pin, func(f report.Finding) sameFlaw { return sameFlaw{flawOf(f).ID, f.Certainty} })
+	return firsts(pin, func(f report.Finding) sameFlaw { return sameFlaw{f.Vulnerability().ID, f.Certainty} })
 }
 
 // placesOf gives one finding for each place of a pin.

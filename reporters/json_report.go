@@ -82,8 +82,8 @@ func countsJSON(result report.Report) jsonCounts {
 
 func findingJSON(finding report.Finding) jsonFinding {
 	converted := jsonFinding{
-		Rule: finding.Rule, Key: finding.Key, Severity: finding.Severity.String(), Certainty: finding.Certainty.String(),
-		Fails: finding.Fails, Message: finding.Message, Location: locationJSON(finding.At),
+		Rule: finding.Rule, Key: finding.Key(), Severity: finding.Severity.String(), Certainty: finding.Certainty.String(),
+		Fails: finding.Fails, Message: messageOf(finding), Location: locationJSON(finding.At),
 		Reach: mapped(finding.Reach, impactJSON), Artifact: jsonArtifact(finding.Artifact()),
 	}
 	if flaw, ok := finding.Detail.(report.Vulnerability); ok {
@@ -122,7 +122,7 @@ type jsonAlert struct {
 
 func alertsJSON(header jsonHeader, doc report.Alerts) jsonAlerts {
 	return jsonAlerts{header, mapped(doc.Alerts, func(alert report.Alert) jsonAlert {
-		flaw := flawOf(alert.Findings[0])
+		flaw := alert.Findings[0].Vulnerability()
 		return jsonAlert{
 			ID: flaw.ID, Aliases: listJSON(flaw.Aliases), Severity: alert.Findings[0].Severity.String(), Score: flaw.Score,
 			Summary: flaw.Summary, Since: timeJSON(alert.Since),

@@ -60,7 +60,7 @@ func reportPage(result report.Report) page {
 				fixOf(flaw), words(place(finding.At), via(flaw.Paths)),
 			})
 		} else {
-			others.rows = append(others.rows, []string{string(finding.Rule), place(finding.At), finding.Message})
+			others.rows = append(others.rows, []string{string(finding.Rule), place(finding.At), messageOf(finding)})
 		}
 	}
 	return page{[]table{advisories, others}, []string{words(examined(result), setAside(result))}}

@@ -34,10 +34,10 @@ func reportOf(text string, line int) report.Report {
 	return report.Report{
 		Verdict: report.Fail, Scope: report.Scope{Repositories: []string{at.Repository}}, Gaps: []report.Gap{{At: at, Reason: text}},
 		Findings: []report.Finding{{
-			Rule: report.RuleAdvisory, Key: "acme/web:advisory:" + text, Message: text, Severity: report.High, Certainty: report.Affected, At: at, Fails: true,
+			Rule: report.RuleAdvisory, Subject: text, Severity: report.High, Certainty: report.Affected, At: at, Fails: true,
 			Detail: report.Vulnerability{
-				Artifact: report.Artifact{Type: "npm_package", Name: text, Version: "1.0.0"},
-				ID:       "GHSA-1", Records: []string{"GHSA-1"}, Summary: text, Paths: [][]string{{text, text}},
+				Exposure: &report.Exposure{Artifact: report.Artifact{Type: "npm_package", Name: text, Version: "1.0.0"}, Paths: [][]string{{text, text}}},
+				Flaw:     &report.Flaw{ID: "GHSA-1", Records: []string{"GHSA-1"}, Summary: text},
 			},
 		}},
 	}
@@ -112,5 +112,19 @@ func TestSARIFKeepsToGitHubsLimits(t *testing.T) {
 	}
 	if description := *run.Tool.Driver.Rules[0].FullDescription.Text; len([]rune(description)) > 1024 {
 		t.Errorf("a description of %d characters", len(description))
+	}
+}
+
+func TestRemedy(t *testing.T) {
+	for want, flaw := range map[string]report.Flaw{
+		"Fixed in 1.1.0.": {FixedIn: "1.1.0", Upgrade: "1.1.0", ClearsAll: true},
+		"Fixed in 1.1.0; 1.4.0 clears every known advisory.":           {FixedIn: "1.1.0", Upgrade: "1.4.0", ClearsAll: true},
+		"It names no fix, but 1.2.0 is clear of every known advisory.": {Upgrade: "1.2.0", ClearsAll: true},
+		"Pin it to a release no older than 1.1.0.":                     {FixedIn: "1.1.0", AtLeast: true},
+		"No fixed version is known.":                                   {},
+	} {
+		if got := remedy(report.Vulnerability{Flaw: &flaw}); got != want {
+			t.Errorf("%+v: %s", flaw, got)
+		}
 	}
 }

@@ -92,28 +92,28 @@ func (b *sarifBuilder) add(finding report.Finding) {
 			RuleID: &b.Tool.Driver.Rules[index].ID, RuleIndex: &index, Level: new(sarifLevel(finding)),
 			Message: *sarifMessage(sarifText(finding)), Locations: []*sarif.Location{sarifLocation(at)},
 			PartialFingerprints: map[string]any{"blastradius/v1": fingerprint(finding, at.File, inFile[at.File])},
-			PropertyBag:         sarif.PropertyBag{Properties: sarif.Properties{"certainty": finding.Certainty.String(), "key": finding.Key}},
+			PropertyBag:         sarif.PropertyBag{Properties: sarif.Properties{"certainty": finding.Certainty.String(), "key": finding.Key()}},
 		})
 	}
 }
 
 // fingerprint depends neither on the line nor on what the repository or its folder is called.
 func fingerprint(finding report.Finding, file string, occurrence int) string {
-	sum := sha256.Sum256([]byte(strings.TrimPrefix(finding.Key, finding.At.Repository) + "\x00" + file))
+	sum := sha256.Sum256([]byte(strings.TrimPrefix(finding.Key(), finding.At.Repository) + "\x00" + file))
 	return fmt.Sprintf("%x:%d", sum[:16], occurrence)
 }
 
 func sarifText(finding report.Finding) string {
 	flaw, ok := finding.Detail.(report.Vulnerability)
 	if !ok {
-		return words(finding.Message, when(len(finding.Reach) > 0 && finding.Reach[0].Arrives != 0, few(mapped(finding.Reach, siteOf), mostSites)+"."))
+		return words(messageOf(finding), when(len(finding.Reach) > 0 && finding.Reach[0].Arrives != 0, few(mapped(finding.Reach, siteOf), mostSites)+"."))
 	}
-	return words(finding.Message, when(via(flaw.Paths) != "", "It comes in "+via(flaw.Paths)+"."))
+	return words(messageOf(finding), when(via(flaw.Paths) != "", "It comes in "+via(flaw.Paths)+"."))
 }
 
 func sarifLevel(finding report.Finding) string {
 	switch {
-	case flawOf(finding).Informational != "" || finding.Severity == report.Low:
+	case finding.Vulnerability().Informational != "" || finding.Severity == report.Low:
 		return "note"
 	case finding.Certainty != report.Affected || finding.Severity == report.Medium:
 		return "warning"

@@ -13,7 +13,7 @@ import (
 // rule gives each advisory a rule of its own, because GitHub takes severity from the rule.
 // Findings arrive worst first, so the first one of an id describes it.
 func (b *sarifBuilder) rule(finding report.Finding) uint {
-	id := cmp.Or(flawOf(finding).ID, string(finding.Rule))
+	id := cmp.Or(finding.Vulnerability().ID, string(finding.Rule))
 	index, known := b.ruleIndex[id]
 	if !known {
 		index = uint(len(b.ruleIndex))
@@ -54,7 +54,7 @@ func sarifDescription(text string) *sarif.MultiformatMessageString {
 
 // securitySeverity is the CVSS score, else the middle of the label's band. An unscored advisory has none.
 func securitySeverity(finding report.Finding) string {
-	if flaw := flawOf(finding); flaw.Score > 0 && !flaw.Malware {
+	if flaw := finding.Vulnerability(); flaw.Score > 0 && !flaw.Malware {
 		return score(flaw)
 	}
 	return [...]string{report.Low: "2.0", report.Medium: "5.5", report.High: "8.0", report.Critical: "9.5"}[finding.Severity]

@@ -27,7 +27,7 @@ func (t *terminal) alerts(doc report.Alerts) {
 
 func (t *terminal) alert(alert report.Alert) {
 	worst := alert.Findings[0]
-	flaw := flawOf(worst)
+	flaw := worst.Vulnerability()
 	cves := slices.DeleteFunc(slices.Clone(flaw.Aliases), func(id string) bool { return !strings.HasPrefix(id, "CVE-") })
 	t.paragraph()
 	t.line(cell{words(severityLabel(worst), score(flaw)), toneOf(severityLabel(worst))}, cell{flaw.ID, bold},
@@ -37,7 +37,7 @@ func (t *terminal) alert(alert report.Alert) {
 }
 
 func (t *terminal) alertPin(pin []report.Finding) []cell {
-	flaw, repositories := flawOf(pin[0]), repositoriesOf(pin)
+	flaw, repositories := pin[0].Vulnerability(), repositoriesOf(pin)
 	fix := cell{"no fix", yellow}
 	if fixOf(flaw) != "" {
 		fix = cell{"upgrade to " + fixOf(flaw), green}

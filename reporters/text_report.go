@@ -41,14 +41,14 @@ func (t *terminal) pin(findings []report.Finding, several bool) {
 	t.paragraph()
 	t.line(cell{pinned(artifact), bold}, cell{artifact.Type, dim}, upgrade(flaws))
 	t.grid(2, mapped(flaws, func(finding report.Finding) []cell {
-		flaw := flawOf(finding)
+		flaw := finding.Vulnerability()
 		return []cell{
 			{severityLabel(finding), toneOf(severityLabel(finding))}, {score(flaw), plain}, {flaw.ID, plain},
 			{words(flaw.Summary, when(fixOf(flaw) == "" && !flaw.Malware, "(no fix)")), plain},
 		}
 	}))
 	for _, noted := range groupBy(flaws, caveat) {
-		if ids := mapped(noted, func(f report.Finding) string { return flawOf(f).ID }); caveat(noted[0]) != "" {
+		if ids := mapped(noted, func(f report.Finding) string { return f.Vulnerability().ID }); caveat(noted[0]) != "" {
 			t.grid(2, [][]cell{{{words(caveat(noted[0]), when(len(noted) < len(flaws), "("+few(ids, 3)+")")), yellow}}})
 		}
 	}
@@ -59,14 +59,14 @@ func (t *terminal) pin(findings []report.Finding, several bool) {
 
 // upgrade is the one step that clears the most of a pin's flaws.
 func upgrade(flaws []report.Finding) cell {
-	fixable := slices.DeleteFunc(slices.Clone(flaws), func(f report.Finding) bool { return fixOf(flawOf(f)) == "" })
+	fixable := slices.DeleteFunc(slices.Clone(flaws), func(f report.Finding) bool { return fixOf(f.Vulnerability()) == "" })
 	switch {
-	case len(fixable) == 0 && slices.ContainsFunc(flaws, func(f report.Finding) bool { return flawOf(f).Malware }):
+	case len(fixable) == 0 && slices.ContainsFunc(flaws, func(f report.Finding) bool { return f.Vulnerability().Malware }):
 		return cell{"remove this version", alarm}
 	case len(fixable) == 0:
 		return cell{"no fixed version is named", yellow}
 	}
-	target := flawOf(fixable[0])
+	target := fixable[0].Vulnerability()
 	clears := cmp.Or(
 		when(len(fixable) < len(flaws), fmt.Sprintf(" to clear %d of %d", len(fixable), len(flaws))),
 		when(len(flaws) > 1, fmt.Sprintf(" to clear all %d", len(flaws))),
@@ -75,11 +75,11 @@ func upgrade(flaws []report.Finding) cell {
 }
 
 func caveat(finding report.Finding) string {
-	return join(": ", when(finding.Certainty != report.Affected, finding.Certainty.String()), flawOf(finding).Note)
+	return join(": ", when(finding.Certainty != report.Affected, finding.Certainty.String()), finding.Vulnerability().Note)
 }
 
 func howUsed(finding report.Finding) string {
-	flaw := flawOf(finding)
+	flaw := finding.Vulnerability()
 	return join(", ",
 		when(flaw.Artifact.Spec != "" && flaw.Artifact.Spec != flaw.Artifact.Pin(), "as "+shortHash(flaw.Artifact.Spec)),
 		via(flaw.Paths), when(flaw.Dev, "dev only"), morePlaces(finding),
@@ -97,7 +97,7 @@ func shownPlace(at report.Location, several bool) string {
 func (t *terminal) pinning(title string, findings []report.Finding, several bool) {
 	var failing, others [][]cell
 	for _, finding := range findings {
-		row := []cell{{join(", ", shownPlace(finding.At, several), morePlaces(finding)) + ": " + finding.Message, plain}}
+		row := []cell{{join(", ", shownPlace(finding.At, several), morePlaces(finding)) + ": " + messageOf(finding), plain}}
 		if finding.Fails {
 			failing = append(failing, row)
 		} else {

@@ -70,7 +70,7 @@ func score(flaw report.Vulnerability) string {
 
 // severityLabel calls an informational advisory by its kind.
 func severityLabel(finding report.Finding) string {
-	flaw, _ := finding.Detail.(report.Vulnerability)
+	flaw := finding.Vulnerability()
 	return cmp.Or(when(flaw.Malware, "malware"), flaw.Informational, finding.Severity.String())
 }
 
@@ -78,24 +78,6 @@ func severityLabel(finding report.Finding) string {
 // A record that only names its last affected version has no fix, and yet an upgrade may lie past it.
 func fixOf(flaw report.Vulnerability) string {
 	return when(flaw.FixedIn != "" || flaw.ClearsAll, when(flaw.AtLeast, "≥")+cmp.Or(flaw.Upgrade, flaw.FixedIn))
-}
-
-// remedy is the one step that deals with a flaw.
-func remedy(flaw report.Vulnerability) string {
-	switch {
-	case flaw.Unlikely && fixOf(flaw) == "":
-		return "Confirm the version in use. If it is right, nothing needs to change."
-	case flaw.FixedIn == "" && flaw.Malware:
-		return "Remove this version, and treat any machine that installed it as compromised."
-	case flaw.AtLeast && fixOf(flaw) != "":
-		return fmt.Sprintf("Pin it to a release no older than %s.", cmp.Or(flaw.Upgrade, flaw.FixedIn))
-	case flaw.ClearsAll:
-		return fmt.Sprintf("Upgrade to %s, which clears every advisory of this package.", flaw.Upgrade)
-	case flaw.FixedIn == "":
-		return "No fixed version is named."
-	default:
-		return fmt.Sprintf("Upgrade to %s; other advisories of this package have no fix.", cmp.Or(flaw.Upgrade, flaw.FixedIn))
-	}
 }
 
 // via is the chain that brings in a package, less the middle of a long one; empty for a direct dependency.

@@ -74,3 +74,8 @@ func SetOf(first ecosystem.Type, others ...ecosystem.Type) report.Types {
 func HasAdvisories(types report.Types) bool {
 	return slices.ContainsFunc(ecosystem.Types(), func(kind ecosystem.Type) bool { return kind.OSV() != "" && types.Includes(string(kind)) })
 }
+
+// BearsOn reports whether a gap could hide something about any of the references.
+func BearsOn(gap report.Gap, refs []Reference) bool {
+	return gap.Types == report.AnyType || slices.ContainsFunc(refs, func(ref Reference) bool { return gap.Types.Includes(string(ref.Type)) })
+}

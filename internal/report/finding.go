@@ -2,14 +2,16 @@ package report
 
 import (
 	"cmp"
-	"slices"
+	"context"
+	"log/slog"
 )
 
 // Finding is one thing that a person should know about.
 type Finding struct {
 	Rule RuleID
-	// Key is the fingerprint. It starts with the repository and holds no line number.
-	Key       string
+	// Subject tells it from the repository's other findings of the rule. It is a part of Key, and holds no line number.
+	Subject string
+	// Message is empty for the rules about advisories and drift, which reporters word from the detail.
 	Message   string
 	Severity  Severity
 	Certainty Certainty
@@ -66,42 +68,39 @@ type Artifact struct {
 // Usage is the detail of the rules about pinning.
 type Usage struct {
 	Artifact Artifact
+	// Wanted and Lead are for drift: what this repository has, and what it lags behind.
+	Wanted string
+	Lead   *Lead
 }
 
-// Vulnerability is one flaw, under all its names, as it reaches one pin.
-type Vulnerability struct {
-	Artifact Artifact
-	// ID is the preferred one of Records, the ids of the OSV records that match the pin.
-	ID      string
-	Records []string
-	// Aliases are the flaw's other ids.
-	Aliases []string
-	Summary string
-	// Score is the CVSS score of Vector. Without a vector it is 0, and the severity comes from a label.
-	Score  float64
-	Vector string
-	// FixedIn is the smallest later version that clears this flaw; empty when none is named.
-	FixedIn string
-	// Upgrade is the smallest later version that clears every advisory of the package that has a fix.
-	// ClearsAll says that no advisory is left at that version.
-	Upgrade   string
-	ClearsAll bool
-	// AtLeast says that the version in use is not known and may be later, so that a fix is only a minimum.
-	AtLeast bool
-	// Paths lead from a direct dependency to the package, each step as name@version, shortest first.
-	Paths [][]string
-	// Note says why the certainty is not Affected, or passes on a hint from the record.
-	Note string
-	// Informational is the kind of a notice that is no vulnerability, such as "unmaintained". It never gates.
-	Informational string
-	Malware       bool
-	Dev           bool
-	// Unlikely marks a SHA whose version comment lies outside the advisory: it ranks last, but stays.
-	Unlikely bool
+// Lead is the version of a shared artifact that the others lag behind.
+type Lead struct {
+	Version      string
+	Repositories []string
 }
 
 func (Usage) detail()         {}
 func (Vulnerability) detail() {}
+
+// Key is the fingerprint. It starts with the repository and holds no line number.
+func (f Finding) Key() string {
+	key := f.At.Repository + ":" + string(f.Rule) + ":" + f.Subject
+	if f.Rule == RuleAdvisory {
+		return key + ":" + f.Vulnerability().ID + ":" + f.At.File
+	}
+	return key
+}
+
+// CompareKeys orders two findings by the parts of their keys.
+func CompareKeys(a, b *Finding) int {
+	if a.At.Repository != b.At.Repository {
+		return cmp.Compare(a.At.Repository, b.At.Repository)
+	}
+	return cmp.Or(
+		cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Subject, b.Subject),
+		cmp.Compare(a.Vulnerability().ID, b.Vulnerability().ID), cmp.Compare(a.At.File, b.At.File),
+	)
+}
 
 // Artifact is the dependency that the finding is about; the zero value for other kinds.
 func (f Finding) Artifact() Artifact {
@@ -119,8 +118,15 @@ func (f Finding) Artifact() Artifact {
 	}
 }
 
-// Names lists every id of the flaw.
-func (v Vulnerability) Names() []string { return slices.Concat(v.Records, v.Aliases) }
-
 // Pin is the version in use, else the spec.
 func (a Artifact) Pin() string { return cmp.Or(a.Version, a.Spec) }
+
+// Narrate logs the key of each finding, so that the answers of the front ends can be compared.
+func Narrate(log *slog.Logger, findings []Finding) {
+	if !log.Enabled(context.Background(), slog.LevelDebug) {
+		return
+	}
+	for i := range findings {
+		log.Debug("finding", "key", findings[i].Key())
+	}
+}

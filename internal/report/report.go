@@ -71,7 +71,7 @@ type Ignored struct {
 func (r Report) Applying() int {
 	records := map[string]bool{}
 	for _, finding := range r.Findings {
-		flaw, _ := finding.Detail.(Vulnerability)
+		flaw := finding.Vulnerability()
 		for _, id := range flaw.Records {
 			records[id] = true
 		}

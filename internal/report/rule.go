@@ -32,7 +32,5 @@ func Rules() []Rule {
 	}, commandRules()...)
 }
 
-// Key builds a finding's fingerprint. What follows the repository is the same in every clone and fork.
-func Key(repository string, rule RuleID, parts ...string) string {
-	return strings.Join(append([]string{repository, string(rule)}, parts...), ":")
-}
+// Subject joins the parts of a finding's subject.
+func Subject(parts ...string) string { return strings.Join(parts, ":") }

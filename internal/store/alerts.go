@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/report"
 )
 
 // Alert is one advisory that reaches one artifact in one repository.
@@ -58,4 +59,9 @@ func (s *Store) ChangeAlerts(ctx context.Context, opened, closed []Alert, now ti
 				AND artifact = (SELECT id FROM artifacts WHERE type = ?2 AND name = ?3)`, closed, key),
 		)
 	})
+}
+
+// AlertOf names a finding as the store does. The ids are those of the repositories, by label.
+func AlertOf(finding report.Finding, ids map[string]int64) Alert {
+	return Alert{Repository: ids[finding.At.Repository], Artifact: dep.ArtifactOf(finding), Advisory: finding.Vulnerability().ID}
 }

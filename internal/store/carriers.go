@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"math/bits"
+	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
 )
@@ -141,4 +142,14 @@ func (s *Store) CarriedNames(ctx context.Context) ([]dep.Reference, error) {
 		return rows.Scan(&ref.Type, &ref.Name, &ref.Origin, &ref.Subpath)
 	}, `SELECT a.type, iif(spelling = '', a.name, spelling), origin, subpath
 		FROM (SELECT DISTINCT artifact, origin, spelling, subpath FROM carriers) c JOIN artifacts a ON a.id = c.artifact`)
+}
+
+// CarriersOf lists the ids of the repositories that have any of the pins, in order.
+func CarriersOf(carried []Carried) []int64 {
+	var ids []int64
+	for _, pin := range carried {
+		ids = append(ids, pin.Repositories...)
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
 }

@@ -100,7 +100,7 @@ func (d *describer) add(rule report.RuleID, severity report.Severity, step *worl
 	loss.Command, loss.Safer = strings.Trim(quoted(step.Text), "`"), cmp.Or(loss.Safer, step.Safer)
 	repository := filepath.Base(d.request.Dir)
 	finding := report.Finding{
-		Rule: rule, Key: report.Key(repository, rule, loss.Command, strconv.Itoa(len(d.findings))), Severity: severity, Certainty: certainty,
+		Rule: rule, Subject: report.Subject(loss.Command, strconv.Itoa(len(d.findings))), Severity: severity, Certainty: certainty,
 		Message: subject + " " + harm + ".", At: report.Location{Repository: repository}, Detail: loss,
 	}
 	for _, path := range loss.Items[:min(loss.Files, len(loss.Items))] {

@@ -4,11 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"time"
 
+	"github.com/blastradius/blastradius/internal/config"
 	"github.com/blastradius/blastradius/internal/journey"
 	"github.com/blastradius/blastradius/internal/report"
-	"github.com/blastradius/blastradius/pipeline"
 	"github.com/blastradius/blastradius/stages/diff/verify"
 )
 
@@ -16,7 +17,7 @@ import (
 type job struct {
 	Request
 	world   World
-	env     pipeline.Env
+	env     Env
 	folder  journey.Folder
 	config  journey.Config
 	site    journey.Site
@@ -25,12 +26,19 @@ type job struct {
 	own journey.LLM
 	// tests are all there are, and selected those to run. The places of the others are already in the result.
 	tests, selected []journey.Test
-	impact          impact
+	impact          mappedDiff
 	result          report.Journeys
 }
 
+// Env is what a run takes from the user's session.
+type Env struct {
+	Config config.User
+	Now    time.Time
+	Log    *slog.Logger
+}
+
 // Run runs tests, drafts them, or both. An error means that there is no score: the usage, the config or the login is at fault.
-func Run(ctx context.Context, env pipeline.Env, world World, request Request) (report.Journeys, error) {
+func Run(ctx context.Context, env Env, world World, request Request) (report.Journeys, error) {
 	start := time.Now()
 	j := &job{
 		Request: request, world: world, env: env, secrets: &journey.Secrets{}, own: request.LLM.Over(world.llm()).Over(env.Config.Journey.LLM),

@@ -18,7 +18,6 @@ import (
 	"github.com/blastradius/blastradius/internal/remote/llm"
 	"github.com/blastradius/blastradius/internal/remote/llm/llmtest"
 	"github.com/blastradius/blastradius/internal/report"
-	"github.com/blastradius/blastradius/pipeline"
 )
 
 // lab is a project, its app and one browser for all its runs.
@@ -76,7 +75,7 @@ func (l *lab) script(script func(llmtest.Question) llmtest.Answer) {
 
 func (l *lab) try(request Request) (report.Journeys, error) {
 	request.Dir, request.URL, request.Name, request.Run = l.dir, l.url, "run", request.Run || !request.Plan
-	return Run(l.Context(), pipeline.Env{Log: slog.New(slog.DiscardHandler)}, World{
+	return Run(l.Context(), Env{Log: slog.New(slog.DiscardHandler)}, World{
 		Getenv: func(name string) string { return l.vars[name] }, Reach: browser.Reach,
 		FindBrowser: func() (string, error) { return browser.Find("", os.Getenv) }, Launch: l.launch,
 		Model:    func(endpoint journey.Endpoint) journey.Model { return llm.New(endpoint) },

@@ -14,14 +14,14 @@ import (
 	"github.com/blastradius/blastradius/internal/git"
 	"github.com/blastradius/blastradius/internal/journey"
 	"github.com/blastradius/blastradius/internal/report"
-	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/impact"
 	"github.com/blastradius/blastradius/stages/deps/formats"
 	"github.com/blastradius/blastradius/stages/deps/load"
 	"github.com/blastradius/blastradius/stages/diff/routes"
 )
 
-// impact is the routes of a diff, and the diff.
-type impact struct {
+// mappedDiff is the routes of a diff, and the diff.
+type mappedDiff struct {
 	routes.Result
 	checkout git.Checkout
 	changed  []string
@@ -30,26 +30,26 @@ type impact struct {
 }
 
 // mapDiff maps all that has changed in a repository, as tests are selected by it.
-func mapDiff(ctx context.Context, request pipeline.ChangeRequest) (impact, error) {
-	change, err := pipeline.OpenChange(ctx, request)
+func mapDiff(ctx context.Context, request impact.Request) (mappedDiff, error) {
+	change, err := impact.Open(ctx, request)
 	if err != nil {
-		return impact{}, err
+		return mappedDiff{}, err
 	}
 	return mapChange(ctx, change, config.Exclusions{})
 }
 
 // mapChange finds the pages that a change reaches, by the journey config at or above its folder.
-func mapChange(ctx context.Context, change pipeline.Change, exclude config.Exclusions) (impact, error) {
+func mapChange(ctx context.Context, change impact.Change, exclude config.Exclusions) (mappedDiff, error) {
 	head, err := change.Checkout.Files(ctx, change.To)
 	if err != nil {
-		return impact{}, err
+		return mappedDiff{}, err
 	}
-	found := impact{checkout: change.Checkout, changed: change.Files, exclude: exclude}
+	found := mappedDiff{checkout: change.Checkout, changed: change.Files, exclude: exclude}
 	found.Result, err = found.mapFiles(ctx, change.Dir, change.From, head)
 	return found, errors.Join(err, head.Close())
 }
 
-func (i impact) mapFiles(ctx context.Context, dir, from string, head git.Files) (result routes.Result, err error) {
+func (i mappedDiff) mapFiles(ctx context.Context, dir, from string, head git.Files) (result routes.Result, err error) {
 	project := routes.NewProject(head.FS, slices.Concat(head.Paths, i.changed))
 	folder, configured := journey.FindFolder(dir)
 	if !configured && !project.HasApps() {
@@ -75,13 +75,13 @@ func (i impact) mapFiles(ctx context.Context, dir, from string, head git.Files) 
 }
 
 // fromTop spells an absolute path as git does.
-func (i impact) fromTop(file string) string {
+func (i mappedDiff) fromTop(file string) string {
 	relative, _ := filepath.Rel(i.checkout.Dir, file)
 	return filepath.ToSlash(relative)
 }
 
 // bumped reads each changed manifest and lockfile at both ends of the diff.
-func (i impact) bumped(ctx context.Context, from string, head fs.FS) (map[string][]routes.Bump, error) {
+func (i mappedDiff) bumped(ctx context.Context, from string, head fs.FS) (map[string][]routes.Bump, error) {
 	loader := load.Loader{Formats: formats.All(), Exclude: i.exclude}
 	manifests := loader.Select(slices.Clone(i.changed))
 	bumps := map[string][]routes.Bump{}
@@ -98,7 +98,7 @@ func (i impact) bumped(ctx context.Context, from string, head fs.FS) (map[string
 	return bumps, base.Close()
 }
 
-func (i impact) exists(file string) bool {
+func (i mappedDiff) exists(file string) bool {
 	_, err := os.Lstat(filepath.Join(i.checkout.Dir, file))
 	return err == nil
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/git/gittest"
 	"github.com/blastradius/blastradius/internal/report"
-	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/impact"
 )
 
 func lockfile(leaf string) string {
@@ -31,7 +31,7 @@ func nextRepository(t *testing.T) gittest.Repository {
 
 func wantRoutes(t *testing.T, dir, head string, want ...string) report.Routes {
 	t.Helper()
-	mapped, err := mapDiff(t.Context(), pipeline.ChangeRequest{Dir: dir, Base: "main", Head: head})
+	mapped, err := mapDiff(t.Context(), impact.Request{Dir: dir, Base: "main", Head: head})
 	found := mapped.Routes
 	var got []string
 	for _, route := range found.Routes {

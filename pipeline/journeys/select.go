@@ -8,14 +8,14 @@ import (
 
 	"github.com/blastradius/blastradius/internal/journey"
 	"github.com/blastradius/blastradius/internal/report"
-	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/impact"
 	"github.com/blastradius/blastradius/stages/diff/draft"
 )
 
 // selectWork gives each test and each draft its place in the result.
 func (j *job) selectWork(ctx context.Context) (err error) {
 	if j.readsDiff() {
-		if j.impact, err = mapDiff(ctx, pipeline.ChangeRequest{Dir: j.folder.Project, Base: j.Base}); err != nil {
+		if j.impact, err = mapDiff(ctx, impact.Request{Dir: j.folder.Project, Base: j.Base}); err != nil {
 			return err
 		}
 		j.result.Impact, j.result.Uncovered = &j.impact.Routes, j.uncovered()

@@ -10,10 +10,7 @@ import (
 // Alerts groups ranked findings by vulnerability, in the order of each one's worst finding.
 // Findings that share any id are one vulnerability, whichever records matched each pin.
 func Alerts(findings []report.Finding) []report.Alert {
-	flaws := slices.DeleteFunc(slices.Clone(findings), func(finding report.Finding) bool {
-		_, isFlaw := finding.Detail.(report.Vulnerability)
-		return !isFlaw
-	})
+	flaws := slices.DeleteFunc(slices.Clone(findings), func(finding report.Finding) bool { return finding.Rule != report.RuleAdvisory })
 	var alerts []report.Alert
 	for _, group := range advisory.Group(flaws, namesOf) {
 		alerts = append(alerts, report.Alert{Findings: group})
@@ -22,6 +19,6 @@ func Alerts(findings []report.Finding) []report.Alert {
 }
 
 func namesOf(finding report.Finding) (id string, aliases []string) {
-	flaw, _ := finding.Detail.(report.Vulnerability)
+	flaw := finding.Vulnerability()
 	return flaw.ID, flaw.Names()
 }

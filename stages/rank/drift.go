@@ -2,7 +2,6 @@ package rank
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
@@ -23,9 +22,10 @@ func Drift(uses []dep.Use) []report.Finding {
 }
 
 func (s shared) laggards() []report.Finding {
-	lead := s.leader()
+	leader := s.leader()
+	lead := &report.Lead{Version: leader.label, Repositories: leader.repositories}
 	leads := map[string]bool{}
-	for _, repository := range lead.repositories {
+	for _, repository := range lead.Repositories {
 		leads[repository] = true
 	}
 	var findings []report.Finding
@@ -50,18 +50,11 @@ func (s shared) leader() *versionUse {
 	})
 }
 
-func driftFinding(use dep.Use, lead *versionUse) report.Finding {
-	others := lead.repositories[0] + " uses"
-	if len(lead.repositories) > 1 {
-		others = fmt.Sprintf("%s and %d more use", lead.repositories[0], len(lead.repositories)-1)
-	}
+func driftFinding(use dep.Use, lead *report.Lead) report.Finding {
+	artifact := report.Artifact{Type: string(use.Type), Name: use.Name, Spec: use.Spec, Version: use.InUse()}
 	return report.Finding{
-		Rule: report.RuleDrift, Severity: report.Low, Certainty: report.Affected, At: use.At(use.Repository),
-		Key: report.Key(use.Repository, report.RuleDrift, string(use.Type), use.Canonical().Name),
-		Message: fmt.Sprintf("%s has %s here, and %s %s.",
-			use.Name, cmp.Or(label(use.Reference), "no version"), others, cmp.Or(lead.label, "no version")),
-		Detail: report.Usage{Artifact: report.Artifact{
-			Type: string(use.Type), Name: use.Name, Spec: use.Spec, Version: use.Reference.InUse(),
-		}},
+		Rule: report.RuleDrift, Subject: report.Subject(string(use.Type), use.Canonical().Name),
+		Severity: report.Low, Certainty: report.Affected, At: use.At(use.Repository),
+		Detail: report.Usage{Artifact: artifact, Wanted: label(use.Reference), Lead: lead},
 	}
 }

@@ -4,7 +4,6 @@ package rank
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ecosystem"
@@ -26,7 +25,7 @@ func Findings(findings []report.Finding, usage Usage) {
 		if c := slices.Compare(b.order[:], a.order[:]); c != 0 {
 			return c
 		}
-		return cmp.Or(strings.Compare(findings[a.index].Key, findings[b.index].Key), a.index-b.index)
+		return cmp.Or(report.CompareKeys(&findings[a.index], &findings[b.index]), a.index-b.index)
 	})
 	// Each cycle of the permutation is turned in place, since a copy of a whole index's findings is large.
 	for start := range ranks {
@@ -44,7 +43,7 @@ func Findings(findings []report.Finding, usage Usage) {
 func order(finding report.Finding, usage Usage) [6]int {
 	artifact := finding.Artifact()
 	spread := usage[dep.Artifact{Type: ecosystem.Type(artifact.Type), Name: artifact.Name}.Canonical()]
-	flaw, _ := finding.Detail.(report.Vulnerability)
+	flaw := finding.Vulnerability()
 	if finding.Rule == report.RuleBreakingChange {
 		spread.Repositories = len(finding.Reach)
 	}
@@ -56,11 +55,11 @@ func order(finding report.Finding, usage Usage) [6]int {
 }
 
 func tier(finding report.Finding) int {
-	flaw, isAdvisory := finding.Detail.(report.Vulnerability)
+	flaw := finding.Vulnerability()
 	switch {
 	case finding.Rule == report.RuleDrift || finding.Rule == report.RuleDownstream:
 		return 0
-	case !isAdvisory:
+	case finding.Rule != report.RuleAdvisory:
 		return 1
 	case flaw.Unlikely || flaw.Informational != "":
 		return 2

@@ -10,11 +10,11 @@ import (
 )
 
 func flaw(name string, severity report.Severity, ids ...string) report.Finding {
-	detail := report.Vulnerability{Artifact: report.Artifact{Type: string(ecosystem.NPMPackage), Name: name}}
+	detail := report.Vulnerability{Flaw: &report.Flaw{}, Exposure: &report.Exposure{Artifact: report.Artifact{Type: string(ecosystem.NPMPackage), Name: name}}}
 	if len(ids) > 0 {
 		detail.ID, detail.Records, detail.Aliases = ids[0], ids[:1], ids[1:]
 	}
-	return report.Finding{Rule: report.RuleAdvisory, Key: name, Severity: severity, Detail: detail}
+	return report.Finding{Rule: report.RuleAdvisory, Subject: name, Severity: severity, Detail: detail}
 }
 
 func npm(name, spec string) dep.Reference {
@@ -26,14 +26,14 @@ func TestSeverityThenUsersThenDrift(t *testing.T) {
 	usage.Add(dep.Inventory{Repository: "one", Pins: []dep.Pin{{Reference: npm("same", "1.0.0")}, {Reference: npm("varied", "1.0.0")}, {Reference: npm("alone", "1.0.0")}}})
 	usage.Add(dep.Inventory{Repository: "two", Pins: []dep.Pin{{Reference: npm("same", "1.0.0")}, {Reference: npm("varied", "2.0.0")}}})
 	findings := []report.Finding{
-		{Rule: report.RuleDrift, Key: "drift", Severity: report.Low}, {Rule: report.RuleUnpinned, Key: "unpinned", Severity: report.Low},
+		{Rule: report.RuleDrift, Subject: "drift", Severity: report.Low}, {Rule: report.RuleUnpinned, Subject: "unpinned", Severity: report.Low},
 		flaw("low", report.Low), flaw("alone", report.High), flaw("same", report.High), flaw("varied", report.High),
 		flaw("unscored", report.Unscored), flaw("worst", report.Critical),
 	}
 	Findings(findings, usage)
 	var got []string
 	for _, finding := range findings {
-		got = append(got, finding.Key)
+		got = append(got, finding.Subject)
 	}
 	if want := []string{"worst", "varied", "same", "alone", "unscored", "low", "unpinned", "drift"}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
@@ -44,7 +44,7 @@ func TestAlertsJoinFindingsThroughAThirdID(t *testing.T) {
 	alerts := Alerts([]report.Finding{
 		flaw("a", report.High, "GHSA-1", "CVE-1"), flaw("b", report.High, "GHSA-2"), flaw("c", report.Low, "GO-1", "CVE-1"),
 	})
-	if len(alerts) != 2 || len(alerts[0].Findings) != 2 || alerts[0].Findings[1].Key != "c" {
+	if len(alerts) != 2 || len(alerts[0].Findings) != 2 || alerts[0].Findings[1].Subject != "c" {
 		t.Errorf("got %+v", alerts)
 	}
 }
@@ -57,7 +57,7 @@ func TestDriftBlamesWhoLacksTheNewest(t *testing.T) {
 		{Repository: "library", Reference: peer},
 		{Repository: "old", Reference: npm("react", "9.0.0")}, {Repository: "old", Reference: npm("unshared", "1.0.0")},
 	})
-	if len(findings) != 1 || findings[0].Message != "react has 9.0.0 here, and both uses 18.0.0." || findings[0].At.Repository != "old" {
+	if len(findings) != 1 || findings[0].Detail.(report.Usage).Lead.Version != "18.0.0" || findings[0].At.Repository != "old" {
 		t.Errorf("got %+v", findings)
 	}
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
-	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/session"
 )
 
 func advisoriesCommand(p Process) *cobra.Command {
@@ -27,13 +27,13 @@ func syncCommand(p Process) *cobra.Command {
 		Long:    "Sends no package name. Without arguments it takes every ecosystem that is read.",
 		Example: "  blastradius advisories sync\n  blastradius advisories sync npm 'GitHub Actions'",
 	}
-	return reporting(p, cmd, func(ctx context.Context, env pipeline.Env, ecosystems []string) (report.Advisories, error) {
+	return reporting(p, cmd, func(ctx context.Context, env session.Session, ecosystems []string) (report.Advisories, error) {
 		types, err := ecosystem.ParseCovered(ecosystems)
 		if err != nil {
 			return report.Advisories{}, err
 		}
 		env.OSV = osvClient(env.Config.OSV)
-		return pipeline.SyncAdvisories(ctx, env, types)
+		return env.Advisories().Sync(ctx, types)
 	})
 }
 
@@ -46,8 +46,8 @@ func importCommand(p Process) *cobra.Command {
 		Example: "  blastradius advisories import /mnt/osv",
 		Args:    cobra.ExactArgs(1),
 	}
-	return reporting(p, cmd, func(ctx context.Context, env pipeline.Env, args []string) (report.Advisories, error) {
-		loaded, err := pipeline.ImportAdvisories(ctx, env, os.DirFS(args[0]))
+	return reporting(p, cmd, func(ctx context.Context, env session.Session, args []string) (report.Advisories, error) {
+		loaded, err := env.Advisories().Import(ctx, os.DirFS(args[0]))
 		if err != nil {
 			return loaded, fmt.Errorf("importing %s: %w", args[0], err)
 		}

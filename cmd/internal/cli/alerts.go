@@ -7,6 +7,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/session"
 )
 
 func alertsCommand(p Process) *cobra.Command {
@@ -22,10 +23,10 @@ func alertsCommand(p Process) *cobra.Command {
 	cmd.Flags().Var(severityFlag{&request.Floor}, "severity", "lowest severity to list; unscored advisories are always listed")
 	cmd.Flags().StringVar(&request.ID, "id", "", "only this advisory, by any `ID` such as GHSA-… or CVE-…, with every place and path")
 	cmd.Flags().BoolVar(&offline, "offline", false, "with --id, do not ask OSV for its record")
-	return reporting(p, cmd, func(ctx context.Context, env pipeline.Env, _ []string) (report.Alerts, error) {
+	return reporting(p, cmd, func(ctx context.Context, env session.Session, _ []string) (report.Alerts, error) {
 		if offline {
 			env.OSV = nil
 		}
-		return pipeline.Alerts(ctx, env, request)
+		return env.Checker().Alerts(ctx, request)
 	})
 }

@@ -8,12 +8,14 @@ import (
 
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/index"
+	"github.com/blastradius/blastradius/pipeline/session"
 )
 
 func checkCommand(p Process) *cobra.Command {
-	var request pipeline.DependencyRequest
+	var request pipeline.Request
 	var offline bool
-	var index indexFlag
+	var team indexFlag
 	policy := pipeline.Policy{FailOn: report.High}
 	cmd := &cobra.Command{
 		Use:   "check [PATH...]",
@@ -27,19 +29,19 @@ func checkCommand(p Process) *cobra.Command {
 	cmd.Flags().BoolVar(&policy.FailOnUnknown, "fail-on-unknown", false, "also fail on findings that are only possible or unknown")
 	cmd.Flags().BoolVar(&offline, "offline", false, "use only the local advisory store, and send nothing")
 	cmd.Flags().BoolVar(&request.Refresh, "refresh", false, "ask OSV again, however recent its last answer")
-	index.register(cmd)
+	team.register(cmd)
 	cmd.MarkFlagsMutuallyExclusive("offline", "refresh")
-	return reporting(p, cmd, func(ctx context.Context, env pipeline.Env, paths []string) (report.Report, error) {
+	return reporting(p, cmd, func(ctx context.Context, env session.Session, paths []string) (report.Report, error) {
 		if request.Paths = paths; request.Base != "" && len(paths) == 0 {
 			return report.Report{}, errors.New("--base compares a work tree: name one, as in `blastradius check . --base " + request.Base + "`")
 		}
 		if offline {
 			env.OSV = nil
 		}
-		gaps := index.pull(ctx, env)
-		request.BesideIndex = index.target != ""
-		result, err := pipeline.Dependencies(ctx, env, request)
-		if errors.Is(err, pipeline.ErrEmptyIndex) && len(gaps) > 0 {
+		gaps := team.pull(ctx, env)
+		request.BesideIndex = team.target != ""
+		result, err := env.Checker().Check(ctx, request)
+		if errors.Is(err, index.ErrEmpty) && len(gaps) > 0 {
 			err = errors.New(gaps[0].Reason)
 		}
 		result.Gaps = append(gaps, result.Gaps...)

@@ -8,21 +8,21 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/blastradius/blastradius/internal/report"
-	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/session"
 )
 
-// query is the part of a command that is its own: it calls a pipeline.
-type query[D report.Document] func(ctx context.Context, env pipeline.Env, args []string) (D, error)
+// action is the part of a command that is its own: it calls a pipeline.
+type action[D report.Document] func(ctx context.Context, env session.Session, args []string) (D, error)
 
 // job makes a command's document.
 type job[D report.Document] func(ctx context.Context, args []string, bar *progressBar) (D, error)
 
-// reporting makes a command run its query against the index, and print the result.
-func reporting[D report.Document](p Process, cmd *cobra.Command, run query[D]) *cobra.Command {
+// reporting makes a command run its action against the index, and print the result.
+func reporting[D report.Document](p Process, cmd *cobra.Command, run action[D]) *cobra.Command {
 	return printing(p, cmd, withIndex(p, run))
 }
 
-func withIndex[D report.Document](p Process, run query[D]) job[D] {
+func withIndex[D report.Document](p Process, run action[D]) job[D] {
 	return func(ctx context.Context, args []string, bar *progressBar) (doc D, err error) {
 		env, err := p.openEnv(ctx)
 		if err != nil {

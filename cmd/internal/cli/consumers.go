@@ -6,11 +6,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/blastradius/blastradius/internal/report"
-	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/query"
+	"github.com/blastradius/blastradius/pipeline/session"
 )
 
 func consumersCommand(p Process) *cobra.Command {
-	var request pipeline.ConsumerRequest
+	var request query.ConsumerRequest
 	cmd := &cobra.Command{
 		Use:     "consumers NAME",
 		Short:   "Say which indexed repositories use an artifact, and how they pin it",
@@ -21,8 +22,8 @@ func consumersCommand(p Process) *cobra.Command {
 	cmd.Flags().BoolVar(&request.All, "all", false, "add the versions that only a lockfile names, with what brings them in")
 	cmd.Flags().StringVar(&request.Version, "version", "", "only what is, or may be, within this `RANGE`, lockfile-only versions too")
 	cmd.Flags().StringVar(&request.To, "to", "", "say who floats to this `VERSION`, who is left behind, and which advisories it clears or brings")
-	return reporting(p, cmd, func(ctx context.Context, env pipeline.Env, args []string) (report.References, error) {
+	return reporting(p, cmd, func(ctx context.Context, env session.Session, args []string) (report.References, error) {
 		request.Name = args[0]
-		return pipeline.Consumers(ctx, env, request)
+		return query.Consumers(ctx, env.Index(), env.Advisories(), request)
 	})
 }

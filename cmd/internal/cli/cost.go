@@ -6,7 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/blastradius/blastradius/internal/report"
-	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/agent"
+	"github.com/blastradius/blastradius/pipeline/session"
 )
 
 func costCommand(p Process) *cobra.Command {
@@ -18,7 +19,7 @@ func costCommand(p Process) *cobra.Command {
 		Args:    cobra.NoArgs,
 	}
 	cmd.Flags().Uint16Var(&days, "days", 30, "look back `N` days")
-	return reporting(p, cmd, func(_ context.Context, env pipeline.Env, _ []string) (report.Cost, error) {
-		return pipeline.Cost(env, int(days))
+	return reporting(p, cmd, func(_ context.Context, env session.Session, _ []string) (report.Cost, error) {
+		return agent.Cost(env.Home.Ledger(), env.Now, int(days))
 	})
 }

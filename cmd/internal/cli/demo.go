@@ -12,7 +12,7 @@ import (
 
 	"github.com/blastradius/blastradius/fixtures"
 	"github.com/blastradius/blastradius/internal/report"
-	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/session"
 )
 
 func demoCommand(p Process) *cobra.Command {
@@ -77,10 +77,10 @@ func demoProcess(p Process, home string) Process {
 	return p
 }
 
-func importSamples(ctx context.Context, env pipeline.Env, _ []string) (report.Advisories, error) {
+func importSamples(ctx context.Context, env session.Session, _ []string) (report.Advisories, error) {
 	samples, err := fixtures.Advisories()
 	if err != nil {
 		return report.Advisories{}, err
 	}
-	return pipeline.ImportAdvisories(ctx, env, samples)
+	return env.Advisories().Import(ctx, samples)
 }

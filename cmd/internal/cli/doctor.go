@@ -9,7 +9,7 @@ import (
 
 	"github.com/blastradius/blastradius/cmd/internal/setup"
 	"github.com/blastradius/blastradius/internal/report"
-	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/session"
 )
 
 func doctorCommand(p Process) *cobra.Command {
@@ -50,8 +50,8 @@ func (p Process) checkState(ctx context.Context) []setup.Check {
 	if !env.Config.Inject.Enabled {
 		settings.Found += " (inject.enabled is false, so agents are told nothing unasked)"
 	}
-	stats, err := withIndex(p, func(ctx context.Context, env pipeline.Env, _ []string) (report.Stats, error) {
-		return pipeline.Stats(ctx, env)
+	stats, err := withIndex(p, func(ctx context.Context, env session.Session, _ []string) (report.Stats, error) {
+		return env.Index().Stats(ctx)
 	})(ctx, nil, newProgressBar(p))
 	if err != nil {
 		return []setup.Check{settings, {Health: setup.Broken, Subject: "Index", Found: err.Error()}}

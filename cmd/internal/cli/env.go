@@ -9,31 +9,29 @@ import (
 	"github.com/blastradius/blastradius/internal/config"
 	"github.com/blastradius/blastradius/internal/remote/osv"
 	"github.com/blastradius/blastradius/internal/store"
-	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/session"
 )
 
 // env gives a pipeline the user's settings, and neither index nor network.
-func (p Process) env() (pipeline.Env, config.Home, error) {
-	home, err := config.FindHome(p.Getenv)
-	if err != nil {
-		return pipeline.Env{}, "", err
-	}
-	settings, err := home.Load(p.Getenv)
-	return pipeline.Env{Config: settings, Ledger: home.Ledger(), UserFolder: config.UserFolder(p.Getenv), Now: p.Now(), Log: p.logger()}, home, err
+func (p Process) env() (session.Session, config.Home, error) {
+	env, err := session.New(p.Getenv, p.Now(), p.logger())
+	return env, env.Home, err
 }
 
 // openEnv adds the index, cleared of what the user has excluded, and OSV unless the settings say offline.
 // The caller closes the store.
-func (p Process) openEnv(ctx context.Context) (pipeline.Env, error) {
+func (p Process) openEnv(ctx context.Context) (session.Session, error) {
 	env, home, err := p.env()
 	if err != nil {
 		return env, err
 	}
-	if env.Store, err = store.Open(ctx, home.Index()); err != nil {
+	db, err := store.Open(ctx, home.Index())
+	if err != nil {
 		return env, err
 	}
-	if err := pipeline.ApplyExclusions(ctx, env); err != nil {
-		return env, p.explain(errors.Join(err, env.Store.Close()))
+	env, err = env.WithIndex(ctx, db)
+	if err != nil {
+		return env, p.explain(errors.Join(err, db.Close()))
 	}
 	if !env.Config.OSV.Offline {
 		env.OSV = osvClient(env.Config.OSV)

@@ -7,7 +7,8 @@ import (
 
 	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
-	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/query"
+	"github.com/blastradius/blastradius/pipeline/session"
 )
 
 func hygieneCommand(p Process) *cobra.Command {
@@ -21,7 +22,7 @@ func hygieneCommand(p Process) *cobra.Command {
 	}
 	cmd.Flags().Var(typeFlag{&kind}, "type", "only this type of artifact, such as docker_image or npm_package")
 	cmd.Flags().IntVar(&repositories, "min-consumers", 2, "only artifacts that at least `N` repositories use")
-	return reporting(p, cmd, func(ctx context.Context, env pipeline.Env, _ []string) (report.Hygiene, error) {
-		return pipeline.Hygiene(ctx, env, kind, repositories)
+	return reporting(p, cmd, func(ctx context.Context, env session.Session, _ []string) (report.Hygiene, error) {
+		return query.Hygiene(ctx, env.Index(), kind, repositories)
 	})
 }

@@ -8,12 +8,13 @@ import (
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/pipeline"
 	"github.com/blastradius/blastradius/pipeline/journeys"
+	"github.com/blastradius/blastradius/pipeline/session"
 )
 
 func impactCommand(p Process) *cobra.Command {
 	var request journeys.ImpactRequest
 	var failOnUnmapped bool
-	var index indexFlag
+	var team indexFlag
 	policy := pipeline.Policy{FailOn: report.High}
 	cmd := &cobra.Command{
 		Use:   "impact [PATH]",
@@ -28,11 +29,11 @@ func impactCommand(p Process) *cobra.Command {
 	cmd.Flags().StringVar(&request.As, "as", "", "the `VERSION` that it will be released as (default: the head's own, else the next major)")
 	cmd.Flags().Var(failOnFlag{&policy}, "fail-on", "lowest severity that fails: low, medium, high, critical or none")
 	cmd.Flags().BoolVar(&failOnUnmapped, "fail-on-unmapped", false, "also fail when a changed file maps to no route and is not ignored")
-	index.register(cmd)
-	return reporting(p, cmd, func(ctx context.Context, env pipeline.Env, paths []string) (report.Diff, error) {
+	team.register(cmd)
+	return reporting(p, cmd, func(ctx context.Context, env session.Session, paths []string) (report.Diff, error) {
 		request.Dir = orHere(paths)[0]
-		gaps := index.pull(ctx, env)
-		result, err := journeys.Impact(ctx, env, request)
+		gaps := team.pull(ctx, env)
+		result, err := journeys.Impact(ctx, env.Index(), request)
 		result.Gaps = append(gaps, result.Gaps...)
 		pipeline.GateDiff(&result, policy, failOnUnmapped)
 		return result, err

@@ -12,11 +12,12 @@ import (
 
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/store"
-	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/index"
+	"github.com/blastradius/blastradius/pipeline/session"
 )
 
 func indexCommand(p Process) *cobra.Command {
-	var request pipeline.IndexRequest
+	var request index.Request
 	var withAgent, rebuild bool
 	var remotes remoteFlags
 	cmd := &cobra.Command{
@@ -34,7 +35,7 @@ func indexCommand(p Process) *cobra.Command {
 	remotes.register(cmd)
 	cmd.MarkFlagsMutuallyExclusive("rebuild", "dry-run")
 	cmd.MarkFlagsMutuallyExclusive("agent", "dry-run")
-	run := withIndex(p, func(ctx context.Context, env pipeline.Env, _ []string) (result report.Repositories, err error) {
+	run := withIndex(p, func(ctx context.Context, env session.Session, _ []string) (result report.Repositories, err error) {
 		if request.Git != nil {
 			// An interrupt must leave time to remove the temporary clones.
 			var stop context.CancelFunc
@@ -44,7 +45,7 @@ func indexCommand(p Process) *cobra.Command {
 		if withAgent {
 			return indexWithAgent(ctx, p, env, request)
 		}
-		if result, err = pipeline.Index(ctx, env, request); ctx.Err() != nil {
+		if result, err = env.Index().Update(ctx, request); ctx.Err() != nil {
 			err = errors.New("interrupted: what was read is kept, and the same command goes on from there")
 		}
 		return result, err
@@ -63,12 +64,12 @@ func indexCommand(p Process) *cobra.Command {
 }
 
 // setIndexAside leaves the index as it is unless the request can fill a new one.
-func (p Process) setIndexAside(ctx context.Context, request pipeline.IndexRequest) error {
+func (p Process) setIndexAside(ctx context.Context, request index.Request) error {
 	env, home, err := p.env()
 	if err != nil {
 		return err
 	}
-	if err := pipeline.CheckSources(ctx, env, request); err != nil {
+	if err := env.Index().CheckSources(ctx, request); err != nil {
 		return fmt.Errorf("the index was left as it is: %w", err)
 	}
 	aside, err := store.SetAside(home.Index(), p.Now())

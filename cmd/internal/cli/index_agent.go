@@ -5,10 +5,12 @@ import (
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/report"
-	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/agent"
+	"github.com/blastradius/blastradius/pipeline/index"
+	"github.com/blastradius/blastradius/pipeline/session"
 )
 
-func indexWithAgent(ctx context.Context, p Process, env pipeline.Env, request pipeline.IndexRequest) (report.Repositories, error) {
+func indexWithAgent(ctx context.Context, p Process, env session.Session, request index.Request) (report.Repositories, error) {
 	m, err := p.machine()
 	if err != nil {
 		return report.Repositories{}, err
@@ -17,17 +19,17 @@ func indexWithAgent(ctx context.Context, p Process, env pipeline.Env, request pi
 	if err != nil {
 		return report.Repositories{}, err
 	}
-	parsed, err := pipeline.Index(ctx, env, request)
+	parsed, err := env.Index().Update(ctx, request)
 	if err != nil {
 		return parsed, err
 	}
 	held := slices.DeleteFunc(slices.Clone(parsed.Repositories), func(repo report.Repository) bool { return repo.IndexedAt.IsZero() || repo.Folder == "" })
-	failures, err := pipeline.Capture(ctx, env, held, claude.Read)
+	failures, err := agent.Capture(ctx, env.Agent(), held, claude.Read)
 	if err != nil {
 		return parsed, err
 	}
-	request.Force, request.Remotes = false, pipeline.Remotes{}
-	recorded, err := pipeline.Index(ctx, env, request)
+	request.Force, request.Remotes = false, index.Remotes{}
+	recorded, err := env.Index().Update(ctx, request)
 	return report.Repositories{Repositories: withRecorded(parsed.Repositories, recorded.Repositories), Gaps: append(failures, recorded.Gaps...)}, err
 }
 

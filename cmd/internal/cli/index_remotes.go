@@ -12,7 +12,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/git"
 	"github.com/blastradius/blastradius/internal/remote/forge"
-	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/index"
 )
 
 // remoteFlags name what `index` reads without a checkout.
@@ -29,7 +29,7 @@ func (f *remoteFlags) register(cmd *cobra.Command) {
 }
 
 // split parts the arguments into folders and remotes.
-func (f *remoteFlags) split(args []string, getenv func(string) string) (dirs []string, remotes pipeline.Remotes, err error) {
+func (f *remoteFlags) split(args []string, getenv func(string) string) (dirs []string, remotes index.Remotes, err error) {
 	remotes.Archived, remotes.Forks = f.archived, f.forks
 	for _, arg := range args {
 		switch {

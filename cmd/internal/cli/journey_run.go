@@ -20,8 +20,8 @@ import (
 	"github.com/blastradius/blastradius/internal/remote/browser"
 	"github.com/blastradius/blastradius/internal/remote/llm"
 	"github.com/blastradius/blastradius/internal/report"
-	"github.com/blastradius/blastradius/pipeline"
 	"github.com/blastradius/blastradius/pipeline/journeys"
+	"github.com/blastradius/blastradius/pipeline/session"
 	"github.com/blastradius/blastradius/reporters"
 )
 
@@ -38,7 +38,7 @@ func journeyCommand(p Process, request journeys.Request, cmd *cobra.Command) *co
 		defer stop()
 		flags.Dir, flags.Name = ".", env.Now.UTC().Format("20060102-150405-")+rand.Text()[:4]
 		console := reporters.NewJourneyConsole(p.Stdout, p.Stderr, p.stdoutOptions(flags.verbose))
-		result, err := journeys.Run(ctx, env, p.journeyWorld(env, console), flags.Request)
+		result, err := journeys.Run(ctx, journeys.Env{Config: env.Config, Now: env.Now, Log: env.Log}, p.journeyWorld(env, console), flags.Request)
 		if err != nil {
 			return err
 		}
@@ -54,7 +54,7 @@ func journeyCommand(p Process, request journeys.Request, cmd *cobra.Command) *co
 	return cmd
 }
 
-func (p Process) journeyWorld(env pipeline.Env, console *reporters.JourneyConsole) journeys.World {
+func (p Process) journeyWorld(env session.Session, console *reporters.JourneyConsole) journeys.World {
 	return journeys.World{
 		Getenv: p.Getenv, Reach: browser.Reach, Starting: console.Warn, Finished: console.Test,
 		FindBrowser: func() (string, error) {

@@ -7,7 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/blastradius/blastradius/internal/report"
-	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/query"
+	"github.com/blastradius/blastradius/pipeline/session"
 )
 
 func listCommand(p Process) *cobra.Command {
@@ -19,11 +20,11 @@ func listCommand(p Process) *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "add the packages that only a lockfile names")
 	cmd.Flags().BoolVar(&indexed, "indexed", false, "list what the index holds instead")
-	listIndex := withIndex(p, func(ctx context.Context, env pipeline.Env, paths []string) (report.References, error) {
+	listIndex := withIndex(p, func(ctx context.Context, env session.Session, paths []string) (report.References, error) {
 		if len(paths) > 0 {
 			return report.References{}, errors.New("--indexed lists the whole index, and takes no path")
 		}
-		return pipeline.ListIndex(ctx, env, all)
+		return query.ListIndex(ctx, env.Index(), all)
 	})
 	return printing(p, cmd, func(ctx context.Context, paths []string, bar *progressBar) (report.References, error) {
 		if indexed {
@@ -34,7 +35,7 @@ func listCommand(p Process) *cobra.Command {
 			return report.References{}, err
 		}
 		env.Progress = bar.update
-		return pipeline.List(ctx, env, orHere(paths), all)
+		return query.List(ctx, env.Loader(), env.Index().Work, orHere(paths), all)
 	})
 }
 

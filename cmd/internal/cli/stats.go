@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/blastradius/blastradius/internal/report"
-	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/session"
 )
 
 func statsCommand(p Process) *cobra.Command {
@@ -16,7 +16,7 @@ func statsCommand(p Process) *cobra.Command {
 		Example: "  blastradius stats --format json",
 		Args:    cobra.NoArgs,
 	}
-	return reporting(p, cmd, func(ctx context.Context, env pipeline.Env, _ []string) (report.Stats, error) {
-		return pipeline.Stats(ctx, env)
+	return reporting(p, cmd, func(ctx context.Context, env session.Session, _ []string) (report.Stats, error) {
+		return env.Index().Stats(ctx)
 	})
 }

@@ -8,7 +8,8 @@ import (
 
 	"github.com/blastradius/blastradius/internal/remote/team"
 	"github.com/blastradius/blastradius/internal/report"
-	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/index"
+	"github.com/blastradius/blastradius/pipeline/session"
 )
 
 func teamCommand(p Process) *cobra.Command {
@@ -22,8 +23,8 @@ func teamCommand(p Process) *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 	}
 	push.Flags().BoolVar(&applyExclusions, "apply-exclusions", false, "push even where your exclusions remove names or paths that the team has")
-	reporting(p, push, withTeam(true, func(ctx context.Context, env pipeline.Env, index pipeline.Team) (report.Repositories, error) {
-		return pipeline.Push(ctx, env, pipeline.PushRequest{Team: index, ApplyExclusions: applyExclusions})
+	reporting(p, push, withTeam(true, func(own index.Index, ctx context.Context, shared index.Team) (report.Repositories, error) {
+		return own.Push(ctx, index.PushRequest{Team: shared, ApplyExclusions: applyExclusions})
 	}))
 	return group(&cobra.Command{
 		Use:     "team",
@@ -35,17 +36,17 @@ func teamCommand(p Process) *cobra.Command {
 		Long:    "Downloads only what has changed. A checkout that you have indexed is kept, and is a gap if the team's copy is newer.",
 		Example: "  blastradius team pull team.db\n  blastradius team pull postgres://reader@db.example/blastradius",
 		Args:    cobra.ExactArgs(1),
-	}, withTeam(false, pipeline.Pull)))
+	}, withTeam(false, index.Index.Pull)))
 }
 
-func withTeam(create bool, run func(context.Context, pipeline.Env, pipeline.Team) (report.Repositories, error)) query[report.Repositories] {
-	return func(ctx context.Context, env pipeline.Env, args []string) (report.Repositories, error) {
-		index, err := team.Open(ctx, args[0], create)
+func withTeam(create bool, run func(index.Index, context.Context, index.Team) (report.Repositories, error)) action[report.Repositories] {
+	return func(ctx context.Context, env session.Session, args []string) (report.Repositories, error) {
+		shared, err := team.Open(ctx, args[0], create)
 		if err != nil {
 			return report.Repositories{}, err
 		}
-		result, err := run(ctx, env, index)
-		return result, errors.Join(err, index.Close())
+		result, err := run(env.Index(), ctx, shared)
+		return result, errors.Join(err, shared.Close())
 	}
 }
 
@@ -56,14 +57,14 @@ func (f *indexFlag) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.target, "index", "", "first pull the team's index from `TARGET`, a file or a postgres:// URL")
 }
 
-func (f *indexFlag) pull(ctx context.Context, env pipeline.Env) []report.Gap {
+func (f *indexFlag) pull(ctx context.Context, env session.Session) []report.Gap {
 	if f.target == "" {
 		return nil
 	}
-	index, err := team.Open(ctx, f.target, false)
+	shared, err := team.Open(ctx, f.target, false)
 	if err != nil {
-		return []report.Gap{pipeline.TeamGap(err)}
+		return []report.Gap{index.TeamGap(err)}
 	}
-	defer index.Close()
-	return pipeline.CatchUp(ctx, env, index)
+	defer shared.Close()
+	return env.Index().CatchUp(ctx, shared)
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/blastradius/blastradius/internal/remote/webhook"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/watch"
 	"github.com/blastradius/blastradius/reporters"
 )
 
@@ -82,7 +83,7 @@ func (w watcher) poll(ctx context.Context) error {
 		return err
 	}
 	defer unlock()
-	round, err := pipeline.Watch(ctx, env, w.memory, w.channels(env.Config.Watch))
+	round, err := watch.Round(ctx, env.Checker(), w.memory, w.channels(env.Config.Watch))
 	if err != nil {
 		return err
 	}
@@ -92,14 +93,14 @@ func (w watcher) poll(ctx context.Context) error {
 	return exitIncomplete
 }
 
-func (w watcher) channels(settings config.Watch) []pipeline.Channel {
+func (w watcher) channels(settings config.Watch) []watch.Channel {
 	const mostOnDesktop, mostInPost = 3, 10
-	channels := []pipeline.Channel{{Name: "the log", Send: func(_ context.Context, news report.Announcement) error {
+	channels := []watch.Channel{{Name: "the log", Send: func(_ context.Context, news report.Announcement) error {
 		title, lines := reporters.Announcement(news, 0)
 		return w.log(append([]string{title}, lines...)...)
 	}}}
 	if notify := w.machine.Notifier(); settings.Desktop && notify != nil {
-		channels = append(channels, pipeline.Channel{Name: "the desktop", Optional: true, Send: func(ctx context.Context, news report.Announcement) error {
+		channels = append(channels, watch.Channel{Name: "the desktop", Optional: true, Send: func(ctx context.Context, news report.Announcement) error {
 			title, lines := reporters.Announcement(news, mostOnDesktop)
 			return notify(ctx, "blastradius: "+title, strings.Join(lines, "\n"))
 		}})
@@ -107,7 +108,7 @@ func (w watcher) channels(settings config.Watch) []pipeline.Channel {
 	if settings.WebhookURL == "" {
 		return channels
 	}
-	return append(channels, pipeline.Channel{
+	return append(channels, watch.Channel{
 		Name: "the webhook", Floor: settings.WebhookFloor(), Batch: mostInPost,
 		Send: func(ctx context.Context, news report.Announcement) error {
 			title, lines := reporters.Announcement(news, mostInPost)

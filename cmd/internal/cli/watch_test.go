@@ -149,7 +149,7 @@ func TestAFailingWebhookLosesNothing(t *testing.T) {
 	w.poll(0, 0, 0)
 	w.osv.Put(flaws("NEW-", 25)...)
 	w.accepts = 1
-	w.expect(w.poll(2, 25, 10), "the webhook has not heard all, and will be tried again: it answered 403")
+	w.expect(w.poll(2, 25, 10), "some alerts could not be sent to the webhook, and will be tried again: it answered 403")
 	w.accepts = 1000
 	w.poll(0, 0, 15)
 	w.poll(0, 0, 0)

@@ -11,6 +11,9 @@ import (
 	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/agent"
+	"github.com/blastradius/blastradius/pipeline/query"
+	"github.com/blastradius/blastradius/pipeline/session"
 )
 
 func typeHelp() string { return fmt.Sprintf(" Types: %v.", ecosystem.Types()) }
@@ -33,12 +36,12 @@ func (s Server) addBlastRadius(server *sdk.Server) {
 		Name: "blast_radius", Annotations: readOnly(),
 		Description: "Which repositories use a dependency, where, and how tightly they pin it, worst-pinned first. " +
 			"An unpinned consumer gets a change at once; a sha-pinned one never does." + typeHelp(),
-	}, handler(s, func(ctx context.Context, env pipeline.Env, in input) (report.Document, error) {
+	}, handler(s, func(ctx context.Context, env session.Session, in input) (report.Document, error) {
 		kind, err := optionalType(in.Type)
 		if err != nil {
 			return nil, err
 		}
-		return pipeline.Consumers(ctx, env, pipeline.ConsumerRequest{Name: in.Identifier, Type: kind, Except: in.Except})
+		return query.Consumers(ctx, env.Index(), env.Advisories(), query.ConsumerRequest{Name: in.Identifier, Type: kind, Except: in.Except})
 	}))
 }
 
@@ -50,12 +53,12 @@ func (s Server) addHygiene(server *sdk.Server) {
 	sdk.AddTool(server, &sdk.Tool{
 		Name: "hygiene", Annotations: readOnly(),
 		Description: "The dependencies that repositories share, worst-pinned first, with version drift flagged." + typeHelp(),
-	}, handler(s, func(ctx context.Context, env pipeline.Env, in input) (report.Document, error) {
+	}, handler(s, func(ctx context.Context, env session.Session, in input) (report.Document, error) {
 		kind, err := optionalType(in.Type)
 		if err != nil {
 			return nil, err
 		}
-		return pipeline.Hygiene(ctx, env, kind, cmp.Or(in.Consumers, 2))
+		return query.Hygiene(ctx, env.Index(), kind, cmp.Or(in.Consumers, 2))
 	}))
 }
 
@@ -67,13 +70,13 @@ func (s Server) addAlerts(server *sdk.Server) {
 	sdk.AddTool(server, &sdk.Tool{
 		Name: "alerts", Annotations: readOnly(),
 		Description: "The open advisories that reach the pins of the indexed repositories, worst first, each pin with the upgrade that clears it.",
-	}, handler(s, func(ctx context.Context, env pipeline.Env, in input) (report.Document, error) {
+	}, handler(s, func(ctx context.Context, env session.Session, in input) (report.Document, error) {
 		floor, err := report.ParseSeverity(cmp.Or(in.Severity, report.Low.String()))
 		if err != nil {
 			return nil, err
 		}
 		env.OSV = nil
-		return pipeline.Alerts(ctx, env, pipeline.AlertRequest{Floor: floor, ID: in.ID})
+		return env.Checker().Alerts(ctx, pipeline.AlertRequest{Floor: floor, ID: in.ID})
 	}))
 }
 
@@ -94,13 +97,13 @@ func (s Server) addRecord(server *sdk.Server) {
 		Annotations: &sdk.ToolAnnotations{DestructiveHint: new(true), IdempotentHint: true, OpenWorldHint: new(false)},
 		Description: "Record dependencies that the parsers could not resolve, or in files that they do not read. " +
 			"Each is checked against its file, and replaces what was recorded for that file before." + typeHelp(),
-	}, handler(s, func(ctx context.Context, env pipeline.Env, in input) (report.Document, error) {
+	}, handler(s, func(ctx context.Context, env session.Session, in input) (report.Document, error) {
 		var refs []dep.Reference
 		for _, d := range in.Dependencies {
 			refs = append(refs, dep.Reference{
 				Artifact: dep.Artifact{Type: ecosystem.Type(d.Type), Name: d.Identifier}, Spec: d.Spec, File: d.File, Span: dep.Span{Line: d.Line},
 			})
 		}
-		return pipeline.Record(ctx, env, in.Repository, refs)
+		return agent.Record(ctx, env.Index(), in.Repository, refs)
 	}))
 }

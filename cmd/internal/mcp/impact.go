@@ -8,7 +8,9 @@ import (
 
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/impact"
 	"github.com/blastradius/blastradius/pipeline/journeys"
+	"github.com/blastradius/blastradius/pipeline/session"
 )
 
 func (s Server) addImpact(server *sdk.Server) {
@@ -22,9 +24,9 @@ func (s Server) addImpact(server *sdk.Server) {
 		Name: "impact", Annotations: readOnly(),
 		Description: "What a diff breaks: the call sites in other repositories that use a removed or newly required input or output of a " +
 			"module, action, template or chart, and when it arrives at each (merge, release or bump). Also the web pages that it reaches.",
-	}, handler(s, func(ctx context.Context, env pipeline.Env, in input) (report.Document, error) {
-		change := pipeline.ChangeRequest{Dir: cmp.Or(in.Path, "."), Base: cmp.Or(in.Base, "HEAD"), Head: in.Head}
-		result, err := journeys.Impact(ctx, env, journeys.ImpactRequest{ChangeRequest: change, As: in.As})
+	}, handler(s, func(ctx context.Context, env session.Session, in input) (report.Document, error) {
+		change := impact.Request{Dir: cmp.Or(in.Path, "."), Base: cmp.Or(in.Base, "HEAD"), Head: in.Head}
+		result, err := journeys.Impact(ctx, env.Index(), journeys.ImpactRequest{Request: change, As: in.As})
 		pipeline.GateDiff(&result, pipeline.Policy{FailOn: report.High}, false)
 		return result, err
 	}))

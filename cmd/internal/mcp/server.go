@@ -11,7 +11,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/blastradius/blastradius/internal/report"
-	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/session"
 	"github.com/blastradius/blastradius/reporters"
 )
 
@@ -22,7 +22,7 @@ const instructions = "blastradius indexes the images, actions, Terraform modules
 type Server struct {
 	Version string
 	// Open gives an environment whose store the caller closes.
-	Open func(context.Context) (pipeline.Env, error)
+	Open func(context.Context) (session.Session, error)
 	// Preview needs neither readable settings nor an index, so it does not go through Open.
 	Preview func(ctx context.Context, line, dir string) (report.Preview, error)
 }
@@ -37,7 +37,7 @@ func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 }
 
 // handler runs a tool with the index open.
-func handler[In any](s Server, run func(context.Context, pipeline.Env, In) (report.Document, error)) sdk.ToolHandlerFor[In, any] {
+func handler[In any](s Server, run func(context.Context, session.Session, In) (report.Document, error)) sdk.ToolHandlerFor[In, any] {
 	return func(ctx context.Context, _ *sdk.CallToolRequest, input In) (*sdk.CallToolResult, any, error) {
 		env, err := s.Open(ctx)
 		if err != nil {

@@ -74,7 +74,7 @@ func matchingRows(t *testing.T, db *store.Store, refs []dep.Reference) []string 
 		t.Fatal(err)
 	}
 	var rows []string
-	for _, finding := range evaluate.New(known.ByArtifact, nil).Advisories(inventory(refs...)) {
+	for _, finding := range evaluate.New(known.ByArtifact, nil).Advisories(inventory(refs...), evaluate.AllPaths) {
 		flaw := finding.Detail.(report.Vulnerability)
 		for _, id := range flaw.Records {
 			rows = append(rows, strings.Join([]string{ecosystem.Type(flaw.Artifact.Type).OSV(), flaw.Artifact.Name, flaw.Artifact.Version, id}, "\t"))
@@ -89,7 +89,7 @@ func matchingRows(t *testing.T, db *store.Store, refs []dep.Reference) []string 
 func checkUpgrade(t *testing.T, known fetch.Result, flaw report.Vulnerability) {
 	at := func(version string) []report.Finding {
 		ref := dep.Reference{Artifact: dep.Artifact{Type: ecosystem.Type(flaw.Artifact.Type), Name: flaw.Artifact.Name}, Resolved: version}
-		return evaluate.New(known.ByArtifact, nil).Advisories(inventory(ref))
+		return evaluate.New(known.ByArtifact, nil).Advisories(inventory(ref), evaluate.AllPaths)
 	}
 	if flaw.Upgrade != "" && flaw.ClearsAll != (len(at(flaw.Upgrade)) == 0) {
 		t.Errorf("%v: the upgrade to %s leaves %v", flaw.Artifact, flaw.Upgrade, at(flaw.Upgrade))

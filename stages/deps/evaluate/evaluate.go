@@ -2,7 +2,9 @@
 package evaluate
 
 import (
+	"cmp"
 	"strings"
+	"sync"
 
 	"github.com/blastradius/blastradius/internal/advisory"
 	"github.com/blastradius/blastradius/internal/dep"
@@ -10,21 +12,26 @@ import (
 	"github.com/blastradius/blastradius/internal/version"
 )
 
-// Evaluator remembers its answers, since repositories share most pins. It is not safe for concurrent use.
+// Evaluator remembers its answers, since repositories share most pins. It is safe for concurrent use.
 type Evaluator struct {
-	// NearestPath gives each finding one path, since all of them, for a whole index, outgrow memory.
-	NearestPath bool
-
 	known       map[dep.Artifact][]advisory.Advisory
 	ownRegistry func(dep.Artifact) bool
-	flaws       map[target][]flaw
-	verdicts    map[question][]verdict
+
+	mu      sync.Mutex
+	flaws   map[target][]flaw
+	answers map[question]answer
+}
+
+// answer is the verdicts on a question, and the subject of their findings.
+type answer struct {
+	subject  string
+	verdicts []verdict
 }
 
 // New does no work until a pin needs it. The advisories are keyed by canonical artifact.
 // OwnRegistry picks out the packages that the user's settings take from a registry of their own; nil for none.
 func New(known map[dep.Artifact][]advisory.Advisory, ownRegistry func(dep.Artifact) bool) *Evaluator {
-	return &Evaluator{known: known, ownRegistry: ownRegistry, flaws: map[target][]flaw{}, verdicts: map[question][]verdict{}}
+	return &Evaluator{known: known, ownRegistry: ownRegistry, flaws: map[target][]flaw{}, answers: map[question]answer{}}
 }
 
 // target is a canonical artifact, and for an action the part of its repository that is used.
@@ -47,25 +54,43 @@ type question struct {
 	ownRegistry bool
 }
 
+// Paths says how many dependency paths a finding gets.
+type Paths bool
+
+// All of them, for many repositories, outgrow memory.
+const (
+	AllPaths    Paths = false
+	NearestPath Paths = true
+)
+
 // Advisories gives a finding for each flaw that reaches a pin, in the order of the pins.
 // Pins that a file repeats share one finding.
-func (e *Evaluator) Advisories(inventory dep.Inventory) []report.Finding {
+func (e *Evaluator) Advisories(inventory dep.Inventory, which Paths) []report.Finding {
 	var findings findings
 	for i := range inventory.Pins {
 		pin := &inventory.Pins[i]
-		if len(e.known[pin.Canonical()]) == 0 {
+		answer := e.answerFor(pin.Reference)
+		if len(answer.verdicts) == 0 {
 			continue
 		}
-		verdicts := e.answer(e.question(pin.Reference))
 		var paths [][]string
-		if len(verdicts) > 0 && pin.Paths != nil {
-			paths = pin.Paths(e.NearestPath)
+		if pin.Paths != nil {
+			paths = pin.Paths(which == NearestPath)
 		}
-		for _, v := range verdicts {
-			findings.add(v.finding(inventory.Repository, pin, paths))
+		for _, finding := range pinFindings(inventory.Repository, pin, paths, answer) {
+			findings.add(finding)
 		}
 	}
 	return findings.list
+}
+
+// Flaws lists what reaches a reference, wherever that is written.
+func (e *Evaluator) Flaws(ref dep.Reference) []*report.Flaw {
+	var flaws []*report.Flaw
+	for _, v := range e.answerFor(ref).verdicts {
+		flaws = append(flaws, v.Flaw)
+	}
+	return flaws
 }
 
 func (e *Evaluator) question(ref dep.Reference) question {
@@ -78,7 +103,7 @@ func (e *Evaluator) question(ref dep.Reference) question {
 	case ref.Origin == dep.PrivateRegistry:
 		q.ownRegistry = true
 	case ref.Origin == dep.Folder:
-		q.namesake = "it is a crate in this repository, which may or may not be the published one"
+		q.namesake = "it comes from a folder on this disk, which may or may not be the published one"
 	case !advisory.Describes(ref):
 		q.namesake = "it comes from outside the registry that the advisory is about"
 	case e.ownRegistry != nil:
@@ -87,13 +112,21 @@ func (e *Evaluator) question(ref dep.Reference) question {
 	return q
 }
 
-func (e *Evaluator) answer(q question) []verdict {
-	if verdicts, ok := e.verdicts[q]; ok {
-		return verdicts
+func (e *Evaluator) answerFor(ref dep.Reference) answer {
+	advisories := e.known[ref.Canonical()]
+	if len(advisories) == 0 {
+		return answer{}
+	}
+	q := e.question(ref)
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if known, ok := e.answers[q]; ok {
+		return known
 	}
 	if _, ok := e.flaws[q.target]; !ok {
-		e.flaws[q.target] = groupAliases(compile(e.known[q.Artifact], q.subpath))
+		e.flaws[q.target] = groupAliases(compile(advisories, q.subpath))
 	}
-	e.verdicts[q] = judge(q, e.flaws[q.target])
-	return e.verdicts[q]
+	subject := report.Subject(string(q.Type), q.Name+"@"+cmp.Or(q.version, q.spec))
+	e.answers[q] = answer{subject, judge(q, e.flaws[q.target])}
+	return e.answers[q]
 }

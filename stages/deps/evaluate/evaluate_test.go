@@ -85,7 +85,7 @@ func evaluator(artifact dep.Artifact, ownRegistry func(dep.Artifact) bool, recor
 }
 
 func findings(ref dep.Reference, records ...advisory.Advisory) []report.Finding {
-	return evaluator(ref.Artifact, nil, records...).Advisories(inventory(ref))
+	return evaluator(ref.Artifact, nil, records...).Advisories(inventory(ref), evaluate.AllPaths)
 }
 
 func flawOf(finding report.Finding) report.Vulnerability {
@@ -181,7 +181,7 @@ func TestOwnRegistryDemotesOnlyMalwareOfEveryVersion(t *testing.T) {
 		flawed := record("A", c.versions)
 		flawed.Malware = c.malware
 		ref := npm("1.0.0")
-		byUser := evaluator(ref.Artifact, func(dep.Artifact) bool { return true }, flawed).Advisories(inventory(ref))
+		byUser := evaluator(ref.Artifact, func(dep.Artifact) bool { return true }, flawed).Advisories(inventory(ref), evaluate.AllPaths)
 		byFolder := findings(npm("1.0.0", from(dep.PrivateRegistry)), flawed)
 		if byUser[0].Certainty != c.want || byFolder[0].Certainty != c.want {
 			t.Errorf("%+v: got %s and %s", c, byUser[0].Certainty, byFolder[0].Certainty)
@@ -248,15 +248,16 @@ func TestAliasesMergeAfterMatching(t *testing.T) {
 }
 
 func TestUpgrade(t *testing.T) {
-	for _, c := range []struct{ first, second, advice string }{
-		{"0..1.1.0", "0..1.1.0", "Fixed in 1.1.0."},
-		{"0..1.1.0", "0..1.4.0", "Fixed in 1.1.0; 1.4.0 clears every known advisory."},
-		{"0..1.1.0", "1.1.0..1.2.0", "Fixed in 1.1.0; 1.2.0 clears every known advisory."},
-		{"0..1.1.0", "2.0.0..2.1.0", "Fixed in 1.1.0."},
-		{"0..=1.1.0", "1.0.5..1.2.0", "It names no fix, but 1.2.0 is clear of every known advisory."},
-		{"0..", "1.0.5..1.2.0", "No fixed version is known."},
+	for _, c := range []struct{ first, second, want string }{
+		{"0..1.1.0", "0..1.1.0", "1.1.0 1.1.0 true"},
+		{"0..1.1.0", "0..1.4.0", "1.1.0 1.4.0 true"},
+		{"0..1.1.0", "1.1.0..1.2.0", "1.1.0 1.2.0 true"},
+		{"0..1.1.0", "2.0.0..2.1.0", "1.1.0 1.1.0 true"},
+		{"0..=1.1.0", "1.0.5..1.2.0", " 1.2.0 true"},
+		{"0..", "1.0.5..1.2.0", "  false"},
 	} {
-		if got := findings(npm("1.0.0"), record("A", c.first), record("B", c.second))[0].Message; got != "o/p 1.0.0 is affected by A. "+c.advice {
+		flaw := findings(npm("1.0.0"), record("A", c.first), record("B", c.second))[0].Vulnerability()
+		if got := fmt.Sprint(flaw.FixedIn, " ", flaw.Upgrade, " ", flaw.ClearsAll); got != c.want {
 			t.Errorf("%s and %s: %s", c.first, c.second, got)
 		}
 	}
@@ -301,22 +302,24 @@ func TestWholeFinding(t *testing.T) {
 	flawed.Summary, flawed.Vectors = "Script injection", []string{mediumVector}
 	at := report.Location{Repository: "acme/web", File: "manifest", Line: 1}
 	want := []report.Finding{{
-		Rule: report.RuleAdvisory, Key: "acme/web:advisory:npm_package:o/p@1.0.0:GHSA-1:manifest", Severity: report.Medium, Certainty: report.Affected,
-		Message: "o/p 1.0.0 is affected by GHSA-1: Script injection. Fixed in 1.1.0.", At: at, Reach: []report.Impact{{At: at, Spec: "^1.0.0"}},
+		Rule: report.RuleAdvisory, Subject: "npm_package:o/p@1.0.0", Severity: report.Medium, Certainty: report.Affected,
+		At: at, Reach: []report.Impact{{At: at, Spec: "^1.0.0"}},
 		Detail: report.Vulnerability{
-			Artifact: report.Artifact{Type: "npm_package", Name: "o/p", Spec: "^1.0.0", Version: "1.0.0"},
-			ID:       "GHSA-1", Records: []string{"GHSA-1"}, Aliases: []string{"CVE-1"}, Summary: "Script injection", Score: 6.1, Vector: mediumVector,
-			FixedIn: "1.1.0", Upgrade: "1.1.0", ClearsAll: true, Paths: paths, Dev: true,
+			Exposure: &report.Exposure{Artifact: report.Artifact{Type: "npm_package", Name: "o/p", Spec: "^1.0.0", Version: "1.0.0"}, Paths: paths, Dev: true},
+			Flaw: &report.Flaw{
+				ID: "GHSA-1", Records: []string{"GHSA-1"}, Aliases: []string{"CVE-1"}, Summary: "Script injection", Score: 6.1, Vector: mediumVector,
+				FixedIn: "1.1.0", Upgrade: "1.1.0", ClearsAll: true,
+			},
 		},
 	}}
-	if diff := cmp.Diff(want, evaluator(pins.Pins[0].Artifact, nil, flawed).Advisories(pins)); diff != "" {
+	if diff := cmp.Diff(want, evaluator(pins.Pins[0].Artifact, nil, flawed).Advisories(pins, evaluate.AllPaths)); diff != "" {
 		t.Error(diff)
 	}
 }
 
 func TestRepeatsShareTheSurestFinding(t *testing.T) {
 	pins := inventory(npm("^1.0.0", in(dep.Peer)), npm("^1.0.0", in(dep.Development)), npm("^1.0.0"), npm("^1.0.0"))
-	got := evaluator(pins.Pins[0].Artifact, nil, record("A", "0..1.1.0")).Advisories(pins)
+	got := evaluator(pins.Pins[0].Artifact, nil, record("A", "0..1.1.0")).Advisories(pins, evaluate.AllPaths)
 	if len(got) != 1 || got[0].Certainty != report.Affected || flawOf(got[0]).Dev || got[0].At.Line != 3 || len(got[0].Reach) != 4 {
 		t.Errorf("got %+v", got)
 	}
@@ -328,7 +331,7 @@ func TestUnpinned(t *testing.T) {
 	pins.Pins[8].Lockfile = "yarn.lock"
 	var got []string
 	for _, f := range evaluate.Unpinned(pins) {
-		got = append(got, fmt.Sprintf("%s %s %d %s", f.Key, f.Severity, len(f.Reach), f.Message))
+		got = append(got, fmt.Sprintf("%s %s %d %s", f.Key(), f.Severity, len(f.Reach), f.Message))
 	}
 	want := []string{
 		"acme/web:unpinned:npm_package:o/p@latest:manifest low 1 o/p follows latest, so it can change without a commit here. Pin it to a version.",

@@ -2,18 +2,24 @@ package evaluate
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
 )
 
-func (v verdict) finding(repository string, pin *dep.Pin, paths [][]string) report.Finding {
-	v.Artifact, v.Paths, v.Dev = artifactOf(pin.Reference), paths, pin.Scope == dep.Development
-	return report.Finding{
-		Rule: report.RuleAdvisory, Severity: v.severity, Certainty: v.certainty, Message: v.message(),
-		Key: report.Key(repository, report.RuleAdvisory, string(pin.Type), pin.Canonical().Name+"@"+v.Artifact.Pin(), v.ID, pin.File),
-		At:  pin.At(repository), Reach: reachOf(repository, pin), Detail: v.Vulnerability,
+// pinFindings gives a finding for each verdict. They share what is known of the pin.
+func pinFindings(repository string, pin *dep.Pin, paths [][]string, answer answer) []report.Finding {
+	exposure := &report.Exposure{Artifact: artifactOf(pin.Reference), Paths: paths, Dev: pin.Scope == dep.Development}
+	reach := slices.Clip(reachOf(repository, pin))
+	findings := make([]report.Finding, len(answer.verdicts))
+	for i, v := range answer.verdicts {
+		findings[i] = report.Finding{
+			Rule: report.RuleAdvisory, Subject: answer.subject, Severity: v.severity, Certainty: v.certainty,
+			At: pin.At(repository), Reach: reach, Detail: report.Vulnerability{Flaw: v.Flaw, Exposure: exposure},
+		}
 	}
+	return findings
 }
 
 func artifactOf(ref dep.Reference) report.Artifact {
@@ -31,17 +37,21 @@ func reachOf(repository string, pin *dep.Pin) []report.Impact {
 // findings holds one finding for each key.
 type findings struct {
 	list   []report.Finding
-	places map[string]int
+	places map[findingKey]int
 }
+
+type findingKey struct{ subject, flaw, file string }
 
 // add merges a repeat into the earlier finding. The surer of the two stands, and production before development.
 func (f *findings) add(finding report.Finding) {
-	i, repeat := f.places[finding.Key]
+	key := findingKey{finding.Subject, finding.Vulnerability().ID, finding.At.File}
+	i, repeat := f.places[key]
 	if !repeat {
 		if f.places == nil {
-			f.places = map[string]int{}
+			f.places = map[findingKey]int{}
 		}
-		f.places[finding.Key], f.list = len(f.list), append(f.list, finding)
+		f.places[key] = len(f.list)
+		f.list = append(f.list, finding)
 		return
 	}
 	reach := append(f.list[i].Reach, finding.Reach...) //nolint:gocritic // It is stored below, in whichever finding stands.
@@ -52,7 +62,7 @@ func (f *findings) add(finding report.Finding) {
 }
 
 func weight(finding report.Finding) int {
-	if flaw, _ := finding.Detail.(report.Vulnerability); flaw.Dev || flaw.Unlikely {
+	if flaw := finding.Vulnerability(); flaw.Dev || flaw.Unlikely {
 		return 0
 	}
 	return 1

@@ -26,7 +26,7 @@ func unpinned(repository string, pin *dep.Pin) report.Finding {
 	}
 	return report.Finding{
 		Rule: report.RuleUnpinned, Severity: report.Low, Certainty: report.Affected,
-		Key:     report.Key(repository, report.RuleUnpinned, string(pin.Type), pin.Canonical().Name+"@"+pin.Spec, pin.File),
+		Subject: report.Subject(string(pin.Type), pin.Canonical().Name+"@"+pin.Spec, pin.File),
 		Message: pin.Name + state + ", so it can change without a commit here. " + howToPin(pin.Reference),
 		At:      pin.At(repository), Reach: reachOf(repository, pin), Detail: report.Usage{Artifact: artifactOf(pin.Reference)},
 	}

@@ -12,7 +12,7 @@ import (
 
 // verdict is one flaw as it reaches a pin, wherever that pin is written.
 type verdict struct {
-	report.Vulnerability
+	*report.Flaw
 	severity  report.Severity
 	certainty report.Certainty
 }
@@ -70,7 +70,7 @@ func describe(f flaw, matched []record, m match) verdict {
 	}
 	slices.SortFunc(ratings, preferred)
 	worst := slices.MaxFunc(ratings, rating.compare)
-	v := verdict{severity: worst.severity, certainty: m.certainty, Vulnerability: report.Vulnerability{
+	v := verdict{severity: worst.severity, certainty: m.certainty, Flaw: &report.Flaw{
 		ID: ratings[0].ID, Score: worst.score, Vector: worst.vector, Note: m.note, Unlikely: m.unlikely, Informational: ratings[0].Informational,
 	}}
 	for _, r := range ratings {

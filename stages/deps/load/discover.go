@@ -155,3 +155,11 @@ func (t Tree) Covers(path string) bool {
 func (t Tree) Beneath(file string) bool {
 	return slices.ContainsFunc(t.Within, func(part string) bool { return OnTheWay(file, part) })
 }
+
+// RealPath follows the links in as much of a path as exists.
+func RealPath(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil || filepath.Dir(path) == path {
+		return target
+	}
+	return filepath.Join(RealPath(filepath.Dir(path)), filepath.Base(path))
+}

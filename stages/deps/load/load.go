@@ -19,6 +19,17 @@ type Loader struct {
 	Exclude config.Exclusions
 }
 
+// WithoutLockfiles gives a loader that finds nothing in a lockfile, for a question that they cannot answer.
+func (l Loader) WithoutLockfiles() Loader {
+	l.Formats = slices.Clone(l.Formats)
+	for i, format := range l.Formats {
+		if format.Lockfile {
+			l.Formats[i].Parse = noFormat().Parse
+		}
+	}
+	return l
+}
+
 // Reads reports whether a format reads the path, and the user has not excluded it.
 func (l Loader) Reads(path string) bool {
 	_, ok := l.format(path)

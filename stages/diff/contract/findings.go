@@ -74,7 +74,7 @@ func (r Release) finding(change Change, reach []report.Impact) report.Finding {
 	}
 	return report.Finding{
 		Rule: report.RuleBreakingChange, Severity: severity, Certainty: report.Affected, Reach: reach,
-		Key:     report.Key(r.Repository, report.RuleBreakingChange, string(r.Type), strings.ToLower(r.Name()), kind, name),
+		Subject: report.Subject(string(r.Type), strings.ToLower(r.Name()), kind, name),
 		Message: fmt.Sprintf("%s: %s. %s.", r.Name(), describe(change, kind), brokenSites(reach)),
 		At:      report.Location{Repository: r.Repository, File: change.File, Line: change.Line},
 		Detail:  report.Break{Artifact: r.artifact(), Subpath: r.Subpath, Kind: kind, Name: name, Summary: describe(change, kind)},
@@ -111,7 +111,7 @@ func (r Release) Downstream(file string, reach []report.Impact) report.Finding {
 	}
 	return report.Finding{
 		Rule: report.RuleDownstream, Severity: report.Low, Message: message, Reach: reach,
-		Key: report.Key(r.Repository, report.RuleDownstream, string(r.Type), strings.ToLower(r.Name())),
-		At:  report.Location{Repository: r.Repository, File: file, Line: 1}, Detail: report.Downstream{Artifact: r.artifact(), Subpath: r.Subpath},
+		Subject: report.Subject(string(r.Type), strings.ToLower(r.Name())),
+		At:      report.Location{Repository: r.Repository, File: file, Line: 1}, Detail: report.Downstream{Artifact: r.artifact(), Subpath: r.Subpath},
 	}
 }

@@ -1,0 +1,145 @@
+// Package pipeline is the main job: load, link, fetch, evaluate, rank, and the gate.
+// The packages below it are the other jobs. Every front end calls these, and only renders.
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/pipeline/index"
+	"github.com/blastradius/blastradius/stages/ignore"
+	"github.com/blastradius/blastradius/stages/rank"
+)
+
+// Checker finds what is wrong with the pins of repositories.
+type Checker struct {
+	Index      index.Index
+	Advisories Advisories
+}
+
+// Request says what to check.
+type Request struct {
+	// Paths are read from disk. With none, the whole index is checked and its alerts are recorded.
+	Paths []string
+	// Base is a git revision whose own findings are left out; empty for none.
+	Base string
+	// BesideIndex also holds the folders against the indexed repositories, for drift and for rank.
+	BesideIndex bool
+	// Refresh asks OSV again, however recent its last answer.
+	Refresh bool
+}
+
+// Check reports on folders or on the whole index. Gate gives the verdict.
+func (c Checker) Check(ctx context.Context, request Request) (report.Report, error) {
+	if len(request.Paths) == 0 {
+		return c.checkIndex(ctx, selection{refresh: request.Refresh})
+	}
+	selected, err := c.selectFolders(ctx, request)
+	if err != nil {
+		return report.Report{}, err
+	}
+	return c.run(ctx, selected)
+}
+
+// selection is the repositories of one check, from folders or from the index, and how to check them.
+type selection struct {
+	candidates []candidate
+	wanted     Wanted
+	coverage   index.Coverage
+	// drift compares the repositories with each other. It also counts the findings that the base has too.
+	drift func() (findings []report.Finding, existing int, err error)
+	// usage says how widely the artifacts of some findings are used.
+	usage func([]report.Finding) (rank.Usage, error)
+
+	base    string
+	refresh bool
+	// advisoriesOnly leaves out the rules about pinning.
+	advisoriesOnly bool
+	// memory lets a repeated check evaluate only what has changed; nil for none.
+	memory *Memory
+}
+
+// run fetches for all the names at once, and then links, evaluates and drops one repository at a time.
+func (c Checker) run(ctx context.Context, selected selection) (report.Report, error) {
+	evaluator, known, err := c.Advisories.Fetch(ctx, selected.wanted, selected.refresh)
+	if err != nil {
+		return report.Report{}, err
+	}
+	// Drift waits mostly on SQLite, so it runs beside the rest.
+	var drift outcome
+	var beside errgroup.Group
+	if !selected.advisoriesOnly {
+		beside.Go(func() (err error) {
+			drift.findings, drift.existing, err = selected.drift()
+			return err
+		})
+	}
+	outcomes, err := c.evaluateAll(ctx, selected, evaluator, known)
+	if err := cmp.Or(beside.Wait(), err); err != nil {
+		return report.Report{}, err
+	}
+	result, err := c.gather(selected, outcomes, drift)
+	result.Scope.Advisories, result.Scope.AsOf = known.Records, known.AsOf
+	result.Gaps = slices.Concat(known.Gaps, result.Gaps)
+	return result, err
+}
+
+// gather ranks the findings of all the outcomes, and applies each repository's ignores.
+func (c Checker) gather(selected selection, outcomes []outcome, drift outcome) (report.Report, error) {
+	result := report.Report{Scope: report.Scope{
+		Base: selected.base, Existing: drift.existing, IndexedAt: selected.coverage.AsOf, Parts: map[string][]string{},
+	}}
+	ignores, earlierIgnores := ignore.New(c.Index.Now), ignore.New(c.Index.Now)
+	pins, lists := map[ecosystem.Type]int{}, [][]report.Finding{drift.findings}
+	var excluded []report.Ignored
+	for i, o := range outcomes {
+		name := selected.candidates[i].name
+		result.Scope.Repositories = append(result.Scope.Repositories, name)
+		result.Scope.Parts[name] = selected.candidates[i].within
+		result.Scope.Existing += o.existing
+		result.Gaps = append(result.Gaps, o.gaps...)
+		lists = append(lists, o.findings)
+		excluded = append(excluded, o.excluded...)
+		ignores.Add(name, o.settings)
+		earlierIgnores.Add(name, o.baseSettings)
+		for kind, count := range o.pins {
+			pins[kind] += count
+			result.Scope.Pins += count
+		}
+	}
+	result.Findings = slices.Concat(lists...)
+	result.Gaps = slices.Concat(coverageGaps(pins), result.Gaps, selected.coverage.Stale)
+	usage, err := selected.usage(result.Findings)
+	rank.Findings(result.Findings, usage)
+	ignores.Apply(&result)
+	if selected.base != "" {
+		earlierIgnores.MarkNew(&result)
+		result.Ignored = append(result.Ignored, excluded...)
+	}
+	report.Narrate(c.Index.Log, result.Findings)
+	return result, err
+}
+
+// coverageGaps says, from the number of pins of each type, what no advisory source covers.
+func coverageGaps(counts map[ecosystem.Type]int) []report.Gap {
+	if len(counts) == 0 {
+		return []report.Gap{{Reason: "no dependency was found: docs/formats.md lists the files that are read"}}
+	}
+	var uncovered []string
+	for _, kind := range ecosystem.Types() {
+		if counts[kind] > 0 && kind.OSV() == "" {
+			uncovered = append(uncovered, fmt.Sprintf("%d %s", counts[kind], kind))
+		}
+	}
+	if len(uncovered) == 0 {
+		return nil
+	}
+	return []report.Gap{{Kind: report.GapAdvisories, Reason: "not covered by OSV, and so checked for pinning only: " + strings.Join(uncovered, ", ")}}
+}

@@ -1,0 +1,102 @@
+package pipeline
+
+import (
+	"context"
+	"slices"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/parallel"
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/internal/store"
+	"github.com/blastradius/blastradius/stages/deps/evaluate"
+	"github.com/blastradius/blastradius/stages/deps/fetch"
+)
+
+// fewRepositories is how many a check keeps whole in memory, and gives every dependency path for.
+const fewRepositories = 20
+
+// candidate is a repository that can be loaded when its turn comes.
+type candidate struct {
+	name string
+	// within are the files and folders that were asked for; empty for all.
+	within []string
+	load   func() (Subject, error)
+	// indexed is the zero value for a folder.
+	indexed store.Repository
+	// base is nil unless a change is checked.
+	base *comparison
+}
+
+// outcome is what is kept of one repository once it has been evaluated. Its lockfiles are not, so memory goes by the findings.
+type outcome struct {
+	findings []report.Finding
+	gaps     []report.Gap
+	pins     map[ecosystem.Type]int
+	settings dep.Settings
+
+	// The rest is for a change: the findings that its base has too, and those that its own excludes hide.
+	existing     int
+	excluded     []report.Ignored
+	baseSettings dep.Settings
+}
+
+// judge gives the findings of one repository.
+type judge func(Subject) []report.Finding
+
+func (s selection) judge(evaluator *evaluate.Evaluator) judge {
+	paths := evaluate.AllPaths
+	if len(s.candidates) > fewRepositories {
+		paths = evaluate.NearestPath
+	}
+	return func(subject Subject) []report.Finding {
+		findings := evaluator.Advisories(subject.Inventory, paths)
+		if s.advisoriesOnly {
+			return findings
+		}
+		return slices.Concat(findings, evaluate.Unpinned(subject.Inventory))
+	}
+}
+
+// evaluateAll gives an outcome for each candidate, in order.
+func (c Checker) evaluateAll(ctx context.Context, selected selection, evaluator *evaluate.Evaluator, known fetch.Result) ([]outcome, error) {
+	remembered, err := selected.memory.recall(ctx, c.Index, evaluator, known)
+	if err != nil {
+		return nil, err
+	}
+	outcomes := make([]outcome, len(selected.candidates))
+	var due []int
+	for i, repo := range selected.candidates {
+		var isKnown bool
+		outcomes[i], isKnown = remembered(repo.indexed)
+		if !isKnown {
+			due = append(due, i)
+		}
+	}
+	c.Index.Log.Debug("evaluating", "repositories", len(due))
+	judge := selected.judge(evaluator)
+	name := func(i int) string { return selected.candidates[i].name }
+	_, err = parallel.Map(ctx, c.Index.Work, due, name, func(i int) (done struct{}, err error) {
+		outcomes[i], err = c.evaluateOne(selected.candidates[i], judge)
+		return done, err
+	})
+	if err == nil {
+		selected.memory.keep(selected.candidates, outcomes, known)
+	}
+	return outcomes, err
+}
+
+func (c Checker) evaluateOne(repo candidate, judge judge) (outcome, error) {
+	subject, err := repo.load()
+	if err != nil {
+		return outcome{}, err
+	}
+	o := outcome{findings: judge(subject), gaps: subject.Gaps, pins: map[ecosystem.Type]int{}, settings: subject.Settings}
+	for i := range subject.Pins {
+		o.pins[subject.Pins[i].Type]++
+	}
+	if repo.base == nil {
+		return o, nil
+	}
+	return repo.base.keepAdded(o, subject, judge, c.Index.Now)
+}

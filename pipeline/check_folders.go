@@ -1,0 +1,136 @@
+package pipeline
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/parallel"
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/stages/deps/load"
+	"github.com/blastradius/blastradius/stages/ignore"
+	"github.com/blastradius/blastradius/stages/rank"
+)
+
+// folderReader is the first pass over folders. It keeps their names and their facts, and no linked lockfile unless they are few.
+type folderReader struct {
+	loader load.Loader
+	isFew  bool
+
+	mu      sync.Mutex
+	names   map[dep.Reference]bool
+	locked  map[dep.Artifact]bool
+	private []dep.Artifact
+	usage   rank.Usage
+}
+
+// folder is what the first pass keeps of one repository.
+type folder struct {
+	candidate
+	// uses are its direct references, and baseUses those before the change. A second checkout of a repository has none.
+	uses, baseUses []dep.Use
+}
+
+// selectFolders reads the repositories at the request's paths.
+func (c Checker) selectFolders(ctx context.Context, request Request) (selection, error) {
+	trees, err := c.Index.Loader.DiscoverAll(ctx, request.Paths)
+	if err != nil {
+		return selection{}, err
+	}
+	reader := &folderReader{
+		loader: c.Index.Loader, isFew: len(trees) <= fewRepositories,
+		names: map[dep.Reference]bool{}, locked: map[dep.Artifact]bool{}, usage: rank.Usage{},
+	}
+	labels, primaries := load.Labels(trees), load.Primaries(trees)
+	folders, err := parallel.Map(ctx, c.Index.Work, trees, load.Tree.Name, func(tree load.Tree) (folder, error) {
+		c.Index.Log.Debug("reading", "folder", tree.Dir, "files", len(tree.Paths))
+		return reader.read(ctx, labels[tree.Dir], tree, request.Base, primaries[tree.Identity.Key] == tree.Dir)
+	})
+	if err != nil {
+		return selection{}, err
+	}
+	selected := selection{wanted: reader.wanted(), base: request.Base, refresh: request.Refresh}
+	for _, f := range folders {
+		selected.candidates = append(selected.candidates, f.candidate)
+	}
+	selected.usage = func([]report.Finding) (rank.Usage, error) { return reader.usage, nil }
+	var others []dep.Use
+	if request.BesideIndex {
+		selected.usage = func(findings []report.Finding) (rank.Usage, error) { return c.indexUsage(ctx, findings) }
+		others, selected.coverage, err = c.neighbours(ctx, trees, folders)
+	}
+	selected.drift = func() ([]report.Finding, int, error) {
+		now := driftOf(folders, others, func(f folder) []dep.Use { return f.uses })
+		before := driftOf(folders, others, func(f folder) []dep.Use { return f.baseUses })
+		added := subtract(now, before, ignore.New(c.Index.Now))
+		return added, len(now) - len(added), nil
+	}
+	return selected, err
+}
+
+func (r *folderReader) read(ctx context.Context, name string, tree load.Tree, base string, isPrimary bool) (folder, error) {
+	if base != "" {
+		tree = tree.Committable()
+	}
+	head, reload, err := r.readTree(name, tree)
+	if err != nil {
+		return folder{}, err
+	}
+	f := folder{candidate: candidate{name: name, within: tree.Within, load: reload}}
+	var before Subject
+	if base != "" {
+		f.base, before, err = r.compare(ctx, head, tree, base)
+	}
+	if isPrimary {
+		f.uses, f.baseUses = usesOf(head), usesOf(before)
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.usage.Add(head.Inventory)
+	}
+	return f, err
+}
+
+// readTree links a folder and notes its names. It also gives a way to have the subject again.
+func (r *folderReader) readTree(name string, tree load.Tree) (Subject, func() (Subject, error), error) {
+	change, err := r.loader.Tree(tree, nil)
+	if err != nil {
+		return Subject{}, nil, err
+	}
+	subject, reload, err := r.keep(dep.Repository{Name: name, Files: change.Read}, tree)
+	r.noteNames(subject)
+	return subject, reload, err
+}
+
+func (r *folderReader) keep(repo dep.Repository, tree load.Tree) (Subject, func() (Subject, error), error) {
+	name, part := repo.Name, load.Tree{Within: tree.Within}
+	subject := NewSubject(repo, part)
+	if r.isFew {
+		return subject, func() (Subject, error) { return subject, nil }, nil
+	}
+	packed, err := dep.Pack(repo.Files)
+	return subject, func() (Subject, error) {
+		files, err := packed.Unpack()
+		return NewSubject(dep.Repository{Name: name, Files: files}, part), err
+	}, err
+}
+
+func (r *folderReader) noteNames(subject Subject) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.private = append(r.private, subject.private...)
+	for i := range subject.Pins {
+		pin := &subject.Pins[i]
+		r.names[dep.Reference{Artifact: pin.Artifact, Origin: pin.Origin, Subpath: pin.Subpath}] = true
+		if isLockedAtRegistry(pin) {
+			r.locked[pin.Artifact] = true
+		}
+	}
+}
+
+func (r *folderReader) wanted() Wanted {
+	names := slices.SortedFunc(maps.Keys(r.names), func(a, b dep.Reference) int { return strings.Compare(a.Name, b.Name) })
+	return Wanted{Names: names, private: r.private, isLocked: func(artifact dep.Artifact) bool { return r.locked[artifact] }}
+}

@@ -1,0 +1,80 @@
+package impact
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/git"
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/internal/store"
+	"github.com/blastradius/blastradius/pipeline/index"
+	"github.com/blastradius/blastradius/stages/diff/contract"
+)
+
+// indexGaps says what keeps the index from being the whole truth about the consumers, and dates the scope.
+func (d *diff) indexGaps(ctx context.Context, scope *report.Scope) ([]report.Gap, error) {
+	covered, err := d.Coverage(ctx, dep.TypesOf(d.reached)...)
+	if errors.Is(err, index.ErrEmpty) {
+		return []report.Gap{d.unknownConsumers(err.Error())}, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	scope.IndexedAt = covered.AsOf
+	gaps := covered.Gaps()
+	for i := range gaps {
+		// A file that the author of the change cannot mend is named, and does not block the change.
+		gaps[i].Decisive = gaps[i].Decisive && gaps[i].At.File == "" && (len(d.reached) > 0 || d.touchesInterfaceInGit())
+	}
+	isAlone, err := d.isAloneInIndex(ctx)
+	if isAlone && len(d.reached) > 0 {
+		gaps = append(gaps, d.unknownConsumers("no other repository is indexed: run `blastradius index` on those that may use it"))
+	}
+	if !git.IsHosted(d.identity.Key) && d.touchesInterfaceInGit() {
+		gaps = append(gaps, d.unknownConsumers("the repository has no remote, so the name that others use for it is not known: add one"))
+	}
+	return gaps, err
+}
+
+// unknownConsumers is decisive for a changed interface, which could otherwise pass for a harmless one.
+func (d *diff) unknownConsumers(cause string) report.Gap {
+	return report.Gap{Kind: report.GapStale, Reason: "consumers are not known: " + cause, Decisive: len(d.findings) > 0}
+}
+
+func (d *diff) isAloneInIndex(ctx context.Context) (bool, error) {
+	own, err := d.Store.RepositoriesAt(ctx, d.identity.Key, "")
+	if err != nil {
+		return false, err
+	}
+	count, err := d.Store.Count(ctx)
+	return count == len(own), err
+}
+
+// touchesInterfaceInGit reports whether the change touches something that others would take by the repository's name.
+func (d *diff) touchesInterfaceInGit() bool {
+	for _, published := range contract.Publications("host.invalid/owner/name", "owner/name", d.before.facts) {
+		defines := contract.Unit{Publication: published}.Defines
+		if published.File == "" && published.Type != ecosystem.GitLabInclude && slices.ContainsFunc(d.changed, defines) {
+			return true
+		}
+	}
+	return false
+}
+
+// upstreamOf gives the repository that a fork's changes are meant for, or the zero value.
+// A fork that is indexed while its upstream is not is a repository of its own, whose changes reach its own users alone.
+func upstreamOf(ctx context.Context, db *store.Store, checkout git.Checkout) (git.Identity, error) {
+	upstream, isFork := checkout.Upstream()
+	if !isFork {
+		return git.Identity{}, nil
+	}
+	indexedUpstream, upstreamErr := db.RepositoriesAt(ctx, upstream.Key, "")
+	indexedFork, err := db.RepositoriesAt(ctx, checkout.Identity().Key, "")
+	if len(indexedFork) > 0 && len(indexedUpstream) == 0 {
+		upstream = git.Identity{}
+	}
+	return upstream, errors.Join(upstreamErr, err)
+}

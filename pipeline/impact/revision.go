@@ -1,0 +1,128 @@
+package impact
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/git"
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/internal/version"
+	"github.com/blastradius/blastradius/stages/deps/formats"
+	"github.com/blastradius/blastradius/stages/deps/load"
+	"github.com/blastradius/blastradius/stages/diff/contract"
+)
+
+// revision is a repository at one point.
+type revision struct {
+	git.Files
+	facts []dep.File
+	// replaced stands for one file whose content is not the one in Files.
+	replaced FileState
+}
+
+func (r revision) repository() dep.Repository { return dep.Repository{Files: r.facts} }
+
+func interfaceLoader(t ecosystem.Type) load.Loader {
+	return load.Loader{Formats: []dep.Format{formats.Interface(t)}}
+}
+
+// interfaceOf also gives a gap for each file that cannot be read, whose members would otherwise pass for removed.
+func (r revision) interfaceOf(repository string, unit contract.Unit) (contract.Interface, []report.Gap) {
+	var members []dep.Member
+	var gaps []report.Gap
+	for _, path := range r.Paths {
+		if !unit.Defines(path) {
+			continue
+		}
+		facts := r.replaced.Interfaces[unit.Type]
+		if path != r.replaced.Path {
+			facts = interfaceLoader(unit.Type).File(r.FS, path).Facts
+		}
+		members = append(members, facts.Members...)
+		for _, gap := range facts.Gaps {
+			gaps = append(gaps, report.Gap{At: report.Location{Repository: repository, File: path}, Reason: gap.Reason, Decisive: true})
+		}
+	}
+	return contract.NewInterface(unit.Type, members), gaps
+}
+
+// releases is what is known of the version that a change will get. Git is asked only when a consumer's range needs it.
+type releases struct {
+	// as is the user's word. Tagged is the head's tag, and earlier lists the tags before it.
+	as      string
+	tagged  func() string
+	earlier func() []string
+}
+
+// gitReleases takes a failure to list tags for there being none.
+func gitReleases(ctx context.Context, checkout git.Checkout, from, to, as string) releases {
+	head := cmp.Or(to, "HEAD")
+	return releases{
+		as: as,
+		tagged: sync.OnceValue(func() string {
+			tags, _ := checkout.TagsAt(ctx, head)
+			released, _ := checkout.TagsBefore(ctx, from)
+			tag := version.Highest(slices.DeleteFunc(tags, func(tag string) bool { return slices.Contains(released, tag) }))
+			if tag == "" || to != "" {
+				return tag
+			}
+			if uncommitted, _ := checkout.Touched(ctx, head, ""); len(uncommitted) > 0 {
+				return ""
+			}
+			return tag
+		}),
+		earlier: sync.OnceValue(func() []string {
+			tags, _ := checkout.TagsBefore(ctx, head)
+			return tags
+		}),
+	}
+}
+
+// named is the version that the change is known to get; empty for none. One that the change itself
+// writes into the manifest counts, since that, and no guess, is what will be released.
+func (r releases) named(was, now dep.Publication) string {
+	switch {
+	case r.as != "":
+		return r.as
+	case now.Version != was.Version && now.Version != "":
+		return now.Version
+	default:
+		return r.tagged()
+	}
+}
+
+// nextMajor goes by the manifest, else by the tags, else by what the consumers hold.
+func (r releases) nextMajor(now dep.Publication, sites []contract.Site) string {
+	if now.Version != "" {
+		return version.NextMajor([]string{now.Version})
+	}
+	if latest := version.Highest(r.earlier()); latest != "" && now.Type != ecosystem.DockerImage {
+		return version.NextMajor([]string{latest})
+	}
+	var held []string
+	for _, site := range sites {
+		held = append(held, site.Reference.Floor())
+	}
+	return version.NextMajor(held)
+}
+
+// tagFor finds the tag that a reference's spec leads to: itself, or the latest that it admits.
+// A repository of several charts or modules puts a name before each version.
+func tagFor(ref dep.Reference, tags []string) string {
+	if ref.Origin == dep.Git && (slices.Contains(tags, ref.Spec) || ref.Pinning() != version.Partial) {
+		return ref.Spec
+	}
+	admitted := map[string]string{}
+	var versions []string
+	for _, tag := range tags {
+		if number := strings.TrimPrefix(tag, ref.Name+"-"); ref.Takes(number) == version.Yes {
+			admitted[number], versions = tag, append(versions, number)
+		}
+	}
+	return admitted[version.Highest(versions)]
+}

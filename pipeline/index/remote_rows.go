@@ -1,0 +1,56 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/share"
+	"github.com/blastradius/blastradius/internal/store"
+)
+
+func (x Index) recipe() share.Recipe {
+	recipe := share.Recipe{Filter: x.Loader.Exclude.ContentMark()}
+	for _, format := range x.Loader.Formats {
+		recipe.Readers += format.Version
+	}
+	return recipe
+}
+
+// byIdentity gives the indexed repositories, and those that are known of and were never read.
+func (x Index) byIdentity(ctx context.Context) (map[string]store.Repository, error) {
+	repos, reposErr := x.Store.Repositories(ctx)
+	unread, err := x.neverRead(ctx)
+	stored := make(map[string]store.Repository, len(repos))
+	for _, repo := range slices.Concat(unread, repos) {
+		stored[repo.Identity] = repo
+	}
+	return stored, cmp.Or(reposErr, err)
+}
+
+func (x Index) neverRead(ctx context.Context) ([]store.Repository, error) {
+	absences, err := x.Store.Absences(ctx)
+	return slices.DeleteFunc(absences, func(repo store.Repository) bool { return repo.Head.IsGone() }), err
+}
+
+// put records the head of a repository with no checkout, whether or not it has rows.
+func (x Index) put(ctx context.Context, repo store.Repository) error {
+	if !repo.Head.HasFacts() {
+		return x.Store.PutAbsences(ctx, repo)
+	}
+	return x.Store.Put(ctx, repo)
+}
+
+// drop removes a repository from this index alone, whether or not it has rows.
+func (x Index) drop(ctx context.Context, repo store.Repository) error {
+	if repo.ID == 0 {
+		return x.Store.ForgetAbsence(ctx, repo.Identity)
+	}
+	return x.Store.Forget(ctx, repo.ID)
+}
+
+// replace makes the files all that the index holds of a repository.
+func (x Index) replace(ctx context.Context, repo store.Repository, files []dep.File) error {
+	return x.Store.Replace(ctx, repo, files, x.link(repo, files))
+}

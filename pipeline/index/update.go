@@ -1,0 +1,166 @@
+package index
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/parallel"
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/internal/store"
+	"github.com/blastradius/blastradius/stages/deps/link"
+	"github.com/blastradius/blastradius/stages/deps/load"
+	"github.com/blastradius/blastradius/stages/diff/contract"
+)
+
+// touchAfter spares most runs over an unchanged repository any write.
+const touchAfter = time.Hour
+
+// Request says what to index.
+type Request struct {
+	Dirs []string
+	Remotes
+	// Limit is the most checkouts to take, and the most remotes; 0 for all.
+	Limit uint
+	// Force reads every file again, and DryRun writes nothing.
+	Force, DryRun bool
+}
+
+// Update finds the repositories at or under the folders and on the remotes, and brings their rows up to date.
+func (x Index) Update(ctx context.Context, request Request) (report.Repositories, error) {
+	trees, err := x.Loader.DiscoverAll(ctx, request.Dirs)
+	if err != nil {
+		return report.Repositories{}, err
+	}
+	local, err := x.indexTrees(ctx, trees, request)
+	if err != nil || len(request.Groups)+len(request.URLs) == 0 {
+		return local, err
+	}
+	remote, err := x.indexRemotes(ctx, request)
+	return report.Repositories{Repositories: append(local.Repositories, remote.Repositories...), Gaps: append(local.Gaps, remote.Gaps...)}, err
+}
+
+// CheckSources fails if a folder, group or URL of the request cannot be read. It needs no index.
+func (x Index) CheckSources(ctx context.Context, request Request) error {
+	if _, err := x.Loader.DiscoverAll(ctx, request.Dirs); err != nil {
+		return err
+	}
+	for _, group := range request.Groups {
+		if _, err := group.List(ctx); err != nil {
+			return fmt.Errorf("%s: %w", group.Name(), err)
+		}
+	}
+	for _, address := range request.URLs {
+		if _, err := request.Git.Head(ctx, address); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func limited[T any](repos []T, limit uint) ([]T, []report.Gap) {
+	if left := len(repos) - int(limit); limit > 0 && left > 0 {
+		return repos[:limit], []report.Gap{{Reason: report.Count(left, "more repository was", "more repositories were") + " left out by --limit"}}
+	}
+	return repos, nil
+}
+
+func (x Index) indexTrees(ctx context.Context, trees []load.Tree, request Request) (report.Repositories, error) {
+	trees, copies := splitCopies(trees)
+	trees, left := limited(trees, request.Limit)
+	outcomes, err := parallel.Map(ctx, x.Work, trees, load.Tree.Name, func(tree load.Tree) (report.Repositories, error) {
+		return x.indexTree(ctx, tree, request)
+	})
+	result := report.Repositories{Gaps: left}
+	for _, outcome := range outcomes {
+		result.Repositories = append(result.Repositories, outcome.Repositories...)
+		result.Gaps = append(result.Gaps, outcome.Gaps...)
+	}
+	result.Repositories = append(result.Repositories, copies...)
+	return result, err
+}
+
+func (x Index) indexTree(ctx context.Context, tree load.Tree, request Request) (report.Repositories, error) {
+	repo, err := x.Claim(ctx, tree, request.DryRun)
+	if err != nil || repo.Folder != tree.Dir {
+		return report.Repositories{Repositories: []report.Repository{skippedCopy(tree, repo.Folder)}}, err
+	}
+	known, err := x.Store.Inputs(ctx, repo.ID)
+	if err != nil {
+		return report.Repositories{}, err
+	}
+	if request.Force {
+		for path, inputs := range known {
+			known[path] = inputs.Stale()
+		}
+	}
+	change, err := x.Loader.Tree(tree, known)
+	if err != nil {
+		at := report.Location{Repository: repo.Name}
+		return report.Repositories{Gaps: []report.Gap{{At: at, Kind: report.GapUnreadable, Reason: "cannot be read: " + err.Error(), Decisive: true}}}, nil
+	}
+	x.Log.Debug("indexing", "folder", tree.Dir, "files", len(tree.Paths), "read", len(change.Read), "gone", len(change.Gone))
+	status := statusOf(repo, change, request.DryRun)
+	if request.DryRun {
+		return report.Repositories{Repositories: []report.Repository{{Name: repo.Name, Folder: tree.Dir, Status: status}}}, nil
+	}
+	if _, err := x.Save(ctx, repo, change); err != nil {
+		return report.Repositories{}, fmt.Errorf("indexing %s: %w", tree.Dir, err)
+	}
+	outcome, err := x.Store.Describe(ctx, repo.Identity)
+	for i := range outcome.Repositories {
+		outcome.Repositories[i].Status = status
+	}
+	return outcome, err
+}
+
+// Save stores what changed in a whole checkout, and gives its row as it now is.
+func (x Index) Save(ctx context.Context, repo store.Repository, change load.Change) (store.Repository, error) {
+	isChanged := len(change.Read)+len(change.Gone) > 0
+	isDue := isChanged || x.Now.Sub(repo.IndexedAt) >= touchAfter
+	// A commit or a merge can end a divergence and change no file.
+	if !isDue && repo.Divergence == (store.Divergence{}) {
+		return repo, nil
+	}
+	divergence, err := x.DivergenceAfter(ctx, repo, change)
+	if err != nil || !isDue && divergence == repo.Divergence {
+		return repo, err
+	}
+	repo.IndexedAt, repo.Divergence = x.Now, divergence
+	if !isChanged {
+		return repo, x.Store.Put(ctx, repo)
+	}
+	return repo, x.UpdateFiles(ctx, repo, change.Read, change.Gone)
+}
+
+// UpdateFiles replaces some of a repository's files in the index.
+func (x Index) UpdateFiles(ctx context.Context, repo store.Repository, read []dep.File, gone []string) error {
+	return x.Store.Update(ctx, repo, read, gone, func(files []dep.File) dep.Inventory { return x.link(repo, files) })
+}
+
+func (x Index) link(repo store.Repository, files []dep.File) dep.Inventory {
+	inventory := link.Repository(dep.Repository{Files: files})
+	inventory.Publishes = x.Publications(repo.Identity, repo.Name, files)
+	return inventory
+}
+
+// Publications lists what a repository produces, less what the user excludes.
+func (x Index) Publications(identity, name string, files []dep.File) []dep.Publication {
+	return slices.DeleteFunc(contract.Publications(identity, name, files), func(p dep.Publication) bool { return x.Loader.Exclude.Artifact(p.Artifact) })
+}
+
+func statusOf(repo store.Repository, change load.Change, dryRun bool) string {
+	status := "updated: " + report.Count(len(change.Read)+len(change.Gone), "file", "files")
+	switch {
+	case repo.ID == 0:
+		status = "added"
+	case len(change.Read)+len(change.Gone) == 0:
+		return unchanged
+	}
+	if dryRun {
+		return "would be " + status
+	}
+	return status
+}

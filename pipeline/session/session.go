@@ -1,0 +1,90 @@
+// Package session builds what each pipeline needs, in the same way for every front end.
+package session
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/blastradius/blastradius/internal/config"
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/parallel"
+	"github.com/blastradius/blastradius/internal/store"
+	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/agent"
+	"github.com/blastradius/blastradius/pipeline/index"
+	"github.com/blastradius/blastradius/stages/deps/fetch"
+	"github.com/blastradius/blastradius/stages/deps/formats"
+	"github.com/blastradius/blastradius/stages/deps/load"
+)
+
+// Session is one run's settings and connections. Its methods hand each pipeline the few things that it uses.
+type Session struct {
+	Home   config.Home
+	Config config.User
+	// UserFolder is the user's home folder; empty for none.
+	UserFolder string
+	Now        time.Time
+	Log        *slog.Logger
+	// ReadOnly says that the settings could not be read, so nothing may be stored.
+	ReadOnly bool
+
+	// Store is nil until WithIndex, and OSV unless the front end may use the network.
+	Store *store.Store
+	OSV   fetch.Source
+	// Progress hears of each repository that is done; nil for none.
+	Progress func(done, total int, name string)
+}
+
+// New reads the user's settings. If only those cannot be read, the error comes with a session
+// that has a Home and the default settings, and is ReadOnly.
+func New(getenv func(string) string, now time.Time, log *slog.Logger) (Session, error) {
+	home, err := config.FindHome(getenv)
+	if err != nil {
+		return Session{}, err
+	}
+	settings, err := home.Load(getenv)
+	return Session{Home: home, Config: settings, UserFolder: config.UserFolder(getenv), Now: now, Log: log, ReadOnly: err != nil}, err
+}
+
+// WithIndex adds an open store, and clears it of what the user has excluded. The caller closes the store.
+func (s Session) WithIndex(ctx context.Context, db *store.Store) (Session, error) {
+	s.Store = db
+	if s.ReadOnly {
+		return s, nil
+	}
+	return s, s.Index().ClearExcluded(ctx, s.Home.Ledger())
+}
+
+var allFormats = sync.OnceValue(func() []dep.Format {
+	return slices.Concat([]dep.Format{config.RepositoryFormat()}, formats.All())
+})
+
+// Loader reads every format, less what the user excludes.
+func (s Session) Loader() load.Loader {
+	return load.Loader{Formats: allFormats(), Exclude: s.Config.Exclude}
+}
+
+// Index is for the pipelines that read or fill the index.
+func (s Session) Index() index.Index {
+	return index.Index{Store: s.Store, Loader: s.Loader(), Now: s.Now, Log: s.Log, Work: parallel.Options{Progress: s.Progress}}
+}
+
+// Advisories is for those that need advisories.
+func (s Session) Advisories() pipeline.Advisories {
+	return pipeline.Advisories{Index: s.Index(), Source: s.OSV, Settings: s.Config.OSV, GoPrivate: s.Config.GoPrivate, UserFolder: s.UserFolder}
+}
+
+// Checker is for the main job.
+func (s Session) Checker() pipeline.Checker {
+	return pipeline.Checker{Index: s.Index(), Advisories: s.Advisories()}
+}
+
+// Agent is for a visit to an agent's folder. It never asks OSV.
+func (s Session) Agent() agent.Services {
+	return agent.Services{
+		Index: s.Index(), Advisories: s.Advisories().Offline(), Settings: s.Config.Inject, Ledger: s.Home.Ledger(), ReadOnly: s.ReadOnly,
+	}
+}

@@ -1,0 +1,79 @@
+package reporters
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/report"
+)
+
+// messageOf stands alone, because a code scanning alert shows little else.
+func messageOf(finding report.Finding) string {
+	switch finding.Rule {
+	case report.RuleAdvisory:
+		return advisoryMessage(finding)
+	case report.RuleDrift:
+		usage, _ := finding.Detail.(report.Usage)
+		return driftMessage(usage)
+	default:
+		return finding.Message
+	}
+}
+
+func advisoryMessage(finding report.Finding) string {
+	flaw := finding.Vulnerability()
+	text := words(flaw.Artifact.Name, flaw.Artifact.Pin(), affects(finding), flaw.ID) + when(flaw.Summary != "", ": "+flaw.Summary)
+	if finding.Certainty != report.Affected {
+		text += " (" + flaw.Note + ")"
+	}
+	return strings.TrimRight(text, ".") + ". " + remedy(flaw)
+}
+
+func affects(finding report.Finding) string {
+	flaw := finding.Vulnerability()
+	switch {
+	case finding.Certainty != report.Affected:
+		return "may be affected by"
+	case flaw.Informational != "":
+		return "has the " + flaw.Informational + " notice"
+	case flaw.Artifact.Version == "":
+		return "can resolve to a version affected by"
+	default:
+		return "is affected by"
+	}
+}
+
+// remedy is the one step that deals with a flaw.
+func remedy(flaw report.Vulnerability) string {
+	switch {
+	case flaw.Unlikely && fixOf(flaw) == "":
+		return "Confirm the version in use. If it is right, nothing needs to change."
+	case flaw.FixedIn == "" && flaw.Malware && flaw.Note != "":
+		return "It is reported as malware: confirm where it comes from, and remove it if that is the public registry."
+	case flaw.FixedIn == "" && flaw.Malware:
+		return "It is malware: remove it, and replace the secrets of any machine that ran it."
+	case flaw.AtLeast && fixOf(flaw) != "":
+		return "Pin it to a release no older than " + cmp.Or(flaw.Upgrade, flaw.FixedIn) + "."
+	case flaw.FixedIn == "" && flaw.ClearsAll:
+		return "It names no fix, but " + flaw.Upgrade + " is clear of every known advisory."
+	case flaw.FixedIn == "":
+		return "No fixed version is known."
+	case flaw.Upgrade == "" || flaw.Upgrade == flaw.FixedIn:
+		return "Fixed in " + flaw.FixedIn + "."
+	case flaw.ClearsAll:
+		return "Fixed in " + flaw.FixedIn + "; " + flaw.Upgrade + " clears every known advisory."
+	default:
+		return "Fixed in " + flaw.FixedIn + "; " + flaw.Upgrade + " clears every advisory that has a fix."
+	}
+}
+
+func driftMessage(usage report.Usage) string {
+	leaders := usage.Lead.Repositories
+	others := leaders[0] + " uses"
+	if len(leaders) > 1 {
+		others = fmt.Sprintf("%s and %d more use", leaders[0], len(leaders)-1)
+	}
+	return fmt.Sprintf("%s has %s here, and %s %s.",
+		usage.Artifact.Name, cmp.Or(usage.Wanted, "no version"), others, cmp.Or(usage.Lead.Version, "no version"))
+}
