@@ -10,7 +10,7 @@ import (
 
 	"github.com/blastradius/blastradius/fixtures"
 	"github.com/blastradius/blastradius/internal/git/gittest"
-	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/agent"
 )
 
 func TestAReadIsRankedAndCompact(t *testing.T) {
@@ -97,7 +97,7 @@ func TestRepeatsAreSuppressedUntilSomethingChanges(t *testing.T) {
 	last := w.read("package.json")
 	w.expect(last, "lodash")
 
-	cost, err := pipeline.Cost(w.env(), 1)
+	cost, err := agent.Cost(w.home.Ledger(), w.now, 1)
 	if err != nil || cost.Injected.Times != 5 || cost.Saved.Times != 3 || cost.Files[0].Characters != cost.Injected.Characters {
 		t.Errorf("got %+v, %v", cost, err)
 	}
@@ -152,7 +152,7 @@ func TestAnExclusionClearsTheCosts(t *testing.T) {
 	w.read("package.json")
 	w.configure(`{"exclude": {"repositories": ["web"]}}`)
 	w.expect(w.read("../dashboard/package.json"), "!acme/web")
-	cost, err := pipeline.Cost(w.env(), 1)
+	cost, err := agent.Cost(w.home.Ledger(), w.now, 1)
 	w.expect(fmt.Sprint(cost, err), "!acme/web")
 }
 

@@ -36,7 +36,7 @@ func newWorld(t *testing.T) *world {
 	w.must(fixtures.Build(w.code))
 	samples, err := fixtures.Advisories()
 	w.must(err)
-	_, err = pipeline.ImportAdvisories(t.Context(), w.env(), samples)
+	_, err = w.env().Advisories().Import(t.Context(), samples)
 	w.must(err)
 	w.index()
 	return w
@@ -73,7 +73,7 @@ func (w *world) configure(settings string) {
 
 // consumers lists the repository and spec of each use of a name.
 func (w *world) consumers(name string) string {
-	found, err := pipeline.Consumers(w.Context(), w.env(), query.ConsumerRequest{Name: name})
+	found, err := query.Consumers(w.Context(), w.env().Index(), pipeline.Advisories{}, query.ConsumerRequest{Name: name})
 	w.must(err)
 	var uses []string
 	for _, ref := range found.References {
