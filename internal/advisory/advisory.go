@@ -81,10 +81,10 @@ type Entry struct {
 
 // Range is one unbroken run of affected versions, with bounds as the record writes them.
 type Range struct {
-	_ struct{} `cbor:",toarray"`
 	// To is empty for a range without end.
-	From, To string
-	End      End
+	From string `cbor:"1,keyasint,omitempty"`
+	To   string `cbor:"2,keyasint,omitempty"`
+	End  End    `cbor:"3,keyasint,omitempty"`
 }
 
 // End says what the upper bound of a range is.

@@ -16,6 +16,10 @@ import (
 	"github.com/blastradius/blastradius/internal/ecosystem"
 )
 
+// ReaderVersion is raised when Read keeps more of a record, so that lookups and syncs fetch the stored ones again.
+// Version 1 added Entry.Code.
+const ReaderVersion = 1
+
 // MaxRecordSize is the most that OSV's API sends in one reply.
 const MaxRecordSize = 32 << 20
 

@@ -35,13 +35,13 @@ func parseRepository(source dep.Source, facts *dep.Facts) error {
 	excluded, err := globs(root.Get("exclude", "paths"))
 	problems := []error{err, onlyKeys(root, "ignore", "exclude", "publishes"), onlyKeys(root.Get("exclude"), "paths")}
 	facts.Settings = &dep.Settings{ExcludedPaths: excluded}
-	for _, entry := range items(root.Get("ignore")) {
+	for _, entry := range root.Get("ignore").OneOrMany() {
 		ignore, err := parseIgnore(entry)
 		if problems = append(problems, err); err == nil {
 			facts.Settings.Ignores = append(facts.Settings.Ignores, ignore)
 		}
 	}
-	for _, entry := range items(root.Get("publishes")) {
+	for _, entry := range root.Get("publishes").OneOrMany() {
 		published, err := parsePublication(entry)
 		if problems = append(problems, err); err == nil {
 			facts.Publishes = append(facts.Publishes, published)
@@ -90,17 +90,9 @@ func parseIgnore(entry *tree.Node) (dep.Ignore, error) {
 	return ignore, nil
 }
 
-// items lets one value stand for a list of one.
-func items(node *tree.Node) []*tree.Node {
-	if node.Is(tree.Scalar) || node.Is(tree.Map) {
-		return []*tree.Node{node}
-	}
-	return node.Elements()
-}
-
 func globs(node *tree.Node) (glob.Set, error) {
 	var set glob.Set
-	for _, item := range items(node) {
+	for _, item := range node.OneOrMany() {
 		set = append(set, item.Text())
 	}
 	if err := set.Validate(); err != nil {

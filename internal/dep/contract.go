@@ -49,12 +49,11 @@ type Call struct {
 
 // Mention is a caller's use of one member.
 type Mention struct {
-	_    struct{} `cbor:",toarray"`
-	Kind MemberKind
-	Name string
+	Kind MemberKind `cbor:"1,keyasint,omitempty"`
+	Name string     `cbor:"2,keyasint,omitempty"`
 	// File is empty for the file of the call.
-	File string
-	Line int
+	File string `cbor:"3,keyasint,omitempty"`
+	Line int    `cbor:"4,keyasint,omitempty"`
 }
 
 // Publication is an artifact that a repository produces.
@@ -79,15 +78,15 @@ const (
 
 // Ownership is one rule of a CODEOWNERS file.
 type Ownership struct {
-	_       struct{} `cbor:",toarray"`
-	Pattern string
-	Owners  []string
+	Pattern string   `cbor:"1,keyasint,omitempty"`
+	Owners  []string `cbor:"2,keyasint,omitempty"`
 }
 
 // AddCall says what the reference that was added last passes and reads.
 func (f *Facts) AddCall(call Call) {
 	last := f.References[len(f.References)-1]
-	if call.Artifact, call.Line = last.Artifact, last.Span.Line; call.Subpath == "" {
+	call.Artifact, call.Line = last.Artifact, last.Span.Line
+	if call.Subpath == "" {
 		call.Subpath = last.Subpath
 	}
 	if len(call.Names) > 0 || call.Label != "" || call.Hidden || call.Inherits || call.Subpath != last.Subpath {

@@ -56,12 +56,13 @@ func (p *Project) remove(unwanted func(string) bool) {
 func (l *Lock) remove(unwanted func(string) bool) {
 	for i := range l.Packages {
 		if locked := &l.Packages[i]; unwanted(locked.Name) {
-			locked.Name, locked.Version = "", ""
+			locked.Name, locked.Version, locked.Details = "", "", nil
 		}
 	}
 	for i := range l.Importers {
 		importer := &l.Importers[i]
-		if l.blank(importer.Needs, unwanted); unwanted(importer.Name) {
+		l.blank(importer.Needs, unwanted)
+		if unwanted(importer.Name) {
 			importer.Name = ""
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/internal/tree"
 )
 
 // Format reads one kind of file. The first format that matches a path reads it.
@@ -21,9 +22,14 @@ type Format struct {
 	Generic bool
 	// Match is given every path in a repository, so it must be cheap.
 	Match func(path string) bool
+	// Skip, if set, is given the first HeadSize bytes of a longer file. True means that the file has no facts, and is not read further.
+	Skip func(head string) bool
 	// Parse adds what the source says to the facts. What it added before an error is kept.
 	Parse func(Source, *Facts) error
 }
+
+// HeadSize is how much of a file Format.Skip sees.
+const HeadSize = 4096
 
 // ErrExcluded is what Source.Read returns for a file that the user has excluded.
 var ErrExcluded = errors.New("the file is excluded")
@@ -37,6 +43,8 @@ type Source struct {
 	// Read gives the text of another file, by its path in the repository.
 	// The source is parsed again when that file changes, appears or goes.
 	Read func(path string) (string, error)
+	// Details asks for Package.Details, which only a bill of materials needs.
+	Details bool
 }
 
 // Facts is what one file says, before files are linked to each other.
@@ -58,6 +66,8 @@ type Facts struct {
 	Settings *Settings `cbor:"15,keyasint,omitempty"`
 	// Overrides are applied when files are linked.
 	Overrides []Override `cbor:"24,keyasint,omitempty"`
+	// Locator is set only while the file is being parsed.
+	Locator *Locator `cbor:"-"`
 }
 
 // Capture is kept for a file in which an agent may record references: one that no format reads, or that has a gap.
@@ -76,10 +86,18 @@ type Declaration struct {
 	Private bool `cbor:"3,keyasint,omitempty"`
 }
 
-// Add records a reference at a line.
-func (f *Facts) Add(line int, ref Reference) {
-	ref.Span.Line = line
-	f.References = append(f.References, ref)
+// Add records a reference, given the tokens in which its name and its spec are written.
+// Its line is the name's. A spec token whose text is not ref.Spec is ignored, as the spec is then computed.
+func (f *Facts) Add(name, spec tree.Token, ref Reference) {
+	f.References = append(f.References, f.placed(name, spec, ref))
+}
+
+func (f *Facts) placed(name, spec tree.Token, ref Reference) Reference {
+	if spec.Text != ref.Spec {
+		spec = tree.Token{Line: spec.Line}
+	}
+	ref.Span = f.Locator.Span(name, spec)
+	return ref
 }
 
 // Named is the format of the files that have one name, in any folder, and refer to one type.

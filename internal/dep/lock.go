@@ -17,11 +17,11 @@ type Lock struct {
 
 // Importer is one of the repository's own projects, as a lockfile records it.
 type Importer struct {
-	_ struct{} `cbor:",toarray"`
 	// Dir is relative to the lockfile, which is in ".". Name stands in when no folder is recorded.
 	// With neither, it stands for the local folders that are no workspaces.
-	Dir, Name string
-	Needs     []Need
+	Dir   string `cbor:"1,keyasint,omitempty"`
+	Name  string `cbor:"2,keyasint,omitempty"`
+	Needs []Need `cbor:"3,keyasint,omitempty"`
 }
 
 // Local is the Package of a Need that one of the repository's own projects meets.
@@ -29,16 +29,15 @@ const Local int32 = -1
 
 // Need is a request for a package, and the lockfile's answer.
 type Need struct {
-	_ struct{} `cbor:",toarray"`
 	// Name is what the manifest calls the package; empty when that is its own name.
-	Name string
+	Name string `cbor:"1,keyasint,omitempty"`
 	// Spec is the range that the manifest had, as Reference.Spec gives it; empty when not recorded.
-	Spec string
+	Spec string `cbor:"2,keyasint,omitempty"`
 	// Package is an index into Lock.Packages, or Local.
-	Package int32
-	Scope   Scope
+	Package int32 `cbor:"3,keyasint,omitempty"`
+	Scope   Scope `cbor:"4,keyasint,omitempty"`
 	// Forced says that an override chose the package, whatever the range admits.
-	Forced bool
+	Forced bool `cbor:"5,keyasint,omitempty"`
 }
 
 // Project is what linking needs from a manifest besides its references.
@@ -65,12 +64,24 @@ type Project struct {
 
 // Package is one locked version.
 type Package struct {
-	_             struct{} `cbor:",toarray"`
-	Name, Version string
-	// Span has its columns filled in by the loader.
-	Span   Span
-	Scope  Scope
-	Origin Origin
+	Name    string `cbor:"1,keyasint,omitempty"`
+	Version string `cbor:"2,keyasint,omitempty"`
+	Span    Span   `cbor:"3,keyasint,omitempty"`
+	Scope   Scope  `cbor:"4,keyasint,omitempty"`
+	Origin  Origin `cbor:"5,keyasint,omitempty"`
 	// Needs are the package's dependencies, as indexes into Lock.Packages.
-	Needs []int32
+	Needs []int32 `cbor:"6,keyasint,omitempty"`
+	// Details is nil unless Source.Details asked for it. It is never stored.
+	Details *PackageDetails `cbor:"-"`
 }
+
+// PackageDetails is what a lockfile says of a package's content.
+type PackageDetails struct {
+	// License is as the lockfile writes it, which is usually an SPDX expression.
+	License string
+	// Hashes are those of the package's archives. A Python package has one for each wheel.
+	Hashes []Hash
+}
+
+// Hash is a digest in lower-case hexadecimal, with an algorithm such as "sha256".
+type Hash struct{ Algorithm, Hex string }

@@ -1,6 +1,10 @@
 package dep
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/blastradius/blastradius/internal/tree"
+)
 
 // Override changes what a package manager or Kustomize uses for an artifact, which another file may ask for.
 // The cbor keys are the index's stored form: add new ones, and never reuse one.
@@ -27,9 +31,9 @@ const (
 	Indirect
 )
 
-// AddOverride records an override at a line.
-func (f *Facts) AddOverride(line int, override Override) {
-	override.With.Span.Line = line
+// AddOverride records an override. The tokens are those of its With, as for Add.
+func (f *Facts) AddOverride(name, spec tree.Token, override Override) {
+	override.With = f.placed(name, spec, override.With)
 	f.Overrides = append(f.Overrides, override)
 }
 

@@ -8,7 +8,7 @@ type Reference struct {
 	Spec string `cbor:"3,keyasint,omitempty"`
 	// Resolved is the version that a lockfile, or a chart's appVersion, selects.
 	Resolved string `cbor:"4,keyasint,omitempty"`
-	// File is filled in by the loader, as are the columns of Span.
+	// File is filled in by the loader.
 	File string `cbor:"-"`
 	Span Span   `cbor:"5,keyasint"`
 	// Alias is the name that the file gives the artifact, when that is not its own.
@@ -23,13 +23,6 @@ type Reference struct {
 	Catalog bool `cbor:"11,keyasint,omitempty"`
 	// Recorded marks what an agent read in a file that the parsers could not resolve.
 	Recorded bool `cbor:"20,keyasint,omitempty"`
-}
-
-// Span is a stretch of one line, counted as report.Location counts.
-type Span struct {
-	_                 struct{} `cbor:",toarray"`
-	Line              int
-	Column, EndColumn int
 }
 
 // Scope says who installs a dependency.

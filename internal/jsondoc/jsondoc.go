@@ -87,28 +87,28 @@ func (p *parser) value() (*tree.Node, error) {
 		_, err := p.tokens.ReadToken()
 		return p.arena.New(tree.Null, p.line(), ""), err
 	default:
-		text, err := p.scalar()
-		return p.arena.New(tree.Scalar, p.line(), text), err
+		token, err := p.scalar()
+		return p.arena.Scalar(token), err
 	}
 }
 
 // scalar returns a part of the source where it can, so that most values cost no allocation.
-func (p *parser) scalar() (string, error) {
+func (p *parser) scalar() (tree.Token, error) {
 	raw, err := p.tokens.ReadValue()
 	if err != nil {
-		return "", err
+		return tree.Token{}, err
 	}
 	end := int(p.tokens.InputOffset())
-	text := p.lines.Text[end-len(raw) : end]
-	switch {
-	case raw[0] != '"':
-		return text, nil
-	case !strings.Contains(text, `\`):
-		return text[1 : len(text)-1], nil
+	if raw[0] != '"' {
+		return p.lines.Token(end-len(raw), end), nil
 	}
-	// The only error left is invalid UTF-8, which comes back as U+FFFD.
-	unquoted, _ := jsontext.AppendUnquote(nil, raw)
-	return string(unquoted), nil
+	token := p.lines.Token(end-len(raw)+1, end-1)
+	if strings.Contains(token.Text, `\`) {
+		// The only error left is invalid UTF-8, which comes back as U+FFFD.
+		unquoted, _ := jsontext.AppendUnquote(nil, raw)
+		token = tree.Token{Text: string(unquoted), Line: token.Line}
+	}
+	return token, nil
 }
 
 func (p *parser) container(kind tree.Kind, closer jsontext.Kind) (*tree.Node, error) {
@@ -139,9 +139,8 @@ func (p *parser) member(parent *tree.Node) error {
 	if err != nil {
 		return err
 	}
-	line := p.line()
 	value, err := p.value()
-	p.open = append(p.open, tree.Field{Key: key, Line: line, Value: value})
+	p.open = append(p.open, tree.NewField(key, value))
 	return err
 }
 

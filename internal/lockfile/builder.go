@@ -34,13 +34,21 @@ type identity struct {
 	origin        dep.Origin
 }
 
-// Add returns the package's index. One that comes again keeps its first line, and is production if either is.
-func (b *Builder) Add(line int, locked dep.Package) int32 {
+// Add records a package, given the tokens in which its name and version are written, and returns its index.
+// A package that is added again keeps its first place, and is for production if either entry is.
+func (b *Builder) Add(name, version tree.Token, locked dep.Package) int32 {
+	locked.Span = b.Facts.Locator.Columns(name, version)
+	return b.AddPlaced(locked)
+}
+
+// AddPlaced is Add for a package that has its span already.
+func (b *Builder) AddPlaced(locked dep.Package) int32 {
 	id := identity{locked.Name, locked.Version, locked.Origin}
 	index, known := b.known[id]
 	if !known {
-		index, locked.Span.Line = int32(len(b.Lock.Packages)), line
-		b.known[id], b.Lock.Packages = index, append(b.Lock.Packages, locked)
+		index = int32(len(b.Lock.Packages))
+		b.known[id] = index
+		b.Lock.Packages = append(b.Lock.Packages, locked)
 	} else if locked.Scope == dep.Production {
 		b.Lock.Packages[index].Scope = dep.Production
 	}
@@ -81,7 +89,8 @@ func (b *Builder) Offer(name, spec string, to int32) {
 
 // Miss notes a request that no entry answers, which is how a file that was cut between two lines shows.
 func (b *Builder) Miss(line int) {
-	if b.missing++; b.missing == 1 {
+	b.missing++
+	if b.missing == 1 {
 		b.missingLine = line
 	}
 }
@@ -113,7 +122,31 @@ func (b *Builder) finish() {
 		locked.Needs = slices.Compact(locked.Needs)
 	}
 	if len(b.Lock.Packages)+len(b.Lock.Importers)+len(b.Lock.Offers) > 0 {
-		b.Facts.Lock = &b.Lock
+		b.Facts.Lock = detached(b.Lock)
+	}
+}
+
+// detached copies a lock's strings. They are parts of the file's text, and would keep all of it in memory.
+func detached(lock dep.Lock) *dep.Lock {
+	detachNeeds := func(needs []dep.Need) {
+		for i := range needs {
+			detach(&needs[i].Name, &needs[i].Spec)
+		}
+	}
+	for i := range lock.Packages {
+		detach(&lock.Packages[i].Name, &lock.Packages[i].Version)
+	}
+	for i := range lock.Importers {
+		detach(&lock.Importers[i].Dir, &lock.Importers[i].Name)
+		detachNeeds(lock.Importers[i].Needs)
+	}
+	detachNeeds(lock.Offers)
+	return &lock
+}
+
+func detach(texts ...*string) {
+	for _, text := range texts {
+		*text = strings.Clone(*text)
 	}
 }
 

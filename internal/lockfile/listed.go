@@ -34,7 +34,7 @@ func NewListing(b *Builder, tables []*tree.Node, source func(*tree.Node) (origin
 			b.Miss(table.Line)
 			continue
 		case !local:
-			entry.Index = b.Add(table.Get("name").Line, dep.Package{Name: entry.Name, Version: version, Origin: origin})
+			entry.Index = b.Add(table.Get("name").Token(), table.Get("version").Token(), dep.Package{Name: entry.Name, Version: version, Origin: origin})
 		}
 		l.Entries, l.named[entry.Name] = append(l.Entries, entry), append(l.named[entry.Name], entry)
 	}
@@ -56,7 +56,7 @@ func (l Listing) Find(name, version string) []Listed {
 	return found
 }
 
-// Require is find for a lockfile in which every request has an entry.
+// Require is Find for a lockfile in which every request has an entry, so that a missing one is a gap.
 func (l Listing) Require(name, version string, line int) []Listed {
 	found := l.Find(name, version)
 	if len(found) == 0 {
@@ -65,12 +65,14 @@ func (l Listing) Require(name, version string, line int) []Listed {
 	return found
 }
 
+// ConnectAll records that a package needs each of the targets.
 func (l Listing) ConnectAll(from Listed, targets []Listed) {
 	for _, to := range targets {
 		l.Connect(from.Index, to.Index)
 	}
 }
 
+// NeedAll gives a request, without a range, for each of the targets.
 func (l Listing) NeedAll(targets []Listed, scope dep.Scope) []dep.Need {
 	needs := make([]dep.Need, len(targets))
 	for i, to := range targets {

@@ -11,10 +11,11 @@ import (
 	"github.com/fxamacker/cbor/v2"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/positional"
 )
 
 // Format numbers the form of a snapshot. Every release reads all earlier ones.
-const Format = 1
+const Format = 2
 
 // maxSize bounds a snapshot once unpacked.
 const maxSize = 256 << 20
@@ -48,6 +49,10 @@ func Unpack(snapshot []byte) ([]dep.File, error) {
 		return nil, err
 	} else if len(raw) > maxSize {
 		return nil, fmt.Errorf("it is over the limit of %d MiB", maxSize>>20)
+	}
+	raw, err = positional.Snapshot()(raw)
+	if err != nil {
+		return nil, err
 	}
 	var packed []packedFile
 	if err := dep.Decode(raw, &packed); err != nil {

@@ -25,13 +25,15 @@ type Bulk struct {
 	Newest time.Time
 	// DownloadedAt is when a sync last took the whole archive; zero when the data was imported.
 	DownloadedAt time.Time
+	// Reader is the advisory.ReaderVersion that read the whole archive.
+	Reader int
 }
 
 // Bulk gives a type's bulk coverage.
 func (s *Store) Bulk(ctx context.Context, t ecosystem.Type) (Bulk, error) {
 	var b Bulk
-	err := s.db.QueryRowContext(ctx, "SELECT as_of, newest, downloaded_at FROM bulk WHERE type = ?", t).
-		Scan(instant{&b.AsOf}, instant{&b.Newest}, instant{&b.DownloadedAt})
+	err := s.db.QueryRowContext(ctx, "SELECT as_of, newest, downloaded_at, reader FROM bulk WHERE type = ?", t).
+		Scan(instant{&b.AsOf}, instant{&b.Newest}, instant{&b.DownloadedAt}, &b.Reader)
 	if errors.Is(err, sql.ErrNoRows) {
 		return Bulk{}, nil
 	}
@@ -97,7 +99,7 @@ func writeBulk(ctx context.Context, tx *sql.Tx, t ecosystem.Type, b *Bulk) error
 	if b == nil {
 		return nil
 	}
-	_, err := tx.ExecContext(ctx, `INSERT OR REPLACE INTO bulk VALUES (?1, ?2, ?3, ?4); DELETE FROM lookups WHERE type = ?1 AND at <= ?2`,
-		t, b.AsOf.UnixMicro(), b.Newest.UnixMicro(), b.DownloadedAt.UnixMicro())
+	_, err := tx.ExecContext(ctx, `INSERT OR REPLACE INTO bulk VALUES (?1, ?2, ?3, ?4, ?5); DELETE FROM lookups WHERE type = ?1 AND at <= ?2`,
+		t, b.AsOf.UnixMicro(), b.Newest.UnixMicro(), b.DownloadedAt.UnixMicro(), b.Reader)
 	return err
 }

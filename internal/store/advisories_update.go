@@ -35,8 +35,8 @@ func (s *Store) UpdateAdvisories(ctx context.Context, update AdvisoryUpdate) err
 		if err != nil {
 			return err
 		}
-		err = execEach(ctx, tx, "INSERT INTO advisories VALUES (?, ?, ?, ?, ?)", rows, func(_ int, row advisoryRow) []any {
-			return []any{string(update.Type), row.name, row.stamp.ID, row.stamp.Modified.UnixMicro(), encoded{row.body}}
+		err = execEach(ctx, tx, "INSERT INTO advisories VALUES (?, ?, ?, ?, ?, ?)", rows, func(_ int, row advisoryRow) []any {
+			return []any{string(update.Type), row.name, row.stamp.ID, row.stamp.Modified.UnixMicro(), encoded{row.body}, advisory.ReaderVersion}
 		})
 		if err != nil {
 			return err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/tree"
 )
 
 func TestStoredCountsAgreeWithTheRows(t *testing.T) {
@@ -22,7 +23,7 @@ func TestStoredCountsAgreeWithTheRows(t *testing.T) {
 		name := fmt.Sprint(random.IntN(5))
 		file := dep.File{Path: fmt.Sprint(random.IntN(2))}
 		for range random.IntN(3) {
-			file.Add(1, dep.Reference{Artifact: redis, Spec: fmt.Sprint(random.IntN(3))})
+			file.Add(tree.Token{Line: 1}, tree.Token{}, dep.Reference{Artifact: redis, Spec: fmt.Sprint(random.IntN(3))})
 		}
 		if err := s.Update(t.Context(), Repository{Identity: name, Name: name}, []dep.File{file}, nil, linkAsWritten); err != nil {
 			t.Fatal(err)
@@ -75,7 +76,7 @@ func TestFirstUsesGoByPinningAndNameWhateverWasIndexedFirst(t *testing.T) {
 	for name, specs := range map[string][]string{"a": {"7.0.1"}, "b": {"7.0.1", "7"}, "c": {"7"}, "d": {"7", "latest"}, "e": {"7.0.1"}} {
 		var file dep.File
 		for _, spec := range specs {
-			file.Add(1, dep.Reference{Artifact: redis, Spec: spec})
+			file.Add(tree.Token{Line: 1}, tree.Token{}, dep.Reference{Artifact: redis, Spec: spec})
 		}
 		if err := s.Update(t.Context(), Repository{Identity: name, Name: name}, []dep.File{file}, nil, linkAsWritten); err != nil {
 			t.Fatal(err)

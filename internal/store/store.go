@@ -70,6 +70,7 @@ func (s *Store) Close() error { return errors.Join(s.db.Close(), os.RemoveAll(s.
 // DataSource names a file for the "sqlite" driver.
 // It asks for immediate transactions: a deferred one that reads and then writes fails, timeout or not.
 func DataSource(path string, lockWait time.Duration, pragmas ...string) string {
+	registerKeyedCBOR()
 	options := url.Values{
 		"_txlock": {"immediate"},
 		"_pragma": append([]string{fmt.Sprintf("busy_timeout(%d)", lockWait.Milliseconds())}, pragmas...),

@@ -105,7 +105,7 @@ func (b *builder) assign(table *tree.Node, pair *unstable.Node) error {
 // locate follows a dotted key to its last part, and returns that with the table it belongs in.
 func (b *builder) locate(table *tree.Node, expression *unstable.Node) (_ *tree.Node, field tree.Field, err error) {
 	for key := expression.Key(); key.Next() && err == nil; {
-		field = tree.Field{Key: b.text(key.Node()), Line: b.lines.At(int(key.Node().Raw.Offset))}
+		field = tree.NewField(b.token(key.Node(), 0), nil)
 		if b.arena.Full() {
 			return nil, field, tree.ErrTooManyValues
 		}
@@ -123,7 +123,8 @@ func (b *builder) locate(table *tree.Node, expression *unstable.Node) (_ *tree.N
 
 // child returns the table or array under a key, and makes it when it is new.
 func (b *builder) child(table *tree.Node, field tree.Field, kind tree.Kind) (*tree.Node, error) {
-	if field.Value = b.find(table, field.Key); field.Value == nil {
+	field.Value = b.find(table, field.Key)
+	if field.Value == nil {
 		field.Value = b.arena.New(kind, field.Line, "")
 		b.add(table, field)
 	}
@@ -178,19 +179,20 @@ func (b *builder) value(value *unstable.Node, line int) (node *tree.Node, err er
 			err = b.assign(node, pairs.Node())
 		}
 	default:
-		node = b.arena.New(tree.Scalar, line, b.text(value))
+		node = b.arena.Scalar(b.token(value, line))
 	}
 	return node, err
 }
 
-// text returns a part of the source where it can, so that most values cost no allocation.
-func (b *builder) text(node *unstable.Node) string {
-	raw := b.lines.Text[node.Raw.Offset:][:node.Raw.Length]
-	if len(raw) == len(node.Data)+2 {
-		raw = raw[1 : len(raw)-1]
+// token returns a part of the source where it can, so that most values cost no allocation.
+func (b *builder) token(node *unstable.Node, line int) tree.Token {
+	if node.Raw.Length == 0 {
+		return tree.Token{Text: string(node.Data), Line: line}
 	}
-	if raw == string(node.Data) {
-		return raw
+	raw := b.lines.Token(int(node.Raw.Offset), int(node.Raw.Offset+node.Raw.Length))
+	// A string has as many quotes after it as before it.
+	if quotes := (len(raw.Text) - len(node.Data)) / 2; quotes >= 0 && raw.Text[quotes:len(raw.Text)-quotes] == string(node.Data) {
+		return raw.Slice(quotes, len(raw.Text)-quotes)
 	}
-	return string(node.Data)
+	return tree.Token{Text: string(node.Data), Line: raw.Line}
 }

@@ -23,6 +23,13 @@ func (a *Arena) New(kind Kind, line int, value string) *Node {
 	return node
 }
 
+// Scalar returns the node of a token.
+func (a *Arena) Scalar(token Token) *Node {
+	node := a.New(Scalar, token.Line, token.Text)
+	node.Column = int32(token.Column)
+	return node
+}
+
 // Copy returns a copy of the fields, so that the caller can reuse its slice.
 func (a *Arena) Copy(fields []Field) []Field {
 	if len(fields) > cap(a.fields)-len(a.fields) {

@@ -16,6 +16,8 @@ const (
 // Node is one value.
 type Node struct {
 	Kind Kind
+	// Column is where a scalar's Value starts, counted as Token counts.
+	Column int32
 	// Line is where the value starts.
 	Line int
 	// Value is a scalar's text, unquoted but otherwise as written: 1.10 stays "1.10".
@@ -31,9 +33,10 @@ type Node struct {
 // Field is one entry of a map.
 type Field struct {
 	Key string
-	// Line is the key's line.
-	Line  int
-	Value *Node
+	// Line and Column are the key's, counted as Token counts.
+	Line   int
+	Column int32
+	Value  *Node
 }
 
 // Get follows keys through nested maps. It returns nil when one is missing.

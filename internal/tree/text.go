@@ -9,18 +9,29 @@ import (
 type Lines struct {
 	Text           string
 	offset, breaks int
+	// lineStart is the offset of the line that holds offset.
+	lineStart int
 }
 
 // At is the line that holds the offset.
 func (l *Lines) At(offset int) int {
 	offset = min(offset, len(l.Text))
+	breaks := strings.Count(l.Text[min(offset, l.offset):max(offset, l.offset)], "\n")
 	if offset < l.offset {
-		l.breaks -= strings.Count(l.Text[offset:l.offset], "\n")
-	} else {
-		l.breaks += strings.Count(l.Text[l.offset:offset], "\n")
+		breaks = -breaks
+	}
+	if breaks != 0 {
+		l.lineStart = strings.LastIndexByte(l.Text[:offset], '\n') + 1
 	}
 	l.offset = offset
+	l.breaks += breaks
 	return l.breaks + 1
+}
+
+// Token is the part Text[start:end], for a parser that gives offsets.
+func (l *Lines) Token(start, end int) Token {
+	line := l.At(start)
+	return Token{Text: l.Text[start:end], Line: line, Column: start - l.lineStart + 1}
 }
 
 // Conflict returns an error that names the first merge-conflict marker in the text, or nil.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/token"
 
 	"github.com/blastradius/blastradius/internal/tree"
 )
@@ -14,6 +15,7 @@ const maxAliasedNodes = 1_000_000
 // builder turns one document's syntax into a tree. After a fault it keeps err and yields nulls.
 type builder struct {
 	linesBefore int
+	columns     map[*token.Token]int32
 	comments    map[int]string
 	anchors     map[string]anchor
 	// size counts the nodes so far, as if every alias were a copy.
@@ -51,7 +53,7 @@ func (b *builder) node(from ast.Node) *tree.Node {
 		return &tree.Node{Kind: tree.Scalar, Line: b.line(n) + 1, Value: n.Value.Value}
 	default:
 		t := n.GetToken()
-		return &tree.Node{Kind: tree.Scalar, Line: b.line(n), Value: t.Value, Comment: b.comments[t.Position.Line]}
+		return &tree.Node{Kind: tree.Scalar, Line: b.line(n), Column: b.columns[t], Value: t.Value, Comment: b.comments[t.Position.Line]}
 	}
 }
 
@@ -81,7 +83,8 @@ func (b *builder) alias(n *ast.AliasNode) *tree.Node {
 		return b.fail(n, "an alias names no earlier anchor")
 	}
 	b.size += target.size
-	if *b.budget -= target.size; *b.budget < 0 {
+	*b.budget -= target.size
+	if *b.budget < 0 {
 		return b.fail(n, fmt.Sprintf("aliases expand to more than %d values", maxAliasedNodes))
 	}
 	return target.node
@@ -105,7 +108,7 @@ func (b *builder) mapping(n ast.Node, entries ...*ast.MappingValueNode) *tree.No
 	for _, entry := range entries {
 		key, value := b.keyText(entry.Key), b.node(entry.Value)
 		if !entry.Key.IsMergeKey() {
-			put(tree.Field{Key: key, Line: b.line(entry.Key), Value: value}, true)
+			put(tree.Field{Key: key, Line: b.line(entry.Key), Column: b.columns[entry.Key.GetToken()], Value: value}, true)
 			continue
 		}
 		for _, source := range value.OneOrMany() {

@@ -1,6 +1,10 @@
 package yamldoc
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/tree"
+)
 
 // Entry is a line of a document as it looks without parsing, which is many times cheaper.
 // Comments make no entries, nor do the further lines of a block scalar, a quoted one or a flow collection.
@@ -11,6 +15,8 @@ type Entry struct {
 	Key, Value string
 	// Text is the whole line and the further lines of its value.
 	Text string
+	// valueColumn is where Value starts, as tree.Token counts.
+	valueColumn int
 	// edge is the column at which the line starts, and indent the one that follows its dashes.
 	edge, indent int
 }
@@ -45,11 +51,17 @@ func newEntry(line string, number, edge int) Entry {
 	if colon := indexBeside(content, ':', 1); colon > 0 && content[0] != '{' && content[0] != '[' {
 		entry.Key, content = strings.Trim(content[:colon], `"' `), content[colon+1:]
 	}
+	entry.valueColumn = len(strings.TrimRight(line, " \t\n")) - len(strings.TrimSpace(content)) + 1
 	if comment := indexBeside(content, '#', -1); comment >= 0 {
 		content = content[:comment]
 	}
 	entry.Value = strings.TrimSpace(content)
 	return entry
+}
+
+// ValueToken is Value with its place.
+func (e Entry) ValueToken() tree.Token {
+	return tree.Token{Text: e.Value, Line: e.Line, Column: e.valueColumn}
 }
 
 // indexBeside finds a mark that has white space, or the text's end, on one side: -1 before it, 1 after.

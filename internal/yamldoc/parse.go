@@ -30,7 +30,8 @@ func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Rea
 func Parse(text string) (nodes []*tree.Node, first error) {
 	for _, document := range Split(text) {
 		node, err := document.Parse()
-		if first = cmp.Or(first, err); err == nil && node.Kind != tree.Null {
+		first = cmp.Or(first, err)
+		if err == nil && node.Kind != tree.Null {
 			nodes = append(nodes, node)
 		}
 	}
@@ -62,13 +63,15 @@ func (d Document) parse() (node *tree.Node, err error) {
 	if marks > maxMarks {
 		return nil, &Error{Line: 1, Reason: fmt.Sprintf("a document has more than %d brackets, keys and items", maxMarks)}
 	}
-	if d.budget.marks -= marks; d.budget.marks < 0 {
+	d.budget.marks -= marks
+	if d.budget.marks < 0 {
 		return nil, &Error{Line: 1, Reason: fmt.Sprintf("the file has more than %d brackets, keys and items", maxFileMarks)}
 	}
 	if err := checkBrackets(d.Text); err != nil {
 		return nil, err
 	}
 	tokens, comments := tokenize(d.Text)
+	columns := byteColumns(d.Text, tokens)
 	if tokens, err = prepare(tokens); err != nil {
 		return nil, err
 	}
@@ -79,7 +82,7 @@ func (d Document) parse() (node *tree.Node, err error) {
 	if len(file.Docs) == 0 {
 		return &tree.Node{}, nil
 	}
-	b := builder{linesBefore: d.LinesBefore, comments: comments, budget: &d.budget.aliased}
+	b := builder{linesBefore: d.LinesBefore, columns: columns, comments: comments, budget: &d.budget.aliased}
 	node = b.node(file.Docs[0].Body)
 	return node, b.err
 }

@@ -55,6 +55,8 @@ type scanner struct {
 	// rest follows the current line, whose text is in line less its indent. At the end, indent is -1.
 	rest, line     string
 	number, indent int
+	// width is the length of the whole current line, less the space at its end.
+	width int
 	// classic is Yarn 1's dialect, in which a space alone parts a key from its value.
 	classic bool
 	depth   int
@@ -65,6 +67,7 @@ type scanner struct {
 	open []tree.Field
 }
 
+// ScanIndented reads one document with the scanner alone. classic selects the dialect of Yarn 1.
 func ScanIndented(text string, linesBefore int, classic bool) (*tree.Node, error) {
 	s := scanner{rest: text, number: linesBefore, classic: classic}
 	s.advance()
@@ -95,11 +98,22 @@ func (s *scanner) advance() {
 		s.rest, s.number = s.rest[min(end+1, len(s.rest)):], s.number+1
 		s.line = strings.TrimLeft(line, " ")
 		s.indent = len(line) - len(s.line)
-		if s.line = trimEnd(s.line); s.line != "" && s.line[0] != '#' {
+		s.line = trimEnd(s.line)
+		s.width = s.indent + len(s.line)
+		if s.line != "" && s.line[0] != '#' {
 			return
 		}
 	}
 	s.line, s.indent = "", -1
+}
+
+// column is where the text of the next scalar starts, after its quote if it has one.
+func (s *scanner) column() int {
+	column := s.width - len(s.line) + 1
+	if s.line != "" && isQuote(s.line[0]) {
+		column++
+	}
+	return column
 }
 
 func trimEnd(line string) string {
@@ -117,7 +131,8 @@ func (s *scanner) fail() {
 
 // nested reads the value on the lines that are indented further than its parent.
 func (s *scanner) nested(parent int) *tree.Node {
-	if s.depth++; s.depth > maxScannedDepth {
+	s.depth++
+	if s.depth > maxScannedDepth {
 		s.fail()
 	}
 	defer func() { s.depth-- }()
@@ -166,16 +181,21 @@ func (s *scanner) mapping() *tree.Node {
 }
 
 func (s *scanner) field(indent int) tree.Field {
-	field := tree.Field{Line: s.number}
+	field := tree.Field{Line: s.number, Column: int32(s.column())}
+	if s.classic && isQuote(s.line[0]) && strings.HasSuffix(s.line, ":") {
+		field.Column-- // Such a key keeps its quotes.
+	}
 	if s.enter("? ") { // A key of over 1,024 characters is written this way.
-		if field.Key = s.inline(indent).Text(); s.indent != indent || !s.enter(": ") {
+		field = tree.NewField(s.inline(indent).Token(), nil)
+		if s.indent != indent || !s.enter(": ") {
 			s.fail()
 		}
 		field.Value = s.nested(indent)
 		return field
 	}
 	key, value, ok := s.cutKey()
-	if field.Key, s.line = key, value; !ok {
+	field.Key, s.line = key, value
+	if !ok {
 		s.fail()
 	} else if value == "" {
 		s.advance()

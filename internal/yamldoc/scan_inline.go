@@ -70,12 +70,12 @@ func (s *scanner) value(inBrackets bool) *tree.Node {
 	case strings.HasPrefix(s.line, "["):
 		return s.collection(tree.List, "]")
 	default:
-		return s.arena.New(tree.Scalar, s.number, s.scalar(inBrackets))
+		return s.arena.Scalar(s.scalar(inBrackets))
 	}
 }
 
-func (s *scanner) scalar(inBrackets bool) (text string) {
-	ok := false
+func (s *scanner) scalar(inBrackets bool) tree.Token {
+	text, column, ok := "", s.column(), false
 	if s.line != "" && isQuote(s.line[0]) {
 		text, s.line, ok = cutQuoted(s.line)
 	} else if startsPlain(s.line) {
@@ -86,7 +86,7 @@ func (s *scanner) scalar(inBrackets bool) (text string) {
 	if !ok {
 		s.fail()
 	}
-	return text
+	return tree.Token{Text: text, Line: s.number, Column: column}
 }
 
 func plainEnd(line string, inBrackets bool) int {
@@ -111,7 +111,8 @@ func plainEnd(line string, inBrackets bool) int {
 
 func (s *scanner) collection(kind tree.Kind, closer string) *tree.Node {
 	node, start := s.arena.New(kind, s.number, ""), len(s.open)
-	if s.depth++; s.depth > maxScannedDepth {
+	s.depth++
+	if s.depth > maxScannedDepth {
 		s.fail()
 		return node
 	}
@@ -132,7 +133,7 @@ func (s *scanner) member(parent *tree.Node) {
 		parent.Items = append(parent.Items, s.value(true))
 		return
 	}
-	field := tree.Field{Line: s.number, Key: s.scalar(true)}
+	field := tree.NewField(s.scalar(true), nil)
 	if !s.take(":") {
 		s.fail()
 	}
@@ -150,7 +151,8 @@ func (s *scanner) take(token string) (found bool) {
 
 // skipSpace crosses line ends, because formatters spread a long collection over many lines.
 func (s *scanner) skipSpace() {
-	if s.line = strings.TrimLeft(s.line, " "); s.line == "" {
+	s.line = strings.TrimLeft(s.line, " ")
+	if s.line == "" {
 		s.advance()
 	}
 }

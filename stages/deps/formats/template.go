@@ -31,7 +31,7 @@ func jinjaFormat(plain dep.Format) dep.Format {
 	format.Parse = func(source dep.Source, facts *dep.Facts) error {
 		source.Path, _ = cutJinjaEnding(source.Path)
 		source.Text = maskJinja(source.Text, facts)
-		var rendered dep.Facts
+		rendered := dep.Facts{Locator: facts.Locator}
 		err := plain.Parse(source, &rendered)
 		keepLiteral(rendered, facts)
 		return err

@@ -103,7 +103,7 @@ func (b goBuild) apply(file dep.File) *dep.File {
 		if !ok {
 			continue
 		}
-		index := modules.Add(used.Span.Line, used)
+		index := modules.AddPlaced(used)
 		for _, ref := range direct[dep.Artifact{Type: ecosystem.GoModule, Name: asked.Name}] {
 			if ref.Resolved != asked.Version {
 				continue
@@ -145,12 +145,12 @@ func (b goBuild) use(modules *lockfile.Builder, file string, asked dep.Package) 
 	case with.Origin == dep.Folder:
 		if !isPlaceholderVersion(asked.Version) {
 			asked.Origin = dep.Folder
-			modules.Add(asked.Span.Line, asked)
+			modules.AddPlaced(asked)
 		}
 		return used, false
 	case with.Name != asked.Name:
 		asked.Origin = dep.Git
-		modules.Add(asked.Span.Line, asked)
+		modules.AddPlaced(asked)
 	}
 	return used, used.Name != ""
 }

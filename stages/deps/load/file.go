@@ -6,12 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path"
+	"slices"
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
-	"github.com/blastradius/blastradius/internal/text"
 )
 
 // File reads one path. Whatever goes wrong becomes a gap in its facts.
@@ -25,33 +24,26 @@ func (l Loader) FileAs(files fs.FS, name, content string) dep.File {
 func (l Loader) file(files fs.FS, name string, given *string) dep.File {
 	format, matched := l.format(name)
 	file := dep.File{Path: name, Inputs: dep.Inputs{Format: formatMark(format), Stamps: map[string]string{}}}
-	read := func(other string) (string, error) {
-		other = path.Clean(other)
-		if !fs.ValidPath(other) {
-			return "", fmt.Errorf("%s: %w", other, fs.ErrNotExist)
-		}
-		if l.Exclude.Paths.MatchPath(other) {
-			return "", dep.ErrExcluded
-		}
-		if other == name && given != nil {
-			return *given, nil
-		}
-		file.Inputs.Stamps[other] = settledStamp(files, other)
-		return text.Read(files, other)
+	from := inputs{files: files, exclude: l.Exclude.Paths, stamps: file.Inputs.Stamps, name: name, given: given}
+	if given == nil && from.canSkip(format) {
+		return file
 	}
-	content, err := read(name)
+	content, err := from.file(name)
 	if err == nil {
-		err = parse(format, dep.Source{Path: name, Text: content, Read: read}, &file.Facts)
+		file.Locator = &dep.Locator{File: content}
+		err = parse(format, dep.Source{Path: name, Text: content.Text, Read: from.text, Details: l.Details}, &file.Facts)
+		file.Locator = nil
 	}
 	if err != nil {
 		file.Gaps = append(file.Gaps, Unreadable(err, format.Types))
 	} else if !matched || len(file.UnresolvedLines()) > 0 {
-		file.Capture.Digest = fmt.Sprintf("%.12x", sha256.Sum256([]byte(content)))
+		file.Capture.Digest = fmt.Sprintf("%.12x", sha256.Sum256([]byte(content.Text)))
 	}
 	for i := range file.Gaps {
 		file.Gaps[i].Types = cmp.Or(file.Gaps[i].Types, format.Types)
 	}
-	fillPlaces(&file, content)
+	file.PlaceReferences()
+	slices.SortStableFunc(file.References, func(a, b dep.Reference) int { return cmp.Compare(a.Span.Line, b.Span.Line) })
 	if len(l.Exclude.Artifacts) > 0 {
 		file.Remove(l.Exclude.Artifact)
 	}

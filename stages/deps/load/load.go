@@ -17,6 +17,8 @@ import (
 type Loader struct {
 	Formats []dep.Format
 	Exclude config.Exclusions
+	// Details asks for the hashes and licences of locked packages.
+	Details bool
 }
 
 // WithoutLockfiles gives a loader that finds nothing in a lockfile, for a question that they cannot answer.
@@ -101,7 +103,8 @@ func (l Loader) Files(files fs.FS, paths []string, skipped []dep.File, known Kno
 		if settings.ExcludedPaths.MatchPath(file.Path) || l.Exclude.Paths.MatchPath(file.Path) {
 			continue
 		}
-		if present[file.Path] = true; known[file.Path].Format != file.Inputs.Format {
+		present[file.Path] = true
+		if known[file.Path].Format != file.Inputs.Format {
 			change.Read = append(change.Read, file)
 		}
 	}

@@ -19,28 +19,27 @@ func (l Loader) isFresh(files fs.FS, path string, inputs dep.Inputs) bool {
 		return false
 	}
 	for input, mark := range inputs.Stamps {
-		if now, _ := stamp(files, input); now != mark {
+		if info, _ := fs.Stat(files, input); stamp(info) != mark {
 			return false
 		}
 	}
 	return true
 }
 
-// stamp uses the inode's change time, which no copy, archive or touch can set back.
-func stamp(files fs.FS, path string) (mark string, changed time.Time) {
-	info, err := fs.Stat(files, path)
-	if err != nil {
-		return "", time.Time{}
+// stamp uses the inode's change time, which no copy, archive or touch can set back. It is empty for a missing file.
+func stamp(info fs.FileInfo) string {
+	if info == nil {
+		return ""
 	}
-	changed = changeTime(info)
-	return fmt.Sprintf("%x.%x", info.Size(), changed.UnixNano()), changed
+	return fmt.Sprintf("%x.%x", info.Size(), changeTime(info).UnixNano())
 }
 
-// settledStamp waits out the tick of a file's last change, so that any later write gets another stamp.
-func settledStamp(files fs.FS, path string) string {
-	mark, changed := stamp(files, path)
-	if age := time.Since(changed); age >= 0 && age < clockTick {
-		time.Sleep(clockTick - age)
+// settledStamp waits until the clock has moved past a file's last change, so that any later write gets another stamp.
+func settledStamp(info fs.FileInfo) string {
+	if info != nil {
+		if age := time.Since(changeTime(info)); age >= 0 && age < clockTick {
+			time.Sleep(clockTick - age)
+		}
 	}
-	return mark
+	return stamp(info)
 }

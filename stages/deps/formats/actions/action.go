@@ -55,7 +55,7 @@ func addSteps(facts *dep.Facts, steps *tree.Node, reads workflowReads) {
 func addUses(facts *dep.Facts, uses *tree.Node) bool {
 	text := strings.TrimSpace(uses.Text())
 	if image, ok := strings.CutPrefix(text, "docker://"); ok {
-		images.Add(facts, uses.Line, image)
+		images.Add(facts, uses.Token().TrimSpace().Suffix(image), image)
 		return false
 	}
 	if uses == nil || uses.Kind == tree.Null || strings.HasPrefix(text, ".") || strings.HasPrefix(text, "$/") {
@@ -70,7 +70,8 @@ func addUses(facts *dep.Facts, uses *tree.Node) bool {
 		if version.MayBeCommit(ref.Spec) {
 			ref.Hint = versionInComment(uses.Comment)
 		}
-		facts.Add(uses.Line, ref)
+		location, spec, _ := uses.Token().TrimSpace().Cut("@")
+		facts.Add(location.Prefix(ref.Name), spec, ref)
 		return true
 	}
 	return false

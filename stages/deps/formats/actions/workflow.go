@@ -47,7 +47,7 @@ func addJobImage(facts *dep.Facts, workflow, job, container *tree.Node) {
 		return
 	}
 	for _, variant := range workflowMatrix(job.Get("strategy", "matrix")) {
-		images.Add(facts, image.Line, manifest.ReplaceBetween(image.Value, "${{", "}}", func(expression string) string {
+		images.Add(facts, image.Token(), manifest.ReplaceBetween(image.Value, "${{", "}}", func(expression string) string {
 			return workflowValue(expression, workflow, variant)
 		}))
 	}

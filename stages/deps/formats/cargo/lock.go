@@ -1,7 +1,9 @@
 package cargo
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -23,9 +25,12 @@ func readCargo(b *lockfile.Builder) error {
 	for _, crate := range crates.Entries {
 		if targets := cargoDependencies(crates, crate); crate.Index == dep.Local {
 			b.Lock.Importers = append(b.Lock.Importers, dep.Importer{Name: crate.Name, Needs: crates.NeedAll(targets, dep.Production)})
-			b.Add(crate.Line, dep.Package{Name: crate.Name, Version: crate.Get("version").Text(), Origin: dep.Folder})
+			b.Add(tree.Token{Line: crate.Line}, tree.Token{}, dep.Package{Name: crate.Name, Version: crate.Get("version").Text(), Origin: dep.Folder})
 		} else {
 			crates.ConnectAll(crate, targets)
+			if b.Details {
+				b.Describe(crate.Index, "", "sha256:"+cargoChecksum(root, crate))
+			}
 		}
 	}
 	if len(b.Lock.Importers) == 0 {
@@ -33,6 +38,12 @@ func readCargo(b *lockfile.Builder) error {
 		return errors.New("it does not list the project's own crate: the file is truncated, so generate it again")
 	}
 	return nil
+}
+
+// cargoChecksum also looks in the metadata table, where version 1 keeps them.
+func cargoChecksum(root *tree.Node, crate lockfile.Listed) string {
+	key := fmt.Sprintf("checksum %s %s (%s)", crate.Get("name").Text(), crate.Get("version").Text(), crate.Get("source").Text())
+	return cmp.Or(crate.Get("checksum"), root.Get("metadata", key)).Text()
 }
 
 // cargoSource needs no care for mirrors: Cargo records crates.io even where one replaces it.

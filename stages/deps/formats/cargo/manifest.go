@@ -71,5 +71,5 @@ func addCrate(facts *dep.Facts, field tree.Field, ref dep.Reference) {
 	case registry != nil && registry.Text() != "crates-io":
 		ref.Origin = dep.PrivateRegistry
 	}
-	facts.Add(field.Line, ref)
+	facts.Add(field.KeyToken(), manifest.ScalarOrField(value, "version").Token(), ref)
 }

@@ -121,7 +121,7 @@ func (p gitlabPipeline) addImages(node *tree.Node, lineage []*tree.Node) {
 			continue
 		}
 		for _, text := range p.expand(image.Value, lineage) {
-			images.Add(p.facts, image.Line, text)
+			images.Add(p.facts, image.Token(), text)
 		}
 	}
 }

@@ -19,12 +19,13 @@ func (p gitlabPipeline) addIncludes(includes *tree.Node) {
 			for _, file := range include.Get("file").OneOrMany() {
 				files = append(files, address.Subpath(p.expand(file.Value, nil)[0]))
 			}
-			p.addProjectInclude(project, include.Get("ref").Text(), files, inputs)
+			p.addProjectInclude(project, include.Get("ref"), files, inputs)
 		} else if component := include.Get("component"); component != nil {
 			// HOST/PROJECT/COMPONENT@VERSION goes by its project, as the other kind of include does.
 			location, version, _ := strings.Cut(p.expand(component.Value, nil)[0], "@")
 			_, location, _ = strings.Cut(location, "/")
-			if p.addInclude(component.Line, path.Dir(location), path.Base(location), version) {
+			name, spec, _ := component.Token().Cut("@")
+			if p.addInclude(name, spec, path.Dir(location), path.Base(location), version) {
 				p.facts.AddCall(dep.Call{Names: inputs})
 			}
 		} else if remote := manifest.ScalarOrField(include, "remote"); strings.Contains(remote.Text(), "://") {
@@ -34,12 +35,12 @@ func (p gitlabPipeline) addIncludes(includes *tree.Node) {
 }
 
 // addProjectInclude gives one reference, and a call for each of its files.
-func (p gitlabPipeline) addProjectInclude(project *tree.Node, ref string, files []string, inputs []dep.Mention) {
+func (p gitlabPipeline) addProjectInclude(project, ref *tree.Node, files []string, inputs []dep.Mention) {
 	var only string
 	if len(files) == 1 {
 		only = files[0]
 	}
-	if !p.addInclude(project.Line, project.Value, only, ref) {
+	if !p.addInclude(project.Token(), ref.Token(), project.Value, only, ref.Text()) {
 		return
 	}
 	for _, file := range files {
@@ -50,7 +51,8 @@ func (p gitlabPipeline) addProjectInclude(project *tree.Node, ref string, files 
 	}
 }
 
-func (p gitlabPipeline) addInclude(line int, project, subpath, ref string) (added bool) {
+func (p gitlabPipeline) addInclude(name, spec tree.Token, project, subpath, ref string) (added bool) {
+	line := name.Line
 	project, ref = strings.Trim(p.expand(project, nil)[0], "/"), p.expand(ref, nil)[0]
 	switch variable, isUnset := manifest.UnsetVariable(project + ref); {
 	case variable == "CI_PROJECT_PATH":
@@ -61,7 +63,7 @@ func (p gitlabPipeline) addInclude(line int, project, subpath, ref string) (adde
 		p.facts.Unresolved(line, "an include does not name a project as GROUP/PROJECT")
 	default:
 		artifact := dep.Artifact{Type: ecosystem.GitLabInclude, Name: project}
-		p.facts.Add(line, dep.Reference{Artifact: artifact, Spec: ref, Subpath: subpath, Origin: dep.Git})
+		p.facts.Add(manifest.WrittenName(name, project), spec, dep.Reference{Artifact: artifact, Spec: ref, Subpath: subpath, Origin: dep.Git})
 		return true
 	}
 	return false

@@ -31,8 +31,8 @@ func parseGoMod(source dep.Source, facts *dep.Facts) error {
 	}
 	manifest.DeclareProject(facts, dep.Artifact{Type: ecosystem.GoModule, Name: file.Module.Mod.Path}, "", false)
 	facts.Lock = &dep.Lock{Type: ecosystem.GoModule, Importers: []dep.Importer{{Dir: "."}}}
-	addGoRequirements(facts, file.Require)
-	addGoReplacements(facts, file.Replace)
+	addGoRequirements(source, facts, file.Require)
+	addGoReplacements(source, facts, file.Replace)
 	if len(file.Require) > 0 && (file.Go == nil || goversion.Compare("go"+file.Go.Version, "go1.17") < 0) {
 		facts.Unresolved(0, "before go 1.17 a go.mod leaves out most indirect modules: run `go mod tidy -go=1.17` to list them")
 	}
@@ -50,28 +50,41 @@ func explainGoMod(err error) error {
 	return err
 }
 
-func addGoRequirements(facts *dep.Facts, requirements []*modfile.Require) {
+func addGoRequirements(source dep.Source, facts *dep.Facts, requirements []*modfile.Require) {
+	lines := tree.Lines{Text: source.Text}
 	lock, indexes := facts.Lock, map[module.Version]int32{}
 	for _, require := range requirements {
-		used, line := require.Mod, require.Syntax.Start.Line
+		used := require.Mod
+		name, version := lastModule(&lines, require.Syntax, used)
 		if _, known := indexes[used]; !known {
 			indexes[used] = int32(len(lock.Packages))
-			lock.Packages = append(lock.Packages, dep.Package{Name: used.Path, Version: used.Version, Span: dep.Span{Line: line}})
+			lock.Packages = append(lock.Packages, dep.Package{Name: used.Path, Version: used.Version, Span: facts.Locator.Span(name, version)})
 		}
 		if !require.Indirect {
-			facts.Add(line, dep.Reference{Artifact: dep.Artifact{Type: ecosystem.GoModule, Name: used.Path}, Spec: used.Version, Resolved: used.Version})
+			facts.Add(name, version, dep.Reference{Artifact: dep.Artifact{Type: ecosystem.GoModule, Name: used.Path}, Spec: used.Version, Resolved: used.Version})
 			lock.Importers[0].Needs = append(lock.Importers[0].Needs, dep.Need{Package: indexes[used], Forced: true})
 		}
 	}
 }
 
 // addGoReplacements leaves it to linking to apply them, since a workspace's modules share theirs.
-func addGoReplacements(facts *dep.Facts, replacements []*modfile.Replace) {
+func addGoReplacements(source dep.Source, facts *dep.Facts, replacements []*modfile.Replace) {
+	lines := tree.Lines{Text: source.Text}
 	for _, replace := range replacements {
 		with := dep.Reference{Artifact: dep.Artifact{Type: ecosystem.GoModule, Name: replace.New.Path}, Spec: replace.New.Version}
 		if with.Spec == "" {
 			with.Name, with.Origin = "", dep.Folder
 		}
-		facts.AddOverride(replace.Syntax.Start.Line, dep.Override{Of: replace.Old.Path, Only: replace.Old.Version, With: with})
+		name, version := lastModule(&lines, replace.Syntax, replace.New)
+		facts.AddOverride(name, version, dep.Override{Of: replace.Old.Path, Only: replace.Old.Version, With: with})
 	}
+}
+
+// lastModule gives the tokens of the path and version that end a directive.
+func lastModule(lines *tree.Lines, directive *modfile.Line, named module.Version) (name, version tree.Token) {
+	const quotesAndSpace = "\"` \t"
+	written := lines.Token(directive.Start.Byte, directive.End.Byte).Trim(quotesAndSpace)
+	version = written.Suffix(named.Version)
+	before := written.Slice(0, len(written.Text)-len(version.Text))
+	return before.Trim(quotesAndSpace).Suffix(named.Path), version
 }

@@ -20,6 +20,6 @@ func parseGoWork(source dep.Source, facts *dep.Facts) error {
 	for _, use := range file.Use {
 		facts.Project.Includes = append(facts.Project.Includes, manifest.Beside(source.Path, use.Path+"/go.mod"))
 	}
-	addGoReplacements(facts, file.Replace)
+	addGoReplacements(source, facts, file.Replace)
 	return nil
 }

@@ -58,7 +58,7 @@ func (p composeProject) addServices(doc *tree.Node, environment func() manifest.
 	for _, service := range services {
 		image := service.Value.Get("image")
 		if text := composeImage(service.Value, environment); text != "" && !built[text] {
-			Add(facts, image.Line, text)
+			Add(facts, image.Token(), text)
 		} else if image.Is(tree.List) || image.Is(tree.Map) {
 			facts.Unresolved(image.Line, "an image is not written as a name")
 		}
@@ -99,7 +99,7 @@ func composeImage(service *tree.Node, environment func() manifest.Variables) str
 func addComposeVolumes(volumes *tree.Node, environment func() manifest.Variables, facts *dep.Facts) {
 	for _, volume := range volumes.Elements() {
 		if image := volume.Get("source"); image != nil && volume.Get("type").Text() == "image" {
-			Add(facts, image.Line, environment().ExpandImage(image.Value))
+			Add(facts, image.Token(), environment().ExpandImage(image.Value))
 		}
 	}
 }
@@ -112,7 +112,7 @@ func addComposeBuild(source dep.Source, build *tree.Node, environment func() man
 	}
 	for _, context := range contexts {
 		if _, image, ok := strings.Cut(context.Value, "docker-image://"); ok {
-			Add(facts, context.Line, environment().ExpandImage(image))
+			Add(facts, context.Token().Suffix(image), environment().ExpandImage(image))
 		}
 	}
 	reportBaseArguments(source, build, facts)

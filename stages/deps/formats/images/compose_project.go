@@ -142,7 +142,7 @@ func (p composeProject) addLinkedImages(doc *tree.Node, facts *dep.Facts) {
 			alone := composeImage(service.Value, composeVariables(p.environments(link.file)[0]))
 			for _, outer := range p.environments(p.source.Path) {
 				if here := composeImage(service.Value, composeVariables(link.environment(p.source, outer))); here != alone {
-					Add(facts, link.line, here)
+					Add(facts, tree.Token{Line: link.line}, here)
 				}
 			}
 		}

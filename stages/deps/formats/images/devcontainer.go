@@ -16,7 +16,7 @@ func isDevcontainer(file string) bool {
 func parseDevcontainer(source dep.Source, facts *dep.Facts) error {
 	doc, err := jsondoc.Parse(source.Text)
 	if image := doc.Get("image"); image != nil {
-		Add(facts, image.Line, manifest.ReplaceBetween(image.Value, "${", "}", devcontainerValue))
+		Add(facts, image.Token(), manifest.ReplaceBetween(image.Value, "${", "}", devcontainerValue))
 	}
 	if len(doc.Get("features").Entries()) > 0 {
 		facts.Unresolved(0, "its features are not examined: they are install scripts, and no images")

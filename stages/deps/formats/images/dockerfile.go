@@ -6,10 +6,12 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/moby/buildkit/frontend/dockerfile/parser"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/tree"
 	"github.com/blastradius/blastradius/stages/deps/formats/manifest"
 )
 
@@ -95,13 +97,15 @@ func (d *dockerfile) flags(instruction *parser.Node) {
 }
 
 func (d *dockerfile) use(instruction *parser.Node, word string) {
-	switch image, line := d.args.ExpandImage(word), d.lineOf(instruction, word); {
+	image := d.args.ExpandImage(word)
+	written := d.tokenOf(instruction, word)
+	switch {
 	case d.stages[strings.ToLower(image)] || d.picksStage(image):
 	case strings.Contains(image, "_") && !strings.ContainsAny(image, "/:@") && !manifest.IsTemplated(image):
 		// Docker Hub's own images have no such names.
-		d.facts.Unresolved(line, "a name is no stage, so it is taken for a context that the build is given")
+		d.facts.Unresolved(written.Line, "a name is no stage, so it is taken for a context that the build is given")
 	default:
-		Add(d.facts, line, image)
+		Add(d.facts, written, image)
 	}
 }
 
@@ -119,15 +123,27 @@ func (d *dockerfile) picksStage(image string) bool {
 	return false
 }
 
-// lineOf finds a word in an instruction that is continued over several lines.
-func (d *dockerfile) lineOf(instruction *parser.Node, word string) int {
+// tokenOf places an operand, or the value of a from option. BuildKit gives only the lines of an instruction, so its words are split again.
+func (d *dockerfile) tokenOf(instruction *parser.Node, operand string) tree.Token {
 	for number := instruction.StartLine; number <= min(instruction.EndLine, len(d.lines)); number++ {
-		if line := strings.TrimSpace(d.lines[number-1]); !strings.HasPrefix(line, "#") && strings.Contains(line, word) {
-			return number
+		line := tree.Token{Text: wordSeparators().Replace(d.lines[number-1]), Line: number, Column: 1}
+		if strings.HasPrefix(line.TrimSpace().Text, "#") {
+			continue
+		}
+		for word := range line.Split(" ") {
+			word = word.TrimPrefix("--from=").TrimPrefix("--mount=").TrimPrefix("from=")
+			if word.Text == operand {
+				return word.Trim(`"'`)
+			}
+			if unquoted := word.Trim("\"'\\`"); unquoted.Text == operand {
+				return unquoted
+			}
 		}
 	}
-	return instruction.StartLine
+	return tree.Token{Line: instruction.StartLine}
 }
+
+var wordSeparators = sync.OnceValue(func() *strings.Replacer { return strings.NewReplacer("\t", " ", ",", " ") })
 
 func mayNameBase(source dep.Source) bool {
 	if _, first := manifest.FirstContent(source.Text); dep.IsProgram(source.Path) {

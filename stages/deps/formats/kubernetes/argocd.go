@@ -24,7 +24,8 @@ func (c cluster) argoApplication(spec *tree.Node) {
 		c.patches(source.Get("kustomize"))
 		// An override is IMAGE or OLD=IMAGE.
 		for _, override := range source.Get("kustomize", "images").Elements() {
-			images.Add(c.facts, override.Line, override.Value[strings.IndexByte(override.Value, '=')+1:])
+			image := override.Token().From(strings.IndexByte(override.Value, '=') + 1)
+			images.Add(c.facts, image, image.Text)
 		}
 	}
 }

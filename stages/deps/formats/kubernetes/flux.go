@@ -59,10 +59,13 @@ func (c cluster) fluxArtifact(object *tree.Node) {
 	}
 	switch {
 	case len(calls) == 0:
-		if images.Add(c.facts, url.Line, images.Join(name, tag, digest)) && semver != "" && digest == "" {
-			manifest.LastAdded(c.facts).Spec = semver
+		added := images.AddParts(c.facts, url.Token(), ref.Get("tag").Token(), images.Join(name, tag, digest))
+		if added && semver != "" && digest == "" {
+			image := manifest.LastAdded(c.facts)
+			image.Spec = semver
+			image.Span = c.facts.Locator.Span(url.Token().Suffix(image.Name), ref.Get("semver").Token())
 		}
-	case AddChart(c.facts, url.Line, path.Base(name), strings.TrimSuffix(cmp.Or(semver, tag)+"@"+digest, "@")):
+	case AddChart(c.facts, url.Token(), manifest.FirstText(ref, "semver", "tag").Token(), path.Base(name), strings.TrimSuffix(cmp.Or(semver, tag)+"@"+digest, "@")):
 		for _, call := range calls {
 			c.facts.AddCall(call)
 		}

@@ -13,7 +13,7 @@ func Formats(readYAML func(dep.Source, *dep.Facts) error) []dep.Format {
 	return []dep.Format{
 		{Name: "helm partial", Version: 3, Types: types, Match: isHelmPartial, Parse: manifest.Distinct(ParseHelmTemplate)},
 		{Name: "helmfile template", Version: 3, Types: types, Match: isHelmfileTemplate, Parse: manifest.Distinct(readYAML)},
-		{Name: "kubernetes json", Version: 3, Types: types, Generic: true, Match: isKubernetesJSON, Parse: manifest.Distinct(parseKubernetesJSON)},
+		{Name: "kubernetes json", Version: 3, Types: types, Generic: true, Match: isKubernetesJSON, Skip: cannotBeKubernetesJSON, Parse: manifest.Distinct(parseKubernetesJSON)},
 	}
 }
 

@@ -66,13 +66,19 @@ func takeLockedChart(locked []*tree.Node, name string) (string, []*tree.Node) {
 }
 
 func addChartNode(facts *dep.Facts, name, version *tree.Node) bool {
-	return name.Text() != "" && AddChart(facts, name.Line, name.Value, version.Text())
+	return name.Text() != "" && AddChart(facts, name.Token(), version.Token(), name.Value, version.Text())
 }
 
 // AddChart records a chart under its own name, without the repository before it, and reports whether it could.
-func AddChart(facts *dep.Facts, line int, location, version string) bool {
+// The tokens are where the file has the location and the version, before any expression in them is evaluated.
+func AddChart(facts *dep.Facts, locationToken, versionToken tree.Token, location, version string) bool {
+	line := locationToken.Line
 	if strings.HasPrefix(location, "oci://") && strings.Count(location, "/") > 2 {
 		name, tag, _ := strings.Cut(path.Base(location), ":")
+		if version == "" && tag != "" {
+			versionToken = locationToken.Suffix(":" + tag).TrimPrefix(":")
+			locationToken = locationToken.Prefix(strings.TrimSuffix(location, ":"+tag))
+		}
 		location, version = name, cmp.Or(version, tag)
 	}
 	switch name := path.Base(location); {
@@ -84,7 +90,7 @@ func AddChart(facts *dep.Facts, line int, location, version string) bool {
 	case strings.ContainsAny(name, ":@?<> "):
 		facts.Unresolved(line, "a chart's name is not valid as written, so it is taken for a placeholder")
 	default:
-		facts.Add(line, dep.Reference{Artifact: dep.Artifact{Type: ecosystem.HelmChart, Name: name}, Spec: strings.TrimSpace(version)})
+		facts.Add(locationToken.Suffix(name), versionToken.TrimSpace(), dep.Reference{Artifact: dep.Artifact{Type: ecosystem.HelmChart, Name: name}, Spec: strings.TrimSpace(version)})
 		return true
 	}
 	return false

@@ -55,7 +55,7 @@ func addImageLines(document yamldoc.Document, facts *dep.Facts) (done bool) {
 			}
 			afterGap = true
 		case isImage && (hasContainers || spec != ""):
-			images.Add(facts, entry.Line, value)
+			images.Add(facts, entry.ValueToken().Trim(`"'`), value)
 		case !isImage && (hasContainers || value != ""):
 			done = false
 		}

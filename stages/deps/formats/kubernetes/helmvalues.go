@@ -127,7 +127,9 @@ func (v helmValues) addTag(key string, node, tag *tree.Node) {
 			added, gaps := len(v.facts.References), len(v.facts.Gaps)
 			v.addParts(merged, name)
 			if len(v.facts.References) > added {
-				manifest.LastAdded(v.facts).Span.Line = tag.Line
+				// The name is written in another file.
+				image := manifest.LastAdded(v.facts)
+				image.Span = v.facts.Locator.Span(tree.Token{Line: tag.Line}, tag.Token().Suffix(image.Spec))
 				return
 			}
 			v.facts.Gaps = v.facts.Gaps[:gaps]
@@ -176,15 +178,16 @@ func (v helmValues) addParts(node, name *tree.Node) {
 			full = strings.TrimSuffix(prefix.Value, "/") + "/" + full
 		}
 	}
-	tag, digest := manifest.FirstText(node, "tag", "imageTag", "imageVersion").Text(), manifest.FirstText(node, "digest", "sha").Text()
-	if tag == "" && !strings.Contains(path.Base(full), ":") {
-		tag = node.Get("version").Text()
+	tag, digest := manifest.FirstText(node, "tag", "imageTag", "imageVersion"), manifest.FirstText(node, "digest", "sha").Text()
+	if tag == nil && !strings.Contains(path.Base(full), ":") {
+		tag = node.Get("version")
 	}
 	if digest != "" && !strings.Contains(digest, ":") {
 		digest = "sha256:" + digest
 	}
 	hasEmptyTag := name != node.Get("image") && !v.overrides || node.Get("tag") != nil || node.Get("imageTag") != nil
-	if images.Add(v.facts, name.Line, images.Join(full, tag, digest)) && hasEmptyTag && manifest.LastAdded(v.facts).Spec == "" {
+	added := images.AddParts(v.facts, name.Token(), tag.Token(), images.Join(full, tag.Text(), digest))
+	if added && hasEmptyTag && manifest.LastAdded(v.facts).Spec == "" {
 		manifest.LastAdded(v.facts).Resolved = v.appVersion()
 	}
 }

@@ -93,8 +93,10 @@ func addImageOverrides(facts *dep.Facts, overrides *tree.Node) {
 			continue
 		}
 		old, _, isImage := address.Image(override.Get("name").Text())
-		if images.Add(facts, name.Line, images.Join(name.Value, override.Get("newTag").Text(), override.Get("digest").Text())) && isImage {
-			facts.AddOverride(name.Line, dep.Override{Of: old, With: *manifest.LastAdded(facts)})
+		tag := override.Get("newTag")
+		added := images.AddParts(facts, name.Token(), tag.Token(), images.Join(name.Value, tag.Text(), override.Get("digest").Text()))
+		if added && isImage {
+			facts.Overrides = append(facts.Overrides, dep.Override{Of: old, With: *manifest.LastAdded(facts)})
 		}
 	}
 }

@@ -3,6 +3,8 @@ package manifest
 import (
 	"path"
 	"strings"
+
+	"github.com/blastradius/blastradius/internal/tree"
 )
 
 const NameBytes = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
@@ -20,4 +22,12 @@ func IsNamedGitLabCI(file string) bool {
 
 func IsNamedHelmValues(file string) bool {
 	return strings.Contains(path.Base(file), "values") || path.Base(path.Dir(file)) == "values"
+}
+
+// WrittenName is the token if it spells out the name, perhaps as part of an address. Otherwise the name is computed, and only the line is kept.
+func WrittenName(token tree.Token, name string) tree.Token {
+	if !strings.Contains(token.Text, name) {
+		return tree.Token{Line: token.Line}
+	}
+	return token
 }

@@ -27,9 +27,12 @@ func ParseDocuments(documents []yamldoc.Document, facts *dep.Facts, words ...str
 // ReadEmbedded reads a value that holds another file's text, and moves what it finds to the lines of the source.
 func ReadEmbedded(source dep.Source, node *tree.Node, facts *dep.Facts, read func(dep.Source, *dep.Facts)) {
 	var inner dep.Facts
-	read(dep.Source{Path: source.Path, Text: node.Value, Read: source.Read}, &inner)
 	// Only a literal block keeps its line breaks where the file has them.
-	isLiteral := len(inner.References)+len(inner.Gaps) > 0 && opensLiteralBlock(source.Text, node.Line-1)
+	isLiteral := strings.Contains(facts.Locator.LineText(node.Line-1), " |")
+	if isLiteral {
+		inner.Locator = facts.Locator.Embedded(node.Line, node.Value)
+	}
+	read(dep.Source{Path: source.Path, Text: node.Value, Read: source.Read}, &inner)
 	place := func(line int) int {
 		if isLiteral {
 			return node.Line + max(line-1, 0)
@@ -37,23 +40,16 @@ func ReadEmbedded(source dep.Source, node *tree.Node, facts *dep.Facts, read fun
 		return node.Line
 	}
 	for _, ref := range inner.References {
-		facts.Add(place(ref.Span.Line), ref)
+		ref.Span.Line = place(ref.Span.Line)
+		facts.References = append(facts.References, ref)
 	}
 	for _, override := range inner.Overrides {
-		facts.AddOverride(place(override.With.Span.Line), override)
+		override.With.Span.Line = place(override.With.Span.Line)
+		facts.Overrides = append(facts.Overrides, override)
 	}
 	for _, gap := range inner.Gaps {
 		facts.Unresolved(place(gap.Line), "%s", gap.Reason)
 	}
-}
-
-func opensLiteralBlock(text string, number int) bool {
-	for line := range strings.Lines(text) {
-		if number--; number == 0 {
-			return strings.Contains(line, " |")
-		}
-	}
-	return false
 }
 
 // ReadYAMLBeside gives the last document of a file in the source's folder; nil when it cannot be read.

@@ -80,7 +80,8 @@ func (y berryLock) addEntry(entry tree.Field) int32 {
 	if isFolder(source.Spec) {
 		return dep.Local
 	}
-	return y.Add(entry.Line, dep.Package{Name: source.Name, Version: version, Origin: source.Origin})
+	// Its checksum is that of Yarn's own cache file, so it is no hash of the published package.
+	return y.Add(firstDescriptorName(entry), entry.Value.Get("version").Token(), dep.Package{Name: source.Name, Version: version, Origin: source.Origin})
 }
 
 // find answers a request. One that a resolution or catalog rewrote has no entry, so its name decides.

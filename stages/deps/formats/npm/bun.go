@@ -19,7 +19,8 @@ func readBun(b *lockfile.Builder) error {
 	if err != nil {
 		return err
 	}
-	if b.CheckVersion(root.Get("lockfileVersion"), 3); !root.Get("workspaces").Is(tree.Map) {
+	b.CheckVersion(root.Get("lockfileVersion"), 3)
+	if !root.Get("workspaces").Is(tree.Map) {
 		return errors.New("it is not a Bun lockfile: it has no workspaces")
 	}
 	entries := root.Get("packages").Entries()
@@ -65,7 +66,12 @@ func addBunPackage(b *lockfile.Builder, entry tree.Field) int32 {
 	if isFolder(source) {
 		return dep.Local
 	}
-	return b.Add(entry.Line, dep.Package{Name: source.Name, Version: source.Range, Origin: source.Origin})
+	locked := dep.Package{Name: source.Name, Version: source.Range, Origin: source.Origin}
+	index := b.Add(entry.KeyToken().Suffix(bunPlace(entry.Key).name), items[0].Token().Suffix(source.Range), locked)
+	if source.Origin == dep.Registry {
+		b.Describe(index, "", items[len(items)-1].Text())
+	}
+	return index
 }
 
 func bunRange(root *tree.Node, request tree.Field) string {

@@ -70,5 +70,5 @@ func addNPMOverride(facts *dep.Facts, selector string, value *tree.Node, effect 
 		effect = dep.Indirect
 	}
 	with := dep.Reference{Artifact: dep.Artifact{Type: ecosystem.NPMPackage, Name: spec.Name}, Spec: spec.Range, Origin: spec.Origin}
-	facts.AddOverride(value.Line, dep.Override{Of: name, With: with, Effect: effect})
+	facts.AddOverride(tree.Token{Line: value.Line}, value.Token().Suffix(with.Spec), dep.Override{Of: name, With: with, Effect: effect})
 }

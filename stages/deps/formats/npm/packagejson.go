@@ -81,7 +81,7 @@ func addNPMDependencies(facts *dep.Facts, table *tree.Node, like dep.Reference) 
 			if spec.Name != field.Key {
 				ref.Alias = field.Key
 			}
-			facts.Add(field.Line, ref)
+			facts.Add(field.KeyToken(), field.Value.Token().Suffix(ref.Spec), ref)
 		}
 	}
 }

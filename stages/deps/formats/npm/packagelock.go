@@ -11,6 +11,7 @@ import (
 	"github.com/blastradius/blastradius/internal/lockfile"
 	"github.com/blastradius/blastradius/internal/npmspec"
 	"github.com/blastradius/blastradius/internal/tree"
+	"github.com/blastradius/blastradius/stages/deps/formats/manifest"
 )
 
 // readNPM follows https://docs.npmjs.com/cli/configuring-npm/package-lock-json.
@@ -82,9 +83,19 @@ func addNPMPackage(b *lockfile.Builder, name string, entry tree.Field, addresses
 		b.Facts.Unreadable(entry.Line, "this entry has no version")
 		return 0, false
 	}
-	return b.Add(entry.Line, dep.Package{
+	index := b.Add(entry.KeyToken().Suffix(name), entry.Value.Get("version").Token(), dep.Package{
 		Name: cmp.Or(get("name"), name), Version: version, Origin: source.Origin, Scope: lockfile.ScopeOf(get("dev") == "true"),
-	}), true
+	})
+	describeNPMEntry(b, index, entry.Value)
+	return index, true
+}
+
+// describeNPMEntry reads the keys that npm and Yarn 1 share.
+func describeNPMEntry(b *lockfile.Builder, index int32, entry *tree.Node) {
+	if b.Details {
+		license := manifest.ScalarOrField(entry.Get("license"), "type")
+		b.Describe(index, license.Text(), entry.Get("integrity").Text())
+	}
 }
 
 func requestedAddresses(entries []tree.Field) map[string]bool {

@@ -19,9 +19,12 @@ func readNPMNested(b *lockfile.Builder, top *tree.Node) {
 			return
 		case !isFolder(source):
 			scope := lockfile.ScopeOf(entry.Value.Get("dev").Text() == "true")
-			index, spec = b.Add(entry.Line, dep.Package{Name: source.Name, Version: source.Range, Origin: source.Origin, Scope: scope}), ""
+			locked := dep.Package{Name: source.Name, Version: source.Range, Origin: source.Origin, Scope: scope}
+			index, spec = b.Add(entry.KeyToken(), entry.Value.Get("version").Token(), locked), ""
+			describeNPMEntry(b, index, entry.Value)
 		}
-		if layout[at] = index; at.parent == "" {
+		layout[at] = index
+		if at.parent == "" {
 			b.Offer(at.name, spec, index)
 		}
 	})

@@ -92,7 +92,11 @@ func (p *pnpmLock) addPackage(entry tree.Field) int32 {
 	case resolution.Get("repo") != nil:
 		source.Origin = dep.Git
 	}
-	return p.Add(entry.Line, dep.Package{Name: name, Version: cmp.Or(entry.Value.Get("version").Text(), source.Range), Origin: source.Origin})
+	locked := dep.Package{Name: name, Version: cmp.Or(entry.Value.Get("version").Text(), source.Range), Origin: source.Origin}
+	key, _, _ := entry.KeyToken().TrimPrefix("/").Cut("(")
+	index := p.Add(key.Prefix(name), key.Suffix(locked.Version), locked)
+	p.Describe(index, "", resolution.Get("integrity").Text())
+	return index
 }
 
 // splitKey reads "name@1.0.0" (9), "/name@1.0.0(peers)" (6), "/name/1.0.0_peers" (5), and the addresses that 5 and 6 use as keys.

@@ -77,7 +77,16 @@ func addClassicEntry(b *lockfile.Builder, entry tree.Field) int32 {
 	if isFolder(source) || version == "" {
 		return dep.Local
 	}
-	return b.Add(entry.Line, dep.Package{Name: source.Name, Version: version, Origin: source.Origin})
+	index := b.Add(firstDescriptorName(entry), entry.Value.Get("version").Token(), dep.Package{Name: source.Name, Version: version, Origin: source.Origin})
+	describeNPMEntry(b, index, entry.Value)
+	return index
+}
+
+// firstDescriptorName is the name that an entry's key starts with.
+func firstDescriptorName(entry tree.Field) tree.Token {
+	key := entry.KeyToken().TrimPrefix(`"`)
+	name, _ := npmspec.Split(key.Text)
+	return key.Prefix(name)
 }
 
 // descriptors yields the name and value of each request in an entry's key.

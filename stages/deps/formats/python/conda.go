@@ -44,8 +44,8 @@ func addCondaEnvironment(source dep.Source, root *tree.Node, facts *dep.Facts) {
 			if !entry.Is(tree.Scalar) {
 				rejectRequirement(facts, entry.Line, "")
 			}
-			for _, line := range requirementLines(entry.Value) {
-				reader.read(source.Path, entry.Line, line)
+			for line := range requirementLines(entry.Token()) {
+				reader.read(source.Path, line)
 			}
 		}
 	}

@@ -18,6 +18,7 @@ func readPDM(b *lockfile.Builder) error {
 	}
 	b.CheckVersion(root.Get("metadata", "lock_version"), 4)
 	packages := lockfile.NewListing(b, root.Get("package").Elements(), pythonSource)
+	describePackages(packages, root)
 	for _, entry := range packages.Entries {
 		for _, item := range entry.Get("dependencies").Elements() {
 			requirement := item.Text()

@@ -17,7 +17,8 @@ func readPipfileLock(b *lockfile.Builder) error {
 	if err != nil {
 		return err
 	}
-	if b.CheckVersion(root.Get("_meta", "pipfile-spec"), 6); root.Get("default") == nil {
+	b.CheckVersion(root.Get("_meta", "pipfile-spec"), 6)
+	if root.Get("default") == nil {
 		return errors.New("it is not a Pipenv lockfile: it has no default packages")
 	}
 	b.Lock.Scoped = true
@@ -38,7 +39,12 @@ func readPipfileLock(b *lockfile.Builder) error {
 				b.Facts.Unreadable(entry.Line, "this entry has no version")
 				continue
 			}
-			b.Offer(name, "", b.Add(entry.Line, dep.Package{Name: name, Version: version, Origin: origin, Scope: lockfile.ScopeOf(category.Key == "develop")}))
+			locked := dep.Package{Name: name, Version: version, Origin: origin, Scope: lockfile.ScopeOf(category.Key == "develop")}
+			index := b.Add(entry.KeyToken(), entry.Value.Get("version").Token().Suffix(version), locked)
+			b.Offer(name, "", index)
+			if b.Details {
+				b.Describe(index, "", entry.Value.Get("hashes").Texts()...)
+			}
 		}
 	}
 	return nil

@@ -17,6 +17,7 @@ func readPoetry(b *lockfile.Builder) error {
 	}
 	b.CheckVersion(root.Get("metadata", "lock-version"), 2)
 	packages := lockfile.NewListing(b, root.Get("package").Elements(), poetrySource)
+	describePackages(packages, root)
 	for _, entry := range packages.Entries {
 		for _, request := range entry.Get("dependencies").Entries() {
 			packages.ConnectAll(entry, packages.Find(request.Key, ""))

@@ -21,10 +21,12 @@ func readPylock(b *lockfile.Builder) error {
 	if err != nil {
 		return err
 	}
-	if b.CheckVersion(root.Get("lock-version"), 1); root.Get("lock-version") == nil {
+	b.CheckVersion(root.Get("lock-version"), 1)
+	if root.Get("lock-version") == nil {
 		return errors.New("it is not a Python lockfile: it has no lock-version")
 	}
 	packages := lockfile.NewListing(b, root.Get("packages").Elements(), pylockSource)
+	describePackages(packages, root)
 	for _, entry := range packages.Entries {
 		for _, item := range entry.Get("dependencies").Elements() {
 			packages.ConnectAll(entry, packages.Find(item.Get("name").Text(), item.Get("version").Text()))

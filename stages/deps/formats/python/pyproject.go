@@ -74,11 +74,12 @@ func (p pyproject) addList(list *tree.Node, scope dep.Scope) {
 		if editable, isEditable := strings.CutPrefix(item.Text(), "-e "); isEditable {
 			reader := newRequirementsReader(p.source, p.facts)
 			reader.scope = scope
-			reader.requirement(item.Line, editable)
+			reader.requirement(item.Token().Suffix(editable))
 		} else if ref, ok := parsePEP508(item.Text(), scope); !ok {
 			rejectRequirement(p.facts, item.Line, item.Text())
 		} else if !isPythonFolder(ref) {
-			p.add(item.Line, ref, p.sources[ref.Name])
+			name, spec := requirementTokens(item.Token(), ref)
+			p.add(name, spec, ref, p.sources[ref.Name])
 		}
 	}
 }
@@ -109,7 +110,11 @@ func (p pyproject) addPoetryTable(table *tree.Node, scope dep.Scope) {
 		}
 		for _, value := range pythonAlternatives(field.Value) {
 			ref.Spec = cmp.Or(value.Text(), value.Get("version").Text())
-			p.add(value.Line, ref, value)
+			name := field.KeyToken()
+			if value.Line != field.Line {
+				name = tree.Token{Line: value.Line}
+			}
+			p.add(name, manifest.ScalarOrField(value, "version").Token(), ref, value)
 		}
 	}
 }
@@ -122,7 +127,7 @@ func pythonAlternatives(value *tree.Node) []*tree.Node {
 	return []*tree.Node{value}
 }
 
-func (p pyproject) add(line int, ref dep.Reference, source *tree.Node) {
+func (p pyproject) add(name, spec tree.Token, ref dep.Reference, source *tree.Node) {
 	location := cmp.Or(source.Get("url"), source.Get("path"), source.Get("file")).Text()
 	_, isArchive := cutArchiveEnding(location)
 	switch {
@@ -139,7 +144,7 @@ func (p pyproject) add(line int, ref dep.Reference, source *tree.Node) {
 	case p.isPrivateIndex(cmp.Or(source.Get("index"), source.Get("source")).Text()):
 		ref.Origin = dep.PrivateRegistry
 	}
-	p.facts.Add(line, ref)
+	p.facts.Add(name, spec, ref)
 }
 
 // isPrivateIndex reports whether a named index is neither PyPI nor a mirror that replaces it.

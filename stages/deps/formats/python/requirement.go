@@ -1,10 +1,12 @@
 package python
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/tree"
 	"github.com/blastradius/blastradius/internal/yamldoc"
 	"github.com/blastradius/blastradius/stages/deps/formats/manifest"
 )
@@ -70,12 +72,24 @@ func pythonAddress(text string) (string, dep.Origin) {
 	return address, dep.URL
 }
 
+// requirementTokens gives the places of the name and spec that parsePEP508 has read from a token.
+func requirementTokens(written tree.Token, ref dep.Reference) (name, spec tree.Token) {
+	written = written.TrimSpace()
+	name = written.Prefix(cmp.Or(ref.Alias, ref.Name))
+	rest := written.From(len(name.Text)).TrimSpace()
+	if strings.HasPrefix(rest.Text, "[") {
+		_, rest, _ = rest.Cut("]")
+	}
+	return name, rest.Trim("@( \t").Prefix(ref.Spec)
+}
+
 // addRequirement records one PEP 508 requirement, unless it is a folder, whose own manifest is read.
-func addRequirement(facts *dep.Facts, line int, text string, scope dep.Scope) {
-	if ref, ok := parsePEP508(text, scope); !ok {
-		rejectRequirement(facts, line, text)
+func addRequirement(facts *dep.Facts, written tree.Token, scope dep.Scope) {
+	if ref, ok := parsePEP508(written.Text, scope); !ok {
+		rejectRequirement(facts, written.Line, written.Text)
 	} else if !isPythonFolder(ref) {
-		facts.Add(line, ref)
+		name, spec := requirementTokens(written, ref)
+		facts.Add(name, spec, ref)
 	}
 }
 

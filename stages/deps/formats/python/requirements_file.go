@@ -66,8 +66,8 @@ func parseRequirements(source dep.Source, facts *dep.Facts) error {
 	if hasRequirementsWord(path.Base(source.Path), "dev", "development", "test", "tests", "testing", "lint", "doc", "docs") {
 		r.scope, facts.Project.Development = dep.Development, true
 	}
-	for number, line := range requirementLines(source.Text) {
-		r.read(source.Path, number, line)
+	for line := range requirementLines(tree.Whole(source.Text)) {
+		r.read(source.Path, line)
 	}
 	if !strings.HasPrefix(path.Base(source.Path), "requirements") && isProse(facts) {
 		*facts = dep.Facts{}
@@ -87,39 +87,44 @@ func isProse(facts *dep.Facts) bool {
 	return refused > len(facts.References) && !slices.ContainsFunc(facts.References, func(ref dep.Reference) bool { return ref.Spec != "" })
 }
 
-// requirementLines joins continued lines and drops comments. Each comes with the number of its first line.
-func requirementLines(text string) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
+// requirementLines joins continued lines and drops comments. Each has the place at which it starts.
+func requirementLines(text tree.Token) iter.Seq[tree.Token] {
+	return func(yield func(tree.Token) bool) {
+		var first tree.Token
 		var joined strings.Builder
-		first := 1
-		number := 0
-		for line := range strings.SplitSeq(text+"\n", "\n") {
-			number++
-			line, _, _ = strings.Cut(" "+strings.ReplaceAll(line, "\t", " "), " #")
-			line, continues := strings.CutSuffix(strings.TrimRight(strings.TrimPrefix(line, " "), " "), "\\")
-			if joined.WriteString(line); continues {
+		text.Text += "\n"
+		for line := range text.Split("\n") {
+			if joined.Len() == 0 {
+				first = line
+			}
+			content, _, _ := strings.Cut(" "+strings.ReplaceAll(line.Text, "\t", " "), " #")
+			content, continues := strings.CutSuffix(strings.TrimRight(strings.TrimPrefix(content, " "), " "), "\\")
+			joined.WriteString(content)
+			if continues {
 				continue
 			}
-			if whole := strings.TrimSpace(joined.String()); whole != "" && !yield(first, whole) {
+			first.Text = joined.String()
+			joined.Reset()
+			if whole := first.TrimSpace(); whole.Text != "" && !yield(whole) {
 				return
 			}
-			joined.Reset()
-			first = number + 1
 		}
 	}
 }
 
 // read takes one line of file, which is the source or a file that it includes, and records it at a line of the source.
-func (r requirementsReader) read(file string, number int, line string) {
-	option, argument := cutPipOption(line)
+func (r requirementsReader) read(file string, line tree.Token) {
+	option, argument := cutPipOption(line.Text)
 	switch option {
 	case "", "-e", "--editable":
-		r.requirement(number, argument)
+		written := line.Trim(`"' `).Suffix(argument)
+		written.Text = argument
+		r.requirement(written)
 	case "-r", "--requirement":
-		r.include(file, number, argument)
+		r.include(file, line.Line, argument)
 	case "-c", "--constraint":
 		r.constrains = true
-		r.include(file, number, argument)
+		r.include(file, line.Line, argument)
 	}
 }
 
@@ -157,8 +162,8 @@ func (r requirementsReader) include(from string, number int, name string) {
 	case err != nil:
 		r.facts.Unreadable(number, "the included file %s is not in the repository, or cannot be read", name)
 	case !isRequirementsFile(file):
-		for _, line := range requirementLines(text) {
-			r.read(file, number, line)
+		for line := range requirementLines(tree.Token{Text: text, Line: number}) {
+			r.read(file, line)
 		}
 	case r.constrains:
 		project.PinnedBy = append(project.PinnedBy, file)
@@ -167,8 +172,8 @@ func (r requirementsReader) include(from string, number int, name string) {
 	}
 }
 
-func (r requirementsReader) requirement(number int, text string) {
-	text, _, _ = strings.Cut(text, " -")
+func (r requirementsReader) requirement(written tree.Token) {
+	text, _, _ := strings.Cut(written.Text, " -")
 	first, _, _ := strings.Cut(text, " ")
 	location, _, _ := strings.Cut(strings.TrimSuffix(first, ";"), "[")
 	_, isArchive := cutArchiveEnding(location)
@@ -176,27 +181,28 @@ func (r requirementsReader) requirement(number int, text string) {
 	switch {
 	case ok && (ref.Origin != dep.Registry || !isArchive):
 		if !isPythonFolder(ref) {
-			r.add(number, ref)
+			r.add(written, ref)
 		}
 	case isArchive:
-		r.address(number, location)
+		r.address(written, location)
 	case strings.Contains(first, "://") && !strings.Contains(first, "file://") || strings.HasPrefix(first, "git+git@"):
-		r.address(number, first)
+		r.address(written, first)
 	case !strings.HasPrefix(first, ".") && !strings.ContainsAny(first, "/\\") && !strings.HasPrefix(first, "file:"):
-		rejectRequirement(r.facts, number, text)
+		rejectRequirement(r.facts, written.Line, text)
 	}
 }
 
-func (r requirementsReader) add(number int, ref dep.Reference) {
+func (r requirementsReader) add(written tree.Token, ref dep.Reference) {
+	name, spec := requirementTokens(written, ref)
 	if r.constrains {
-		r.facts.AddOverride(number, dep.Override{Of: ref.Name, With: ref, Effect: dep.Narrows})
+		r.facts.AddOverride(name, spec, dep.Override{Of: ref.Name, With: ref, Effect: dep.Narrows})
 	} else {
-		r.facts.Add(number, ref)
+		r.facts.Add(name, spec, ref)
 	}
 }
 
 // address reads a bare URL or archive, which names its package in "#egg=" or in its file name.
-func (r requirementsReader) address(number int, text string) {
+func (r requirementsReader) address(written tree.Token, text string) {
 	address, origin := pythonAddress(text)
 	_, fragment, _ := strings.Cut(address, "#")
 	options, _ := url.ParseQuery(fragment)
@@ -206,9 +212,9 @@ func (r requirementsReader) address(number int, text string) {
 	}
 	ref, ok := parsePEP508(name, r.scope)
 	if !ok {
-		r.facts.Unresolved(number, "%s names no package: write it as NAME @ URL", address)
+		r.facts.Unresolved(written.Line, "%s names no package: write it as NAME @ URL", address)
 		return
 	}
 	ref.Spec, ref.Origin = address, origin
-	r.add(number, withRelease(ref, address))
+	r.add(written, withRelease(ref, address))
 }

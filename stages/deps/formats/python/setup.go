@@ -56,8 +56,10 @@ func (s *setupScript) addArgument(facts *dep.Facts, keyword string, scope dep.Sc
 		}
 	}
 	for _, token := range s.found {
-		for number, line := range requirementLines(strings.ReplaceAll(token.text, `\n`, "\n")) {
-			addRequirement(facts, token.line+min(number-1, strings.Count(token.text, "\n")), line, scope)
+		lastLine := token.line + strings.Count(token.text, "\n")
+		for line := range requirementLines(tree.Token{Text: strings.ReplaceAll(token.text, `\n`, "\n"), Line: token.line, Column: token.column}) {
+			line.Line = min(line.Line, lastLine)
+			addRequirement(facts, line, scope)
 		}
 	}
 	return computed

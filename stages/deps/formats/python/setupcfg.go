@@ -14,11 +14,12 @@ func parseSetupConfig(source dep.Source, facts *dep.Facts) error {
 	}
 	reader := newRequirementsReader(source, facts)
 	var section, key string
-	number, keyIndent := 0, 0
-	for line := range strings.Lines(source.Text) {
-		number++
-		value := strings.TrimSpace(line)
-		indent := len(line) - len(strings.TrimLeft(line, " \t"))
+	keyIndent := 0
+	for line := range tree.Whole(source.Text).Split("\n") {
+		written := line.TrimSpace()
+		value := written.Text
+		indent := len(line.Text) - len(strings.TrimLeft(line.Text, " \t"))
+		onKeyLine := false
 		switch {
 		case value == "" || value[0] == '#' || value[0] == ';':
 			continue
@@ -30,8 +31,8 @@ func parseSetupConfig(source dep.Source, facts *dep.Facts) error {
 		default:
 			end := strings.IndexAny(value+"=", "=:")
 			key, keyIndent = strings.ReplaceAll(strings.TrimSpace(value[:end]), "-", "_"), indent
-			value = strings.TrimSpace(value[min(end+1, len(value)):])
-			value = withOneRequirementToALine(value)
+			written = written.From(min(end+1, len(value))).TrimSpace()
+			onKeyLine = true
 		}
 		switch {
 		case section == "options" && key == "install_requires", section == "options.extras_require":
@@ -41,30 +42,29 @@ func parseSetupConfig(source dep.Source, facts *dep.Facts) error {
 		default:
 			continue
 		}
-		reader.setupValue(number, value)
+		// On its key's line, ";" parts requirements, unless quotes show that it starts a marker.
+		if onKeyLine && !strings.ContainsAny(written.Text, `"'`) {
+			for part := range written.Split(";") {
+				reader.setupValue(part)
+			}
+		} else {
+			reader.setupValue(written)
+		}
 	}
 	return nil
 }
 
-// withOneRequirementToALine splits a value on its key's line, where ";" may part requirements as well as start a marker.
-func withOneRequirementToALine(value string) string {
-	if strings.ContainsAny(value, `"'`) {
-		return value
-	}
-	return strings.ReplaceAll(value, ";", "\n")
-}
-
-func (r requirementsReader) setupValue(number int, value string) {
-	if files, isDirective := strings.CutPrefix(value, "file:"); isDirective {
+func (r requirementsReader) setupValue(value tree.Token) {
+	if files, isDirective := strings.CutPrefix(value.Text, "file:"); isDirective {
 		for file := range strings.SplitSeq(files, ",") {
-			r.include(r.source.Path, number, strings.TrimSpace(file))
+			r.include(r.source.Path, value.Line, strings.TrimSpace(file))
 		}
 		return
 	}
-	for _, line := range requirementLines(value) {
+	for line := range requirementLines(value) {
 		// %(name)s repeats another extra, which is read where it is written.
-		if !strings.HasPrefix(line, "%(") {
-			addRequirement(r.facts, number, line, r.scope)
+		if !strings.HasPrefix(line.Text, "%(") {
+			addRequirement(r.facts, line, r.scope)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package python
 import (
 	"strings"
 
+	"github.com/blastradius/blastradius/internal/tree"
 	"github.com/blastradius/blastradius/stages/deps/formats/manifest"
 )
 
@@ -11,7 +12,9 @@ type pythonToken struct {
 	// text is a string's content, with adjacent strings joined. The end of a statement is "\n".
 	text string
 	line int
-	kind pythonTokenKind
+	// column is where a string's content starts, as tree.Token counts.
+	column int
+	kind   pythonTokenKind
 }
 
 type pythonTokenKind uint8
@@ -28,6 +31,7 @@ func (t pythonToken) isMark(marks string) bool {
 
 // tokenizePython knows enough of the language to tell literals from code. The prefix of an f-string stays a name, so it is no literal.
 func tokenizePython(text string) (tokens []pythonToken) {
+	lines := tree.Lines{Text: text}
 	line, depth := 1, 0
 	for text != "" {
 		length := 1
@@ -41,13 +45,15 @@ func tokenizePython(text string) (tokens []pythonToken) {
 		case c == '"' || c == '\'':
 			var content string
 			content, length = cutPythonString(text)
-			tokens = appendPythonString(tokens, pythonToken{content, line, pythonString})
+			start := len(lines.Text) - len(text) + (length-len(content))/2
+			column := lines.Token(start, start).Column
+			tokens = appendPythonString(tokens, pythonToken{text: content, line: line, column: column, kind: pythonString})
 		case manifest.IsIdentifierRune(rune(c)):
 			length = len(text) - len(strings.TrimLeftFunc(text, manifest.IsIdentifierRune))
-			tokens = append(tokens, pythonToken{text[:length], line, pythonName})
+			tokens = append(tokens, pythonToken{text: text[:length], line: line, kind: pythonName})
 		default:
 			depth += strings.Count("([{", text[:1]) - strings.Count(")]}", text[:1])
-			tokens = append(tokens, pythonToken{text[:1], line, pythonMark})
+			tokens = append(tokens, pythonToken{text: text[:1], line: line, kind: pythonMark})
 		}
 		line += strings.Count(text[:length], "\n")
 		text = text[length:]

@@ -20,28 +20,29 @@ func (p pyproject) addOverrides(root *tree.Node) {
 		} else if strings.IndexAny(spec, "<>=!~") != 0 {
 			spec = "==" + spec
 		}
-		p.addOverride(field.Line, field.Key+spec, dep.Replaces)
+		p.addOverride(tree.Token{Text: field.Key + spec, Line: field.Line}, dep.Replaces)
 	}
 }
 
 func (p pyproject) addOverrideList(list *tree.Node, effect dep.Effect) {
 	for _, item := range list.OneOrMany() {
-		p.addOverride(item.Line, item.Text(), effect)
+		p.addOverride(item.Token(), effect)
 	}
 }
 
-func (p pyproject) addOverride(line int, text string, effect dep.Effect) {
-	ref, ok := parsePEP508(text, dep.Production)
+func (p pyproject) addOverride(written tree.Token, effect dep.Effect) {
+	ref, ok := parsePEP508(written.Text, dep.Production)
 	if !ok {
-		p.facts.Unlocked(line, notARequirement)
+		p.facts.Unlocked(written.Line, notARequirement)
 		return
 	}
 	// A constraint with a marker leaves the range as it is on other platforms.
-	if effect == dep.Narrows && strings.Contains(text, ";") {
+	if effect == dep.Narrows && strings.Contains(written.Text, ";") {
 		effect = dep.Indirect
 	}
 	if ref.Spec != "" && !isPythonFolder(ref) {
-		p.facts.AddOverride(line, dep.Override{Of: ref.Name, With: ref, Effect: effect})
+		name, spec := requirementTokens(written, ref)
+		p.facts.AddOverride(name, spec, dep.Override{Of: ref.Name, With: ref, Effect: effect})
 	}
 }
 
@@ -72,6 +73,7 @@ func withPoetryRange(ref dep.Reference, spec string) dep.Reference {
 	if spec == "" || spec == "*" {
 		return ref
 	}
+	ref.Span.Spec = dep.ByteRange{} // The spec now comes from two places.
 	if ref.Spec == "" {
 		ref.Spec = spec
 		return ref

@@ -16,10 +16,12 @@ func readUV(b *lockfile.Builder) error {
 	if err != nil {
 		return err
 	}
-	if b.CheckVersion(root.Get("version"), 1); root.Get("version") == nil {
+	b.CheckVersion(root.Get("version"), 1)
+	if root.Get("version") == nil {
 		return errors.New("it is not a uv lockfile: it has no version")
 	}
 	packages := lockfile.NewListing(b, slices.Concat(root.Get("package").Elements(), root.Get("distribution").Elements()), uvSource)
+	describePackages(packages, root)
 	for _, entry := range packages.Entries {
 		production := uvTargets(packages, entry.Get("dependencies"), entry.Get("optional-dependencies"))
 		if entry.Index != dep.Local {

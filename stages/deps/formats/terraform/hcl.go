@@ -9,7 +9,9 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	hcljson "github.com/hashicorp/hcl/v2/json"
 
+	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/jsondoc"
+	"github.com/blastradius/blastradius/internal/tree"
 )
 
 // The parser recurses for each level of nesting, and a stack overflow ends the process.
@@ -97,6 +99,41 @@ func hclLocals(body hcl.Body) map[string]hcl.Expression {
 }
 
 func hclLine(expr hcl.Expression) int { return expr.Range().Start.Line }
+
+// hclToken is the text of a quoted string that has no interpolation. Any other expression gives its line alone.
+func hclToken(facts *dep.Facts, expr hcl.Expression) tree.Token {
+	if expr == nil {
+		return tree.Token{}
+	}
+	// Evaluating anything but a literal could take any amount of time.
+	template, isTemplate := expr.(*hclsyntax.TemplateExpr)
+	_, isNative := expr.(hclsyntax.Expression)
+	if isNative && (!isTemplate || !template.IsStringLiteral()) {
+		return tree.Token{Line: hclLine(expr)}
+	}
+	if literal, faults := expr.Value(nil); !faults.HasErrors() {
+		if text, ok := ctyText(literal); ok {
+			return hclString(facts, expr.Range().Start, text)
+		}
+	}
+	return tree.Token{Line: hclLine(expr)}
+}
+
+// hclString places the text of a string that opens at a position. The library's columns count characters.
+func hclString(facts *dep.Facts, opening hcl.Pos, text string) tree.Token {
+	const maxColumn = 16 << 10 // It keeps minified JSON from taking quadratic time.
+	characters := 0
+	for offset := range facts.Locator.LineText(opening.Line) {
+		characters++
+		if characters == opening.Column+1 {
+			return tree.Token{Text: text, Line: opening.Line, Column: offset + 1}
+		}
+		if opening.Column > maxColumn {
+			break
+		}
+	}
+	return tree.Token{Line: opening.Line}
+}
 
 // hclItems are those of a list, or the expression itself when it is computed.
 func hclItems(list hcl.Expression) []hcl.Expression {

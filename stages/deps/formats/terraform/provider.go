@@ -13,6 +13,7 @@ import (
 	"github.com/blastradius/blastradius/internal/address"
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/tree"
 	"github.com/blastradius/blastradius/stages/deps/formats/manifest"
 )
 
@@ -57,7 +58,8 @@ func providerRequirement(expr hcl.Expression) (source, version hcl.Expression) {
 func (t *terraformFile) addProvider(line int, localName string, source, version hcl.Expression) {
 	text, knowsSource := t.text(source)
 	constraint, knowsVersion := t.text(version)
-	if text = cmp.Or(text, localName); text == "terraform" || strings.HasPrefix(text, "terraform.io/builtin/") {
+	text = cmp.Or(text, localName)
+	if text == "terraform" || strings.HasPrefix(text, "terraform.io/builtin/") {
 		return
 	}
 	if !strings.Contains(text, "/") {
@@ -68,16 +70,14 @@ func (t *terraformFile) addProvider(line int, localName string, source, version 
 		t.facts.Unresolved(line, "the provider %s has no literal source and version", localName)
 		return
 	}
-	if source != nil {
-		line = hclLine(source)
-	}
+	written := cmp.Or(hclToken(t.facts, source), tree.Token{Line: line})
 	artifact := dep.Artifact{Type: ecosystem.TerraformProvider, Name: name}
-	t.facts.Add(line, dep.Reference{Artifact: artifact, Spec: constraint, Origin: origin})
+	t.facts.Add(written, hclToken(t.facts, version), dep.Reference{Artifact: artifact, Spec: constraint, Origin: origin})
 	manifest.LockLastAdded(t.facts, t.lockedProvider(name))
 }
 
 func (t *terraformFile) lockedProvider(name string) string {
-	for _, locked := range lockedProviders(t.beside(providerLock)) {
+	for _, locked := range lockedProviders(t.beside(providerLock), new(dep.Facts)) {
 		if strings.EqualFold(locked.Name, name) {
 			return locked.Version
 		}
@@ -92,16 +92,17 @@ func isProviderLock(file string) bool { return path.Base(file) == providerLock }
 // parseProviderLock keeps every provider, since those that only modules require are named nowhere else.
 func parseProviderLock(source dep.Source, facts *dep.Facts) error {
 	body, err := parseHCL(source.Path, source.Text, func(name, _ string) bool { return name == "provider" })
-	facts.Lock = &dep.Lock{Type: ecosystem.TerraformProvider, Packages: lockedProviders(body)}
+	facts.Lock = &dep.Lock{Type: ecosystem.TerraformProvider, Packages: lockedProviders(body, facts)}
 	return err
 }
 
-func lockedProviders(lock hcl.Body) (providers []dep.Package) {
+func lockedProviders(lock hcl.Body, facts *dep.Facts) (providers []dep.Package) {
 	literals := hclScope{lookup: func(_, _ string) cty.Value { return cty.DynamicVal }, steps: new(int)}
 	for _, provider := range hclBlocks(lock, "provider", 1) {
 		if name, origin, ok := address.Registered(provider.Labels[0], 2); ok {
 			version, _ := literals.text(hclAttribute(provider.Body, "version"))
-			providers = append(providers, dep.Package{Name: name, Version: version, Origin: origin, Span: dep.Span{Line: provider.DefRange.Start.Line}})
+			span := facts.Locator.Columns(hclString(facts, provider.LabelRanges[0].Start, provider.Labels[0]), tree.Token{})
+			providers = append(providers, dep.Package{Name: name, Version: version, Origin: origin, Span: span})
 		}
 	}
 	return providers

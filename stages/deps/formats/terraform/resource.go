@@ -36,7 +36,7 @@ func (t *terraformFile) addHelmRelease(body hcl.Body) {
 	case !knowsName || !knowsVersion:
 		t.facts.Unresolved(hclLine(chart), "a chart's name or version depends on a value that cannot be read here")
 	case isURL || repository != "" || !knowsRepository || !kubernetes.IsChartFolder(t.source, name):
-		added = kubernetes.AddChart(t.facts, hclLine(chart), name, version)
+		added = kubernetes.AddChart(t.facts, hclToken(t.facts, chart), hclToken(t.facts, hclAttribute(body, "version")), name, version)
 	}
 	if added {
 		t.facts.AddCall(t.releaseCall(body))
@@ -64,5 +64,5 @@ func (t *terraformFile) addImageExpression(expr hcl.Expression) {
 	if !known {
 		image = manifest.Unset("an expression")
 	}
-	images.Add(t.facts, hclLine(expr), image)
+	images.Add(t.facts, hclToken(t.facts, expr), image)
 }

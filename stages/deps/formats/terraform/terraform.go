@@ -13,6 +13,7 @@ import (
 	"github.com/blastradius/blastradius/internal/address"
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/tree"
 	"github.com/blastradius/blastradius/stages/deps/formats/manifest"
 )
 
@@ -98,7 +99,8 @@ func (t *terraformFile) beside(name string) hcl.Body {
 			return strings.HasSuffix(name, ".tfvars") || slices.Contains([]string{"variable", "locals", "terraform", "provider"}, item)
 		})
 		// Terraform's other files report their own faults.
-		if t.bodies[name] = body; err != nil && strings.HasSuffix(name, ".tfvars") {
+		t.bodies[name] = body
+		if err != nil && strings.HasSuffix(name, ".tfvars") {
 			t.facts.Unresolved(0, "%s cannot be read: %v", name, err)
 		}
 	}
@@ -115,16 +117,30 @@ func addModule(facts *dep.Facts, scope hclScope, source, version hcl.Expression)
 		facts.Unresolved(hclLine(source), "a module's source or version depends on a value that cannot be read here")
 		return false
 	}
-	return addModuleAt(facts, hclLine(source), text, constraint)
+	return addModuleAt(facts, hclToken(facts, source), hclToken(facts, version), text, constraint)
 }
 
-func addModuleAt(facts *dep.Facts, line int, source, constraint string) (added bool) {
+func addModuleAt(facts *dep.Facts, sourceToken, specToken tree.Token, source, constraint string) (added bool) {
 	module, ok := address.Module(source)
 	if ok {
 		artifact := dep.Artifact{Type: ecosystem.TerraformModule, Name: module.Name}
-		facts.Add(line, dep.Reference{Artifact: artifact, Spec: cmp.Or(module.Ref, constraint), Subpath: module.Subpath, Origin: module.Origin})
+		if module.Ref != "" {
+			sourceToken, specToken = cutModuleRef(sourceToken)
+		}
+		facts.Add(sourceToken, specToken, dep.Reference{Artifact: artifact, Spec: cmp.Or(module.Ref, constraint), Subpath: module.Subpath, Origin: module.Origin})
 	} else if !address.IsLocal(source) {
-		facts.Unresolved(line, "a module's source is neither a local path nor an address of a known form")
+		facts.Unresolved(sourceToken.Line, "a module's source is neither a local path nor an address of a known form")
 	}
 	return ok
+}
+
+// cutModuleRef splits a source into its address and the value of its ref or version parameter.
+func cutModuleRef(source tree.Token) (location, ref tree.Token) {
+	location, query, _ := source.Cut("?")
+	for parameter := range query.Split("&") {
+		if key, value, _ := parameter.Cut("="); key.Text == "ref" || key.Text == "version" || key.Text == "tag" {
+			ref, _, _ = value.Cut("//")
+		}
+	}
+	return location, ref
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/address"
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/tree"
 	"github.com/blastradius/blastradius/stages/deps/formats/manifest"
 )
 
@@ -92,7 +93,7 @@ func (f terragruntFile) addInheritedModules(facts *dep.Facts) {
 		if !known && knownAlone && parent.moduleSource() != nil {
 			facts.Unresolved(hclLine(location), "the included module's source depends on a value that cannot be read for this unit")
 		}
-		if known && here != alone && !address.IsLocal(here) && addModuleAt(facts, hclLine(location), here, "") {
+		if known && here != alone && !address.IsLocal(here) && addModuleAt(facts, tree.Token{Line: hclLine(location)}, tree.Token{}, here, "") {
 			facts.AddCall(f.call(true))
 		}
 	}

@@ -1,0 +1,65 @@
+package load
+
+import (
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/glob"
+	"github.com/blastradius/blastradius/internal/text"
+)
+
+// inputs reads one file and the others that its reader asks for, and notes the stamp of each.
+type inputs struct {
+	files   fs.FS
+	exclude glob.Set
+	stamps  map[string]string
+	name    string
+	// given, if it is set, stands in for the content of name.
+	given *string
+}
+
+func (in inputs) file(name string) (*text.File, error) {
+	name = path.Clean(name)
+	switch {
+	case !fs.ValidPath(name):
+		return nil, fmt.Errorf("%s: %w", name, fs.ErrNotExist)
+	case in.exclude.MatchPath(name):
+		return nil, dep.ErrExcluded
+	case name == in.name && in.given != nil:
+		return text.Decode(*in.given), nil
+	}
+	info, _ := fs.Stat(in.files, name) // Reading reports the error.
+	in.stamps[name] = settledStamp(info)
+	return text.ReadFile(in.files, name)
+}
+
+func (in inputs) text(name string) (string, error) {
+	file, err := in.file(name)
+	if err != nil {
+		return "", err
+	}
+	return file.Text, nil
+}
+
+// canSkip reports whether the start of the file shows that its format has nothing to find in it.
+func (in inputs) canSkip(format dep.Format) bool {
+	if format.Skip == nil || in.exclude.MatchPath(in.name) {
+		return false
+	}
+	info, err := fs.Stat(in.files, in.name)
+	if err != nil || !info.Mode().IsRegular() || info.Size() <= dep.HeadSize {
+		return false
+	}
+	in.stamps[in.name] = settledStamp(info)
+	file, err := in.files.Open(in.name)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	head := make([]byte, dep.HeadSize)
+	_, err = io.ReadFull(file, head)
+	return err == nil && format.Skip(text.Decode(string(head)).Text)
+}
