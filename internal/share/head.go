@@ -24,7 +24,7 @@ type Head struct {
 
 // Recipe is all that decides a snapshot's facts, beside its commit.
 type Recipe struct {
-	// Readers grows with every release that reads files differently.
+	// Readers is the formats.Generation of the release that read the files.
 	Readers int
 	// Filter marks the exclusions that were applied, and is empty for none.
 	Filter string

@@ -8,14 +8,11 @@ import (
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/share"
 	"github.com/blastradius/blastradius/internal/store"
+	"github.com/blastradius/blastradius/stages/deps/formats"
 )
 
 func (x Index) recipe() share.Recipe {
-	recipe := share.Recipe{Filter: x.Loader.Exclude.ContentMark()}
-	for _, format := range x.Loader.Formats {
-		recipe.Readers += format.Version
-	}
-	return recipe
+	return share.Recipe{Readers: formats.Generation, Filter: x.Loader.Exclude.ContentMark()}
 }
 
 // byIdentity gives the indexed repositories, and those that are known of and were never read.

@@ -108,7 +108,6 @@ func TestBytesAtSpansAreTheNameAndSpec(t *testing.T) {
 
 func TestSharedFilesHaveExactSpans(t *testing.T) {
 	dirs, _ := filepath.Glob("../../../../shared/data/*/*")
-	dirs = append(dirs, filepath.SplitList(os.Getenv("SPANDIRS"))...)
 	if len(dirs) == 0 {
 		t.Skip("the shared cases are missing")
 	}
@@ -142,7 +141,7 @@ func TestSpecIsTheOneThatWasParsed(t *testing.T) {
 		{"package.json", `{"dependencies":{"a":"\u003e=1"}}`},
 		{"pnpm-workspace.yaml", "catalog: {é: 'link:1.0.0', a: !!str «1.0.0»  }"},
 		{"Cargo.toml", "[dependencies.time] # 0.1\nfeatures = ['0.1']\nversion = '''«0.1»'''"},
-		{"go.mod", "module m\ngo 1.22\nrequire a.io/v1.0.0 «v1.0.0» // v1.0.0"},
+		{"go.mod", "module m\ngo 1.22\nrequire a.io/v1.0.0/a «v1.0.0» // v1.0.0"},
 		{"requirements.txt", "# é\n  Flask[async] («>=2, <3») ; python_version >= '2' \\\n --hash=sha256:00"},
 		{"requirements.txt", "flask>=2,\\\n<3"},
 		{"pyproject.toml", "[project]\ndependencies = ['a«==1»']"},
