@@ -77,6 +77,8 @@ type Entry struct {
 	// Releases are the affected ones in the project's own numbering. The Go vulnerability database gives them
 	// beside a range without end when it cannot map them to module versions.
 	Releases []Range `cbor:"6,keyasint,omitempty"`
+	// Code is empty when the record does not say which code has the flaw, or was stored by an earlier reader.
+	Code []Code `cbor:"7,keyasint,omitempty"`
 }
 
 // Range is one unbroken run of affected versions, with bounds as the record writes them.

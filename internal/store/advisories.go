@@ -53,6 +53,7 @@ func (s *Store) NamedBy(ctx context.Context, id string) ([]dep.Artifact, error) 
 }
 
 // Stamps maps the ids of records to the times of their stored revisions.
+// A record that an earlier advisory.ReaderVersion stored has the zero time, so that it is fetched again.
 type Stamps map[string]time.Time
 
 // StampsByName gives the records that each of the canonical names has.
@@ -67,19 +68,14 @@ func (s *Store) StampsByName(ctx context.Context, t ecosystem.Type, names []stri
 		}
 		byName[name][id] = modified
 		return err
-	}, "SELECT a.name, a.id, a.modified FROM "+namedAdvisories, t, jsonList(names))
+	}, "SELECT a.name, a.id, iif(a.reader < ?3, ?4, a.modified) FROM "+namedAdvisories, t, jsonList(names), advisory.ReaderVersion, time.Time{}.UnixMicro())
 	return byName, err
 }
 
-// Stamps gives every record of a type, withdrawn ones too.
-func (s *Store) Stamps(ctx context.Context, t ecosystem.Type) (Stamps, error) {
-	return s.times(ctx, "SELECT id, modified FROM advisories WHERE type = ?", t)
-}
-
-// Confirmed gives the records of the names that were looked up after a time.
-func (s *Store) Confirmed(ctx context.Context, t ecosystem.Type, after time.Time) (Stamps, error) {
-	return s.times(ctx, `SELECT a.id, a.modified FROM lookups l CROSS JOIN advisories a ON a.type = l.type AND a.name = l.name
-		WHERE l.type = ? AND l.at > ?`, t, after.UnixMicro())
+// Stamps gives those of the ids that are stored for a type, withdrawn ones too.
+func (s *Store) Stamps(ctx context.Context, t ecosystem.Type, ids []string) (Stamps, error) {
+	return s.times(ctx, `SELECT a.id, iif(a.reader < ?3, ?4, a.modified) FROM json_each(?2) j
+		CROSS JOIN advisories a ON a.type = ?1 AND a.id = j.value`, t, jsonList(ids), advisory.ReaderVersion, time.Time{}.UnixMicro())
 }
 
 // times runs a query for a text and a time.
@@ -101,7 +97,7 @@ type instant struct{ into *time.Time }
 func (i instant) Scan(value any) error {
 	microseconds, ok := value.(int64)
 	if !ok {
-		return fmt.Errorf("%v is no stored time", value)
+		return fmt.Errorf("%v is not a stored time", value)
 	}
 	*i.into = time.UnixMicro(microseconds).UTC()
 	return nil

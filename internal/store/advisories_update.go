@@ -55,19 +55,25 @@ type advisoryRow struct {
 func (u AdvisoryUpdate) rows() []advisoryRow {
 	rows := make([]advisoryRow, 0, len(u.Records))
 	for i := range u.Records {
-		record, before := &u.Records[i], len(rows)
-		for j := range record.Advisories {
-			if a := &record.Advisories[j]; a.Artifact.Type == u.Type {
-				rows = append(rows, advisoryRow{a.Artifact.Name, &record.Stamp, a})
-			}
-		}
-		if len(rows) == before {
-			rows = append(rows, advisoryRow{stamp: &record.Stamp})
-		}
+		rows = appendRows(rows, u.Type, &u.Records[i])
 	}
 	slices.SortFunc(rows, func(a, b advisoryRow) int {
 		return cmp.Or(strings.Compare(a.name, b.name), strings.Compare(a.stamp.ID, b.stamp.ID))
 	})
+	return rows
+}
+
+// appendRows adds a row for each of a record's artifacts of one type. A record that has none gets a row without a name.
+func appendRows(rows []advisoryRow, t ecosystem.Type, record *advisory.Record) []advisoryRow {
+	before := len(rows)
+	for i := range record.Advisories {
+		if a := &record.Advisories[i]; a.Artifact.Type == t {
+			rows = append(rows, advisoryRow{a.Artifact.Name, &record.Stamp, a})
+		}
+	}
+	if len(rows) == before {
+		rows = append(rows, advisoryRow{stamp: &record.Stamp})
+	}
 	return rows
 }
 

@@ -58,8 +58,13 @@ func jsonList[T ~string | int64](values []T) string {
 	return string(text)
 }
 
+// preparer is a transaction or a connection.
+type preparer interface {
+	PrepareContext(ctx context.Context, query string) (*sql.Stmt, error)
+}
+
 // execEach runs one statement for each value.
-func execEach[T any](ctx context.Context, tx *sql.Tx, query string, values []T, args func(int, T) []any) error {
+func execEach[T any](ctx context.Context, tx preparer, query string, values []T, args func(int, T) []any) error {
 	if len(values) == 0 {
 		return nil
 	}

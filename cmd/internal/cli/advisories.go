@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -28,6 +29,7 @@ func syncCommand(p Process) *cobra.Command {
 		Example: "  blastradius advisories sync\n  blastradius advisories sync npm 'GitHub Actions'",
 	}
 	return reporting(p, cmd, func(ctx context.Context, env session.Session, ecosystems []string) (report.Advisories, error) {
+		defer collectOften()()
 		types, err := ecosystem.ParseCovered(ecosystems)
 		if err != nil {
 			return report.Advisories{}, err
@@ -47,10 +49,18 @@ func importCommand(p Process) *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 	}
 	return reporting(p, cmd, func(ctx context.Context, env session.Session, args []string) (report.Advisories, error) {
+		defer collectOften()()
 		loaded, err := env.Advisories().Import(ctx, os.DirFS(args[0]))
 		if err != nil {
 			return loaded, fmt.Errorf("importing %s: %w", args[0], err)
 		}
 		return loaded, nil
 	})
+}
+
+// collectOften keeps a bulk load small: the list of a large archive's files stays in memory, and the collector would let the heap reach twice that.
+func collectOften() (restore func()) {
+	const limit = 120 << 20
+	before := debug.SetMemoryLimit(limit)
+	return func() { debug.SetMemoryLimit(before) }
 }

@@ -28,7 +28,7 @@ func isRecord(name string) bool {
 	return strings.HasSuffix(name, ".json") && !strings.HasPrefix(path.Base(name), ".")
 }
 
-// archiveFiles can be opened for as long as the file is.
+// archiveFiles lists the records of a zip file. They can be read for as long as the file is open.
 func archiveFiles(file fs.File) ([]recordFile, error) {
 	info, err := file.Stat()
 	if err != nil {
@@ -36,18 +36,19 @@ func archiveFiles(file fs.File) ([]recordFile, error) {
 	}
 	content, ok := file.(io.ReaderAt)
 	if !ok {
-		return nil, fmt.Errorf("%s is no regular file", archiveName)
+		return nil, fmt.Errorf("%s is not a regular file", archiveName)
 	}
 	archive, err := zip.NewReader(content, info.Size())
 	if err != nil {
 		return nil, fmt.Errorf("%s is cut short or damaged: %w", archiveName, err)
 	}
-	var files []recordFile
+	files := make([]recordFile, 0, len(archive.File))
 	for _, entry := range archive.File {
 		if isRecord(entry.Name) {
 			files = append(files, recordFile{entry.Name, entry.Open})
 		}
 	}
+	archive.File = nil // Each entry is then freed once it has been read.
 	return files, nil
 }
 

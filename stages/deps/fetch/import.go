@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/blastradius/blastradius/internal/advisory"
 	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/store"
 	"github.com/blastradius/blastradius/internal/text"
@@ -79,23 +80,15 @@ func looseFiles(folder fs.FS, dir string) ([]recordFile, error) {
 // importFiles lets only an archive stand for the whole ecosystem. Loose records,
 // or data older than the store's, add to what is there and leave its coverage and age alone.
 func importFiles(ctx context.Context, db *store.Store, t ecosystem.Type, files []recordFile, archive bool) error {
-	data, err := readSnapshot(ctx, t, files)
-	if err != nil {
-		return err
-	}
-	before, err := db.Bulk(ctx, t)
-	if err != nil {
-		return err
-	}
-	update, absent, err := data.against(ctx, db)
-	if err != nil {
-		return err
-	}
-	if archive && !data.newest.Before(before.AsOf) {
-		update.Bulk = &store.Bulk{AsOf: data.newest, Newest: data.newest}
-		if update.Gone, err = removed(ctx, db, t, absent, data.newest); err != nil {
+	return withSnapshot(ctx, db, t, files, func(data snapshot) error {
+		before, err := db.Bulk(ctx, t)
+		if err != nil {
 			return err
 		}
-	}
-	return db.UpdateAdvisories(ctx, update)
+		var bulk *store.Bulk
+		if archive && !data.newest.Before(before.AsOf) {
+			bulk = &store.Bulk{AsOf: data.newest, Newest: data.newest, Reader: advisory.ReaderVersion}
+		}
+		return data.Commit(ctx, bulk, data.newest)
+	})
 }

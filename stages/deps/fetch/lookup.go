@@ -75,14 +75,15 @@ func outdated(hits []advisory.Stamp, stored store.Stamps) map[string]bool {
 		ids[id] = false
 	}
 	for _, hit := range hits {
-		if delete(ids, hit.ID); lacks(stored, hit) {
+		delete(ids, hit.ID)
+		if lacks(stored, hit) {
 			ids[hit.ID] = true
 		}
 	}
 	return ids
 }
 
-// lacks reports whether the stamp is news, as one without a time may be. The store keeps times to the microsecond.
+// lacks reports whether the store needs this revision. One without a time is always needed. The store keeps times to the microsecond.
 func lacks(stored store.Stamps, stamp advisory.Stamp) bool {
 	modified, ok := stored[stamp.ID]
 	return !ok || stamp.Modified.IsZero() || stamp.Modified.Truncate(time.Microsecond).After(modified)

@@ -1,12 +1,10 @@
 package fetch
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/blastradius/blastradius/internal/advisory"
@@ -46,58 +44,46 @@ func loadEach(ctx context.Context, db *store.Store, types []ecosystem.Type, load
 	return loaded, errors.Join(failures, err)
 }
 
-// snapshot is bulk data for one type.
+// snapshot is bulk data for one type, staged in the store.
 type snapshot struct {
-	kind ecosystem.Type
-	// records are sorted by id, each in its latest revision.
-	records []advisory.Record
-	newest  time.Time
+	*store.Staging
+	// newest is when its latest record was modified.
+	newest time.Time
 }
 
-// readSnapshot refuses data that would cover every name while saying nothing of any.
-func readSnapshot(ctx context.Context, t ecosystem.Type, files []recordFile) (snapshot, error) {
-	records, err := readRecords(ctx, files)
+// batchSize is how many records are in memory at once.
+const batchSize = 1000
+
+// withSnapshot stages the records, and calls commit if they could all be read.
+// It refuses data that would cover every name while saying nothing of any.
+func withSnapshot(ctx context.Context, db *store.Store, t ecosystem.Type, files []recordFile, commit func(snapshot) error) (err error) {
+	staging, err := db.StageAdvisories(ctx, t)
 	if err != nil {
-		return snapshot{}, err
+		return err
 	}
-	slices.SortFunc(records, func(a, b advisory.Record) int {
-		return cmp.Or(strings.Compare(a.ID, b.ID), b.Modified.Compare(a.Modified))
-	})
-	s := snapshot{kind: t, records: slices.CompactFunc(records, func(a, b advisory.Record) bool { return a.ID == b.ID })}
+	defer func() { err = errors.Join(err, staging.Close(ctx)) }()
+	data := snapshot{Staging: staging}
+	isOfType := func(a advisory.Advisory) bool { return a.Artifact.Type == t }
 	relevant := false
-	for _, record := range s.records {
-		s.newest = later(s.newest, record.Modified)
-		relevant = relevant || record.Withdrawn || slices.ContainsFunc(record.Advisories, func(a advisory.Advisory) bool { return a.Artifact.Type == t })
-	}
-	if !relevant {
-		return snapshot{}, errors.New("the data has no record for this ecosystem")
-	}
-	if s.newest.IsZero() {
-		return snapshot{}, errors.New("no record has a `modified` time such as 2025-01-31T12:00:00Z, so the data's age is not known")
-	}
-	return s, nil
-}
-
-// against gives the records that are no older than the stored ones, and the stored ones that the snapshot lacks.
-func (s snapshot) against(ctx context.Context, db *store.Store) (store.AdvisoryUpdate, store.Stamps, error) {
-	stored, err := db.Stamps(ctx, s.kind)
-	records := slices.DeleteFunc(s.records, func(record advisory.Record) bool {
-		modified := stored[record.ID]
-		delete(stored, record.ID)
-		return modified.After(record.Modified)
-	})
-	return store.AdvisoryUpdate{Type: s.kind, Records: records}, stored, err
-}
-
-// removed picks the absent records that an archive made at a time would hold if they still existed:
-// those that were not modified since, and that no later lookup has listed.
-func removed(ctx context.Context, db *store.Store, t ecosystem.Type, absent store.Stamps, madeAt time.Time) ([]string, error) {
-	confirmed, err := db.Confirmed(ctx, t, madeAt)
-	var ids []string
-	for id, modified := range absent {
-		if _, ok := confirmed[id]; !ok && !modified.After(madeAt) {
-			ids = append(ids, id)
+	for batch := range slices.Chunk(files, batchSize) {
+		records, err := readRecords(ctx, batch)
+		if err != nil {
+			return err
+		}
+		clear(batch) // An archive's list of files is most of the memory that is in use.
+		for _, record := range records {
+			data.newest = later(data.newest, record.Modified)
+			relevant = relevant || record.Withdrawn || slices.ContainsFunc(record.Advisories, isOfType)
+		}
+		if err := staging.Add(ctx, records); err != nil {
+			return err
 		}
 	}
-	return ids, err
+	if !relevant {
+		return errors.New("the data has no record for this ecosystem")
+	}
+	if data.newest.IsZero() {
+		return errors.New("no record has a `modified` time such as 2025-01-31T12:00:00Z, so the data's age is not known")
+	}
+	return commit(data)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/advisory"
 	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/lists"
 	"github.com/blastradius/blastradius/internal/store"
 )
 
@@ -39,7 +40,7 @@ func (s syncer) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if !within(bulk.DownloadedAt, wholeEvery, s.now) || bulk.Newest.After(s.now.Add(exportLag)) {
+	if bulk.Reader < advisory.ReaderVersion || !within(bulk.DownloadedAt, wholeEvery, s.now) || bulk.Newest.After(s.now.Add(exportLag)) {
 		return s.whole(ctx)
 	}
 	ids, newest, err := s.changed(ctx, bulk.Newest)
@@ -68,45 +69,34 @@ func (s syncer) changed(ctx context.Context, newest time.Time) ([]string, time.T
 	if err != nil {
 		return nil, newest, err
 	}
-	stored, err := s.db.Stamps(ctx, s.kind)
+	stored, err := s.db.Stamps(ctx, s.kind, lists.Map(changes, func(change advisory.Stamp) string { return change.ID }))
 	var ids []string
 	for _, change := range changes {
-		if newest = later(newest, change.Modified); lacks(stored, change) {
+		newest = later(newest, change.Modified)
+		if lacks(stored, change) {
 			ids = append(ids, change.ID)
 		}
 	}
 	return ids, newest, err
 }
 
+// whole replaces the type's records with those of the archive.
 func (s syncer) whole(ctx context.Context) error {
-	data, err := s.download(ctx)
-	if err != nil {
-		return err
-	}
-	update, absent, err := data.against(ctx, s.db)
-	if err != nil {
-		return err
-	}
-	if update.Gone, err = removed(ctx, s.db, s.kind, absent, later(data.newest, s.now.Add(-exportLag))); err != nil {
-		return err
-	}
-	update.Bulk = &store.Bulk{AsOf: s.now, Newest: data.newest, DownloadedAt: s.now}
-	return s.db.UpdateAdvisories(ctx, update)
-}
-
-func (s syncer) download(ctx context.Context) (snapshot, error) {
 	file, err := os.CreateTemp("", "blastradius-*.zip")
 	if err != nil {
-		return snapshot{}, err
+		return err
 	}
 	defer os.Remove(file.Name())
 	defer file.Close()
 	if err := s.source.Archive(ctx, s.kind, file); err != nil {
-		return snapshot{}, err
+		return err
 	}
 	files, err := archiveFiles(file)
 	if err != nil {
-		return snapshot{}, err
+		return err
 	}
-	return readSnapshot(ctx, s.kind, files)
+	return withSnapshot(ctx, s.db, s.kind, files, func(data snapshot) error {
+		bulk := &store.Bulk{AsOf: s.now, Newest: data.newest, DownloadedAt: s.now, Reader: advisory.ReaderVersion}
+		return data.Commit(ctx, bulk, later(data.newest, s.now.Add(-exportLag)))
+	})
 }
