@@ -16,8 +16,21 @@ import (
 const namedAdvisories = "json_each(?2) j CROSS JOIN advisories a ON a.type = ?1 AND a.name = j.value"
 
 // Advisories gives all that is stored about the canonical names, each name's by id.
-func (s *Store) Advisories(ctx context.Context, t ecosystem.Type, names []string) ([]advisory.Advisory, error) {
-	return collect(ctx, s.db, func(rows *sql.Rows, a *advisory.Advisory) error {
+func (s *Store) Advisories(ctx context.Context, t ecosystem.Type, names []string) (_ []advisory.Advisory, err error) {
+	conn, err := s.db.Conn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer conn.Close()
+	// Sorted names read each page once. A small cache reuses its memory, where the usual one would take new memory for every page.
+	if _, err := conn.ExecContext(ctx, "PRAGMA cache_size = 24"); err != nil {
+		return nil, err
+	}
+	defer func() {
+		_, restoreErr := conn.ExecContext(context.WithoutCancel(ctx), "PRAGMA cache_size = -2000")
+		err = errors.Join(err, restoreErr)
+	}()
+	return collect(ctx, conn, func(rows *sql.Rows, a *advisory.Advisory) error {
 		var body sql.RawBytes
 		a.Artifact.Type = t
 		if err := errors.Join(rows.Scan(&a.Artifact.Name, &body), dep.Decode(body, a)); err != nil {
