@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/lists"
 	"github.com/blastradius/blastradius/internal/parallel"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/stages/deps/load"
@@ -21,10 +22,17 @@ type folderReader struct {
 	isFew  bool
 
 	mu      sync.Mutex
-	names   map[dep.Reference]bool
+	names   map[askedName]bool
 	locked  map[dep.Artifact]bool
 	private []dep.Artifact
 	usage   rank.Usage
+}
+
+// askedName is the part of a reference that decides what OSV is asked.
+type askedName struct {
+	dep.Artifact
+	origin  dep.Origin
+	subpath string
 }
 
 // folder is what the first pass keeps of one repository.
@@ -42,7 +50,7 @@ func (c Checker) selectFolders(ctx context.Context, request Request) (selection,
 	}
 	reader := &folderReader{
 		loader: c.Index.Loader, isFew: len(trees) <= fewRepositories,
-		names: map[dep.Reference]bool{}, locked: map[dep.Artifact]bool{}, usage: rank.Usage{},
+		names: map[askedName]bool{}, locked: map[dep.Artifact]bool{}, usage: rank.Usage{},
 	}
 	labels, primaries := load.Labels(trees), load.Primaries(trees)
 	folders, err := parallel.Map(ctx, c.Index.Work, trees, load.Tree.Name, func(tree load.Tree) (folder, error) {
@@ -123,7 +131,7 @@ func (r *folderReader) noteNames(subject Subject) {
 	r.private = append(r.private, subject.private...)
 	for i := range subject.Pins {
 		pin := &subject.Pins[i]
-		r.names[dep.Reference{Artifact: pin.Artifact, Origin: pin.Origin, Subpath: pin.Subpath}] = true
+		r.names[askedName{pin.Artifact, pin.Origin, pin.Subpath}] = true
 		if isLockedAtRegistry(pin) {
 			r.locked[pin.Artifact] = true
 		}
@@ -131,6 +139,10 @@ func (r *folderReader) noteNames(subject Subject) {
 }
 
 func (r *folderReader) wanted() Wanted {
-	names := slices.SortedFunc(maps.Keys(r.names), func(a, b dep.Reference) int { return strings.Compare(a.Name, b.Name) })
+	asked := slices.AppendSeq(make([]askedName, 0, len(r.names)), maps.Keys(r.names))
+	slices.SortFunc(asked, func(a, b askedName) int { return strings.Compare(a.Name, b.Name) })
+	names := lists.Map(asked, func(a askedName) dep.Reference {
+		return dep.Reference{Artifact: a.Artifact, Origin: a.origin, Subpath: a.subpath}
+	})
 	return Wanted{Names: names, private: r.private, isLocked: func(artifact dep.Artifact) bool { return r.locked[artifact] }}
 }

@@ -119,7 +119,8 @@ func (r eventRange) points(t ecosystem.Type) ([]point, bool) {
 			p.end = LastAffected
 		}
 		var ok bool
-		if p.at, ok = t.Versions().Bound(p.text); !ok {
+		p.at, ok = t.Versions().Bound(p.text)
+		if !ok {
 			return nil, false
 		}
 		points = append(points, p)

@@ -9,7 +9,8 @@ const maxSummaryLength = 200
 
 // summarize falls back on the first sentence of the details, which are Markdown.
 func summarize(summary, details string) string {
-	if summary = oneLine(summary); summary == "" {
+	summary = oneLine(summary)
+	if summary == "" {
 		summary, _, _ = strings.Cut(firstParagraph(details), ". ")
 	}
 	if runes := []rune(summary); len(runes) > maxSummaryLength {

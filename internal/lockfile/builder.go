@@ -14,6 +14,7 @@ import (
 // Builder collects the graph of one lockfile.
 type Builder struct {
 	dep.Source
+	// Facts takes the gaps, and gets the finished Lock.
 	Facts *dep.Facts
 	Lock  dep.Lock
 	known map[identity]int32
@@ -74,7 +75,7 @@ func (b *Builder) Connect(from, to int32) {
 	}
 }
 
-// Need records that a request under this name and range is met by a package.
+// Need returns a request under this name and range that a package meets.
 func (b *Builder) Need(name, spec string, to int32, scope dep.Scope) dep.Need {
 	if to != dep.Local && b.Lock.Packages[to].Name == name {
 		name = ""
@@ -87,15 +88,15 @@ func (b *Builder) Offer(name, spec string, to int32) {
 	b.Lock.Offers = append(b.Lock.Offers, b.Need(name, spec, to, dep.Production))
 }
 
-// Miss notes a request that no entry answers, which is how a file that was cut between two lines shows.
-func (b *Builder) Miss(line int) {
+// Missing notes a request that no entry answers. That is often the only sign of a truncated file, so it becomes a gap.
+func (b *Builder) Missing(line int) {
 	b.missing++
 	if b.missing == 1 {
 		b.missingLine = line
 	}
 }
 
-// CheckVersion makes a gap of a format newer than we know, and returns its major number. Reading goes on.
+// CheckVersion returns the major number of the lockfile's version. One above newest is a gap, and reading goes on.
 func (b *Builder) CheckVersion(version *tree.Node, newest int) int {
 	if version == nil {
 		return 0

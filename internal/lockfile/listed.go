@@ -31,7 +31,7 @@ func NewListing(b *Builder, tables []*tree.Node, source func(*tree.Node) (origin
 		version := cmp.Or(table.Get("version"), table.Get("vcs", "commit-id"), table.Get("archive", "hashes", "sha256")).Text()
 		switch origin, local := source(table); {
 		case entry.Name == "" || version == "" && !local:
-			b.Miss(table.Line)
+			b.Missing(table.Line)
 			continue
 		case !local:
 			entry.Index = b.Add(table.Get("name").Token(), table.Get("version").Token(), dep.Package{Name: entry.Name, Version: version, Origin: origin})
@@ -60,7 +60,7 @@ func (l Listing) Find(name, version string) []Listed {
 func (l Listing) Require(name, version string, line int) []Listed {
 	found := l.Find(name, version)
 	if len(found) == 0 {
-		l.Miss(line)
+		l.Missing(line)
 	}
 	return found
 }

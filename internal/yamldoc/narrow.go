@@ -82,7 +82,8 @@ func (e Entry) setsAnchor() bool {
 	}
 	for from := 0; ; from++ {
 		at := strings.IndexByte(text[from:], '&')
-		if from += at; at < 0 || from+1 == len(text) {
+		from += at
+		if at < 0 || from+1 == len(text) {
 			return false
 		}
 		if (from == 0 || strings.ContainsAny(text[from-1:from], " \t[{,")) && text[from+1] != '&' && text[from+1] != ' ' {

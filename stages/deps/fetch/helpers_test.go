@@ -35,7 +35,11 @@ func archive(records ...string) fstest.MapFS {
 }
 
 func openStore(tb testing.TB) *store.Store {
-	db, err := store.Open(tb.Context(), filepath.Join(tb.TempDir(), "index.db"))
+	return openStoreAt(tb, filepath.Join(tb.TempDir(), "index.db"))
+}
+
+func openStoreAt(tb testing.TB, path string) *store.Store {
+	db, err := store.Open(tb.Context(), path)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -46,6 +50,7 @@ func openStore(tb testing.TB) *store.Store {
 // world is an empty store and an OSV to ask.
 type world struct {
 	*testing.T
+	path   string
 	db     *store.Store
 	server *osvtest.Server
 	client *osv.Client
@@ -55,7 +60,8 @@ func newWorld(t *testing.T, records ...string) world {
 	t.Parallel()
 	server := osvtest.New(records...)
 	t.Cleanup(server.Close)
-	return world{t, openStore(t), server, osv.New(server.Options())}
+	path := filepath.Join(t.TempDir(), "index.db")
+	return world{t, path, openStoreAt(t, path), server, osv.New(server.Options())}
 }
 
 func (w world) online(now int) fetch.Request {

@@ -42,11 +42,14 @@ func gather(refs iter.Seq[dep.Reference], privacy func(dep.Reference) Privacy) [
 		}
 		i := slices.IndexFunc(all, func(w wanted) bool { return w.kind == ref.Type })
 		if i < 0 {
-			i, all, places[ref.Type] = len(all), append(all, wanted{kind: ref.Type}), map[string]int{}
+			i = len(all)
+			all = append(all, wanted{kind: ref.Type})
+			places[ref.Type] = map[string]int{}
 		}
 		place, seen := places[ref.Type][name]
 		if !seen {
-			place, all[i].packages = len(all[i].packages), append(all[i].packages, pkg{name: name, onDisk: true})
+			place = len(all[i].packages)
+			all[i].packages = append(all[i].packages, pkg{name: name, onDisk: true})
 			places[ref.Type][name] = place
 		}
 		all[i].packages[place].note(ref, privacy)

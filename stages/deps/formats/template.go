@@ -13,7 +13,8 @@ import (
 // cutJinjaEnding gives the path of the file that a template is rendered to.
 func cutJinjaEnding(file string) (rendered string, isTemplate bool) {
 	for _, ending := range []string{".j2", ".jinja", ".jinja2"} {
-		if rendered, isTemplate = strings.CutSuffix(file, ending); isTemplate {
+		rendered, isTemplate = strings.CutSuffix(file, ending)
+		if isTemplate {
 			break
 		}
 	}

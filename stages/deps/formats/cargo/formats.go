@@ -12,6 +12,6 @@ import (
 func Formats() []dep.Format {
 	return []dep.Format{
 		lockfile.Format("Cargo.lock", ecosystem.CargoCrate, readCargo),
-		manifest.HandWritten("Cargo.toml", 3, ecosystem.CargoCrate, parseCargoManifest),
+		manifest.Format("Cargo.toml", 3, ecosystem.CargoCrate, parseCargoManifest),
 	}
 }

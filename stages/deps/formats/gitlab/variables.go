@@ -68,7 +68,8 @@ func (p gitlabPipeline) variable(name string, variant *tree.Node, lineage []*tre
 func gitlabMatrix(matrix *tree.Node) (variants []*tree.Node) {
 	for _, entry := range matrix.Elements() {
 		some, ok := manifest.CrossProduct(entry.Fields)
-		if variants = append(variants, some...); !ok || len(variants) > manifest.MaxVariants {
+		variants = append(variants, some...)
+		if !ok || len(variants) > manifest.MaxVariants {
 			return []*tree.Node{nil}
 		}
 	}

@@ -10,7 +10,7 @@ import (
 // Formats lists the files that are read.
 func Formats() []dep.Format {
 	return []dep.Format{
-		manifest.HandWritten("go.mod", 3, ecosystem.GoModule, parseGoMod),
-		manifest.HandWritten("go.work", 1, ecosystem.GoModule, parseGoWork),
+		manifest.Format("go.mod", 3, ecosystem.GoModule, parseGoMod),
+		manifest.Format("go.work", 1, ecosystem.GoModule, parseGoWork),
 	}
 }

@@ -6,7 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/lists"
 	"github.com/blastradius/blastradius/internal/tree"
 	"github.com/blastradius/blastradius/stages/deps/formats/manifest"
 )
@@ -17,12 +20,9 @@ func AddScriptPushes(facts *dep.Facts, script *tree.Node, dir string, expand fun
 		return
 	}
 	text := manifest.ReplaceBetween(script.Text(), "${{", "}}", func(expression string) string { return expand("${{" + expression + "}}") })
-	for command := range strings.Lines(strings.NewReplacer("\\\n", " ", "&&", "\n", ";", "\n", "|", "\n").Replace(text)) {
-		words := strings.Fields(command)
-		if end := slices.IndexFunc(words, func(word string) bool { return word[0] == '#' || strings.Contains(word, ">") }); end >= 0 {
-			words = words[:end]
-		}
-		if command = strings.Join(words, " "); !manifest.Mentions(command, builders()...) || words[0] == "echo" {
+	for _, words := range scriptCommands(text) {
+		command := strings.Join(words, " ")
+		if !manifest.Mentions(command, builders()...) || words[0] == "echo" {
 			continue
 		}
 		for i, word := range words {
@@ -34,6 +34,42 @@ func AddScriptPushes(facts *dep.Facts, script *tree.Node, dir string, expand fun
 			addBuilt(facts, script.Line, dir, words)
 		}
 	}
+}
+
+// scriptCommands gives the words of each simple command, as they are written.
+// A script that is not Bash as a whole, such as one for PowerShell, is read a line at a time.
+func scriptCommands(script string) [][]string {
+	if commands, ok := parseCommands(script); ok {
+		return commands
+	}
+	var all [][]string
+	for line := range strings.Lines(strings.ReplaceAll(script, "\\\n", " ")) {
+		if manifest.Mentions(line, builders()...) {
+			commands, _ := parseCommands(line)
+			all = append(all, commands...)
+		}
+	}
+	return all
+}
+
+// maxScript bounds the parser's recursion, because a stack overflow ends the process.
+const maxScript = 32 << 10
+
+func parseCommands(script string) (commands [][]string, ok bool) {
+	if len(script) > maxScript {
+		return nil, false
+	}
+	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
+	if err != nil {
+		return nil, false
+	}
+	written := func(word *syntax.Word) string { return script[word.Pos().Offset():word.End().Offset()] }
+	for node := range syntax.Preorder(file) {
+		if call, isCall := node.(*syntax.CallExpr); isCall && len(call.Args) > 0 {
+			commands = append(commands, lists.Map(call.Args, written))
+		}
+	}
+	return commands, true
 }
 
 func builders() []string { return []string{"docker ", "podman ", "buildah ", "kaniko"} }

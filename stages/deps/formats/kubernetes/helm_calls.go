@@ -19,7 +19,8 @@ func ValueKeys(values *tree.Node, file string) []dep.Mention {
 	first := 0
 	if values.Is(tree.Scalar) {
 		docs, _ := yamldoc.Parse(yamldoc.MaskTemplate(values.Value))
-		if first = values.Line - 1; len(docs) == 0 {
+		first = values.Line - 1
+		if len(docs) == 0 {
 			return nil
 		}
 		values = docs[0]

@@ -32,13 +32,15 @@ func TopLevel(document yamldoc.Document, key string) (value string, found bool) 
 // FirstContent splits the first line that is neither blank nor a comment into its indentation and the rest.
 func FirstContent(text string) (margin, content string) {
 	for line := range strings.Lines(text) {
-		if content = strings.TrimSpace(line); content != "" && content[0] != '#' {
+		content = strings.TrimSpace(line)
+		if content != "" && content[0] != '#' {
 			return line[:len(line)-len(strings.TrimLeft(line, " "))], content
 		}
 	}
 	return "", ""
 }
 
+// HasTopLevel reports whether a document's outermost map has any of the keys.
 func HasTopLevel(document yamldoc.Document, keys ...string) bool {
 	return slices.ContainsFunc(keys, func(key string) bool {
 		_, found := TopLevel(document, key)
@@ -46,6 +48,7 @@ func HasTopLevel(document yamldoc.Document, keys ...string) bool {
 	})
 }
 
+// Mentions reports whether a text contains any of the words.
 func Mentions(text string, words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }

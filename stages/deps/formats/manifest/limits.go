@@ -11,9 +11,9 @@ import (
 // These bound the memory of the readers that keep something for each line or word.
 const (
 	MaxLines = 1_000_000
-	// maxStatements is for the files in which every line can be a reference or a gap.
+	// MaxStatements is for the files in which every line can be a reference or a gap.
 	MaxStatements = 200_000
-	// maxManifest is for the files that people write, and maxRequirements for those that may list hashes.
+	// MaxManifest is the size limit for the files that people write, and MaxRequirements for those that may list hashes.
 	MaxManifest     = 2 << 20
 	MaxRequirements = 16 << 20
 )
@@ -38,6 +38,7 @@ func WithinBytes(limit int, parse func(dep.Source, *dep.Facts) error) func(dep.S
 	}
 }
 
+// CheckLines returns an error for a text that has more lines than a limit.
 func CheckLines(text string, limit int) error {
 	if len(text) > limit && strings.Count(text, "\n") > limit {
 		return fmt.Errorf("it has more than %d lines", limit)
@@ -45,7 +46,7 @@ func CheckLines(text string, limit int) error {
 	return nil
 }
 
-// HandWritten is the format of a manifest that people write, and that is therefore small.
-func HandWritten(name string, version int, kind ecosystem.Type, parse func(dep.Source, *dep.Facts) error) dep.Format {
+// Format makes the format of a manifest with a fixed name. People write these, so the size limit is MaxManifest.
+func Format(name string, version int, kind ecosystem.Type, parse func(dep.Source, *dep.Facts) error) dep.Format {
 	return dep.Named(name, version, kind, WithinBytes(MaxManifest, parse))
 }

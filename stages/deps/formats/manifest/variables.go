@@ -37,10 +37,12 @@ var trimmedVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustC
 type Variables struct {
 	// written gives a value as the file has it. It is expanded on first use, so that values may refer to each other in any order.
 	written func(name string) (string, bool)
-	Values  map[string]string
-	asked   map[string]bool
+	// Values are those that have been expanded or set so far.
+	Values map[string]string
+	asked  map[string]bool
 }
 
+// NewVariables takes a function that gives a variable's value as it is written. It may be nil.
 func NewVariables(written func(name string) (string, bool)) Variables {
 	return Variables{written: written, Values: map[string]string{}, asked: map[string]bool{}}
 }
@@ -67,6 +69,7 @@ func (v Variables) ExpandImage(word string) string {
 	return cmp.Or(v.Expand(word), Unset("a variable"))
 }
 
+// Expand replaces the variables in a word, and marks those without a value with Unset.
 func (v Variables) Expand(word string) string {
 	if !strings.ContainsAny(word, `$"'`) || strings.Contains(word, "{{") {
 		return word
@@ -85,6 +88,7 @@ func (v Variables) Expand(word string) string {
 	return Unset("an expression")
 }
 
+// Unset is the text that stands for a variable without a value.
 func Unset(name string) string { return UnsetOpen + name + UnsetClose }
 
 // UnsetVariable names the first variable that an expanded text lacked.

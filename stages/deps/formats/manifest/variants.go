@@ -9,7 +9,7 @@ import (
 // MaxVariants is above the jobs that GitHub (256) or GitLab (200) lets one matrix make.
 const MaxVariants = 512
 
-// CrossProduct gives a map for each way to choose one value of every axis. It is not ok past maxVariants.
+// CrossProduct gives a map for each way to choose one value of every axis. It is not ok past MaxVariants.
 func CrossProduct(axes []tree.Field) ([]*tree.Node, bool) {
 	variants := []*tree.Node{{Kind: tree.Map}}
 	for _, axis := range axes {

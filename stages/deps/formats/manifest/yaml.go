@@ -57,6 +57,7 @@ func ReadYAMLBeside(source dep.Source, name string) *tree.Node {
 	return ReadYAMLAt(source, path.Join(path.Dir(source.Path), name))
 }
 
+// ReadYAMLAt is ReadYAMLBeside for any path in the repository. Given words, it parses only what is about them.
 func ReadYAMLAt(source dep.Source, file string, words ...string) *tree.Node {
 	text, _ := source.Read(file)
 	if docs := ParseDocuments(yamldoc.Split(text), new(dep.Facts), words...); len(docs) > 0 {
@@ -79,7 +80,8 @@ func FirstText(node *tree.Node, keys ...string) *tree.Node {
 type Dialect struct {
 	// Claims is asked before parsing: a document that no dialect claims is never parsed, and is no gap when broken.
 	Claims func(file string, document yamldoc.Document) bool
-	Read   func(source dep.Source, documents []yamldoc.Document, facts *dep.Facts)
+	// Read is given the documents that were claimed.
+	Read func(source dep.Source, documents []yamldoc.Document, facts *dep.Facts)
 }
 
 // ScalarOrField reads a value that may be written alone, or under a key beside its options.

@@ -29,7 +29,7 @@ func readBerry(b *lockfile.Builder) error {
 		y.read(entries)
 	}
 	if err == nil && !slices.ContainsFunc(b.Lock.Importers, func(i dep.Importer) bool { return i.Dir == "." }) {
-		b.Miss(strings.Count(b.Text, "\n"))
+		b.Missing(strings.Count(b.Text, "\n"))
 	}
 	return err
 }
@@ -74,7 +74,7 @@ func berryDescriptor(name, value string) descriptor {
 func (y berryLock) addEntry(entry tree.Field) int32 {
 	source, version := berryDescriptor(npmspec.Split(entry.Value.Get("resolution").Text())), entry.Value.Get("version").Text()
 	if source.Name == "" || version == "" {
-		y.Miss(entry.Line)
+		y.Missing(entry.Line)
 		return dep.Local
 	}
 	if isFolder(source.Spec) {
@@ -99,7 +99,7 @@ func (y berryLock) find(request tree.Field) (targets []int32, rewritten bool) {
 		}
 	}
 	if len(targets) == 0 {
-		y.Miss(request.Line)
+		y.Missing(request.Line)
 	}
 	return targets, true
 }

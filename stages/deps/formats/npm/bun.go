@@ -59,7 +59,7 @@ func bunPlace(key string) place {
 func addBunPackage(b *lockfile.Builder, entry tree.Field) int32 {
 	items := entry.Value.Elements()
 	if len(items) == 0 || items[0].Text() == "" {
-		b.Miss(entry.Line)
+		b.Missing(entry.Line)
 		return dep.Local
 	}
 	source := npmspec.Parse(npmspec.Split(items[0].Text()))

@@ -70,7 +70,10 @@ func npmPlace(folder string) (at place, isPackage bool) {
 func addNPMPackage(b *lockfile.Builder, name string, entry tree.Field, addresses func() map[string]bool) (int32, bool) {
 	get := func(key string) string { return entry.Value.Get(key).Text() }
 	resolved := get("resolved")
-	source := npmspec.Parse(name, resolved)
+	var source npmspec.Spec
+	if !isRegistryArchive(resolved) {
+		source = npmspec.Parse(name, resolved)
+	}
 	if get("link") == "true" || isFolder(source) {
 		return dep.Local, true
 	}
@@ -88,6 +91,12 @@ func addNPMPackage(b *lockfile.Builder, name string, entry tree.Field, addresses
 	})
 	describeNPMEntry(b, index, entry.Value)
 	return index, true
+}
+
+// isRegistryArchive knows the address that nearly every entry has, and that is not worth parsing.
+func isRegistryArchive(address string) bool {
+	return strings.HasPrefix(address, "https://") && strings.HasSuffix(address, ".tgz") && strings.Contains(address, "/-/") &&
+		!strings.Contains(address, "github.com/") && !strings.Contains(address, "#")
 }
 
 // describeNPMEntry reads the keys that npm and Yarn 1 share.

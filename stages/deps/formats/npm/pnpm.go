@@ -76,7 +76,7 @@ func (p *pnpmLock) addSnapshots(snapshots []tree.Field) {
 		if ok && snapshot.Value.Is(tree.Map) {
 			p.nodes[snapshot.Key] = index
 		} else {
-			p.Miss(snapshot.Line)
+			p.Missing(snapshot.Line)
 		}
 	}
 }
@@ -86,7 +86,7 @@ func (p *pnpmLock) addPackage(entry tree.Field) int32 {
 	name, source := p.splitKey(entry)
 	switch {
 	case resolution == nil:
-		p.Miss(entry.Line)
+		p.Missing(entry.Line)
 	case resolution.Get("directory") != nil || strings.HasPrefix(source.Range, "runtime:"):
 		return dep.Local // A runtime, such as Node itself, is no package either.
 	case resolution.Get("repo") != nil:
@@ -136,8 +136,9 @@ func (p *pnpmLock) find(name, value string, line int) (int32, bool) {
 	p.key = append(append(append(p.key, name...), separator), value...)
 	index, ok := p.nodes[string(p.key)]
 	if !ok {
-		if index, ok = p.nodes[value]; !ok {
-			p.Miss(line)
+		index, ok = p.nodes[value]
+		if !ok {
+			p.Missing(line)
 		}
 	}
 	return index, ok

@@ -39,7 +39,7 @@ func (p *pnpmLock) expectSpecified(importer tree.Field) {
 		unanswered = false
 	}
 	if !importer.Value.Is(tree.Map) || unanswered && p.root.Get("packages") == nil {
-		p.Miss(importer.Line)
+		p.Missing(importer.Line)
 	}
 }
 

@@ -56,7 +56,7 @@ func readYarnClassic(b *lockfile.Builder, entries []tree.Field) {
 				b.Connect(indexes[i], to)
 			} else if request.Key+"@" > last {
 				// A workspace has no entry either. Entries are sorted, so it is the end that a cut loses.
-				b.Miss(request.Line)
+				b.Missing(request.Line)
 			}
 		}
 	}
@@ -72,7 +72,7 @@ func addClassicEntry(b *lockfile.Builder, entry tree.Field) int32 {
 	}
 	version := entry.Value.Get("version").Text()
 	if version == "" {
-		b.Miss(entry.Line)
+		b.Missing(entry.Line)
 	}
 	if isFolder(source) || version == "" {
 		return dep.Local

@@ -12,7 +12,8 @@ import (
 // cutArchiveEnding takes the ending off the name of a wheel or source archive.
 func cutArchiveEnding(file string) (stem string, isArchive bool) {
 	for _, ending := range []string{".whl", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".zip"} {
-		if stem, isArchive = strings.CutSuffix(file, ending); isArchive {
+		stem, isArchive = strings.CutSuffix(file, ending)
+		if isArchive {
 			break
 		}
 	}

@@ -29,8 +29,10 @@ func parsePEP508(text string, scope dep.Scope) (ref dep.Reference, ok bool) {
 		return ref, false
 	}
 	ref = pythonReference(name, scope)
-	if rest = strings.TrimSpace(rest); strings.HasPrefix(rest, "[") {
-		if _, rest, ok = strings.Cut(rest, "]"); !ok {
+	rest = strings.TrimSpace(rest)
+	if strings.HasPrefix(rest, "[") {
+		_, rest, ok = strings.Cut(rest, "]")
+		if !ok {
 			return ref, false
 		}
 	}
@@ -55,7 +57,8 @@ func isPEP440Range(spec string) bool {
 		default:
 			return false
 		}
-		if operand = strings.TrimSpace(operand); operand == "" || strings.Trim(operand, pythonNameBytes+"*+!") != "" {
+		operand = strings.TrimSpace(operand)
+		if operand == "" || strings.Trim(operand, pythonNameBytes+"*+!") != "" {
 			return false
 		}
 	}

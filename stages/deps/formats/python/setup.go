@@ -166,7 +166,8 @@ func (s *setupScript) collection(i int) (end int, ok bool) {
 		if s.at(i + 1).isMark(":=") {
 			i += 2
 		}
-		if i, ok = s.sum(i); !ok || !s.at(i).isMark(",)]}") {
+		i, ok = s.sum(i)
+		if !ok || !s.at(i).isMark(",)]}") {
 			return i, false
 		}
 		if s.at(i).isMark(",") {

@@ -102,7 +102,8 @@ func hclKeys(expr hcl.Expression, prefix string, depth int) (keys []dep.Mention,
 		if depth > 1 {
 			inner, _ = hclKeys(pair.Value, prefix+name+".", depth-1)
 		}
-		if keys = append(keys, inner...); len(inner) == 0 && name != "" {
+		keys = append(keys, inner...)
+		if len(inner) == 0 && name != "" {
 			keys = append(keys, dep.Mention{Kind: dep.Input, Name: prefix + name, Line: hclLine(pair.Key)})
 		}
 	}

@@ -32,9 +32,11 @@ func isCostly(expr hcl.Expression) (found bool) {
 func isCostlyJSON(expr hcl.Expression) (found bool) {
 	literal, _ := expr.Value(nil)
 	_ = cty.Walk(literal, func(_ cty.Path, value cty.Value) (bool, error) {
-		if found = found || isHugeNumber(value); !found && value.Type() == cty.String {
+		found = found || isHugeNumber(value)
+		if !found && value.Type() == cty.String {
 			text := value.AsString()
-			if found = nestsTooDeep(text); !found {
+			found = nestsTooDeep(text)
+			if !found {
 				template, faults := hclsyntax.ParseTemplate([]byte(text), "", hcl.InitialPos)
 				found = faults.HasErrors() || isCostly(template)
 			}

@@ -73,7 +73,8 @@ func hclItemEnd(text string) (end int, ok bool) {
 			closers = closers[:last]
 		case last >= 0 && closers[last] == '"':
 			skip, interpolates := hclStringStep(text[i:])
-			if i += skip; interpolates {
+			i += skip
+			if interpolates {
 				closers = append(closers, '}')
 			}
 		case c == '\n' && last < 0:

@@ -12,7 +12,8 @@ import (
 // outputReads finds ROOT.LABEL.NAME and ROOT.LABEL[KEY].NAME, and names each LABEL.NAME. The step, if any, stands
 // before NAME. It looks at the text, because parsing every expression would cost many times more.
 func outputReads(source dep.Source, root, step string) (reads []dep.Mention) {
-	if root += "."; !strings.Contains(source.Text, root) {
+	root += "."
+	if !strings.Contains(source.Text, root) {
 		return nil
 	}
 	code, lines := evaluatedText(source), tree.Lines{Text: source.Text}
@@ -29,7 +30,8 @@ func outputReads(source dep.Source, root, step string) (reads []dep.Mention) {
 			continue
 		}
 		name := dep.AnyOutput
-		if rest, ok = strings.CutPrefix(rest, "."); ok && manifest.LeadingName(rest) != "" {
+		rest, ok = strings.CutPrefix(rest, ".")
+		if ok && manifest.LeadingName(rest) != "" {
 			name = manifest.LeadingName(rest)
 		}
 		reads = append(reads, dep.Mention{Kind: dep.Output, Name: label + "." + name, Line: lines.At(at)})
@@ -78,7 +80,8 @@ func copyEvaluated(code []byte, text string, closers []byte) {
 			closers = closers[:last]
 		case last >= 0 && closers[last] != '}':
 			skip, interpolates := hclStringStep(text[i:])
-			if i += skip; interpolates {
+			i += skip
+			if interpolates {
 				closers = append(closers, '}')
 			}
 		case c == '"':

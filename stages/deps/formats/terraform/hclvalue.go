@@ -46,7 +46,8 @@ func ctyText(value cty.Value) (text string, known bool) {
 }
 
 func (s hclScope) value(expr hcl.Expression) cty.Value {
-	if *s.steps++; expr == nil || *s.steps > maxHCLSteps || isCostly(expr) {
+	*s.steps++
+	if expr == nil || *s.steps > maxHCLSteps || isCostly(expr) {
 		return cty.DynamicVal
 	}
 	value, faults := expr.Value(&hcl.EvalContext{Variables: s.variables(expr), Functions: s.functions})
@@ -71,7 +72,8 @@ func (s hclScope) variables(expr hcl.Expression) map[string]cty.Value {
 	}
 	variables := map[string]cty.Value{}
 	for root, names := range used {
-		if variables[root] = cty.ObjectVal(names); len(names) == 0 {
+		variables[root] = cty.ObjectVal(names)
+		if len(names) == 0 {
 			variables[root] = cty.DynamicVal
 		}
 	}
