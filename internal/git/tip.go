@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/blastradius/blastradius/internal/text"
 )
 
 // Tip is the commit at the end of a branch.
@@ -23,10 +26,19 @@ type Tip struct {
 
 // DefaultTip finds the default branch as the remote was last seen to have it, so that no unpushed commit counts.
 // A checkout that has never fetched one has its own main or master, which is Local. So is any branch of a clone of a folder.
-func (c Checkout) DefaultTip(ctx context.Context) (Tip, error) {
+// If its commit is that of the known tip, whose date is then taken, no process is started.
+func (c Checkout) DefaultTip(ctx context.Context, known Tip) (Tip, error) {
 	tracking, isHosted := c.trackingRefs()
 	for _, ref := range append(tracking, "refs/heads/main", "refs/heads/master") {
-		if tip, err := c.Tip(ctx, ref); err == nil || ctx.Err() != nil {
+		commit, isCertain := c.readRef(ref)
+		if isCertain && commit == "" {
+			continue
+		}
+		tip, err := c.dated(known, ref), error(nil)
+		if !isCertain || commit != known.Commit {
+			tip, err = c.Tip(ctx, ref)
+		}
+		if err == nil || ctx.Err() != nil {
 			tip.Local = !isHosted || !slices.Contains(tracking, ref)
 			return tip, err
 		}
@@ -38,7 +50,7 @@ func (c Checkout) DefaultTip(ctx context.Context) (Tip, error) {
 func (c Checkout) DefaultEntries(ctx context.Context) ([]Entry, error) {
 	tracking, _ := c.trackingRefs()
 	for _, ref := range tracking {
-		if !c.mayHave(ref) {
+		if commit, isCertain := c.readRef(ref); isCertain && commit == "" {
 			continue
 		}
 		if entries, err := c.Entries(ctx, ref); err == nil {
@@ -48,14 +60,33 @@ func (c Checkout) DefaultEntries(ctx context.Context) ([]Entry, error) {
 	return c.Entries(ctx, "HEAD")
 }
 
-// mayHave spares a process for a ref that is certainly absent.
-func (c Checkout) mayHave(ref string) bool {
-	for _, path := range []string{ref, "packed-refs", "reftable"} {
-		if _, err := os.Stat(filepath.Join(c.CommonDir, path)); err == nil {
-			return true
-		}
+// readRef gives a ref's commit from git's own files, or none for a ref that is absent. It is not certain where refs are in a reftable.
+func (c Checkout) readRef(ref string) (commit string, isCertain bool) {
+	if _, err := os.Stat(filepath.Join(c.CommonDir, "reftable")); err == nil {
+		return "", false
 	}
-	return false
+	commit = readSmall(c.CommonDir, ref)
+	if target, isSymbolic := strings.CutPrefix(commit, "ref: "); isSymbolic {
+		ref, commit = target, readSmall(c.CommonDir, target)
+	}
+	if commit != "" {
+		return commit, !strings.HasPrefix(commit, "ref: ")
+	}
+	packed, err := text.Read(os.DirFS(c.CommonDir), "packed-refs")
+	before, _, found := strings.Cut(packed, " "+ref+"\n")
+	if !found {
+		return "", err == nil || errors.Is(err, fs.ErrNotExist)
+	}
+	return before[strings.LastIndexByte(before, '\n')+1:], true
+}
+
+// dated fills in when the clone last heard of the ref.
+func (c Checkout) dated(tip Tip, ref string) Tip {
+	tip.HeardAt = c.HeardAt(ref)
+	if tip.HeardAt.IsZero() {
+		tip.HeardAt = tip.CommittedAt
+	}
+	return tip
 }
 
 // trackingRefs lists the refs that may track the default branch of the remote that identifies the checkout, best first.
@@ -77,11 +108,7 @@ func (c Checkout) Tip(ctx context.Context, ref string) (tip Tip, err error) {
 	var seconds int64
 	_, err = fmt.Sscan(strings.TrimSpace(out), &seconds, &tip.Commit)
 	tip.CommittedAt = time.Unix(seconds, 0)
-	tip.HeardAt = c.HeardAt(ref)
-	if tip.HeardAt.IsZero() {
-		tip.HeardAt = tip.CommittedAt
-	}
-	return tip, err
+	return c.dated(tip, ref), err
 }
 
 // Precedes reports whether this clone shows one commit to be an ancestor of another.

@@ -33,12 +33,16 @@ func addArtifacts(ctx context.Context, tx *sql.Tx, artifacts []dep.Artifact) (ma
 // namesByType gives each canonical name once, sorted, so that their rows are visited in the order of the table.
 func namesByType(artifacts []dep.Artifact) map[ecosystem.Type][]string {
 	names := map[ecosystem.Type][]string{}
+	seen := map[dep.Artifact]bool{}
 	for _, artifact := range artifacts {
-		names[artifact.Type] = append(names[artifact.Type], artifact.Canonical().Name)
+		artifact = artifact.Canonical()
+		if !seen[artifact] {
+			seen[artifact] = true
+			names[artifact.Type] = append(names[artifact.Type], artifact.Name)
+		}
 	}
-	for kind, list := range names {
+	for _, list := range names {
 		slices.Sort(list)
-		names[kind] = slices.Compact(list)
 	}
 	return names
 }

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"math/bits"
 	"slices"
 
@@ -32,61 +31,6 @@ func (c carried) args(first ...any) []any {
 
 func (c *carried) fields(first ...any) []any {
 	return append(first, &c.artifact, &c.version, &c.open, &c.origin, &c.spelling, &c.subpath)
-}
-
-func carriedOf(ref dep.Reference, ids map[dep.Artifact]int64) carried {
-	c := carried{artifact: ids[ref.Canonical()], version: ref.InUse(), origin: ref.Origin, subpath: ref.Subpath}
-	if c.open = c.version == ""; c.open {
-		c.version = ref.Spec
-	}
-	if ref.Name != ref.Canonical().Name {
-		c.spelling = ref.Name
-	}
-	return c
-}
-
-// replaceCarried writes only the difference, since most changes to a lockfile touch few versions.
-// An artifact that nothing carries any longer is forgotten.
-func replaceCarried(ctx context.Context, tx *sql.Tx, repository int64, isNew bool, pins map[carried]bool) error {
-	bucket, bit := repository/bucketSize, int64(1)<<(repository%bucketSize)
-	var had, gone, added []carried
-	var err error
-	if !isNew {
-		had, err = collect(ctx, tx, func(rows *sql.Rows, c *carried) error { return rows.Scan(c.fields()...) },
-			"SELECT artifact, version, open, origin, spelling, subpath FROM carriers WHERE bucket = ? AND members & ?", bucket, bit)
-	}
-	kept, dropped := map[int64]bool{}, []int64{}
-	for pin := range pins {
-		kept[pin.artifact] = true
-	}
-	for _, pin := range had {
-		if !pins[pin] {
-			gone = append(gone, pin)
-		}
-		if pins[pin] = false; !kept[pin.artifact] {
-			dropped = append(dropped, pin.artifact)
-		}
-	}
-	for pin, isAdded := range pins {
-		if isAdded {
-			added = append(added, pin)
-		}
-	}
-	args := func(_ int, c carried) []any { return c.args(bucket, bit) }
-	err = errors.Join(err,
-		execEach(ctx, tx, "INSERT INTO carriers VALUES (?1, ?3, ?4, ?5, ?6, ?7, ?8, ?2) ON CONFLICT DO UPDATE SET members = members | ?2", added, args),
-		execEach(ctx, tx, `UPDATE carriers SET members = members & ~?2
-			WHERE (bucket, artifact, version, open, origin, spelling, subpath) = (?1, ?3, ?4, ?5, ?6, ?7, ?8)`, gone, args),
-	)
-	if err != nil || len(gone) == 0 {
-		return err
-	}
-	_, err = tx.ExecContext(ctx, `DELETE FROM carriers WHERE bucket = ?1 AND members = 0;
-		DELETE FROM alerts WHERE repository = ?2 AND artifact IN (SELECT value FROM json_each(?3));
-		`+buckets+`DELETE FROM artifacts WHERE id IN (SELECT value FROM json_each(?3))
-			AND NOT EXISTS (SELECT 1 FROM buckets CROSS JOIN carriers c USING (bucket) WHERE c.artifact = artifacts.id)`,
-		bucket, repository, jsonList(dropped))
-	return err
 }
 
 // Carried is one pin, and the repositories that have it, directly or only in a lockfile.

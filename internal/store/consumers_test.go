@@ -25,7 +25,7 @@ func TestStoredCountsAgreeWithTheRows(t *testing.T) {
 		for range random.IntN(3) {
 			file.Add(tree.Token{Line: 1}, tree.Token{}, dep.Reference{Artifact: redis, Spec: fmt.Sprint(random.IntN(3))})
 		}
-		if err := s.Update(t.Context(), Repository{Identity: name, Name: name}, []dep.File{file}, nil, linkAsWritten); err != nil {
+		if err := s.Update(t.Context(), Change{Repository: Repository{Identity: name, Name: name}, Read: []dep.File{file}, Link: linkAsWritten}); err != nil {
 			t.Fatal(err)
 		}
 		repos, _ := s.Repositories(t.Context())
@@ -78,7 +78,7 @@ func TestFirstUsesGoByPinningAndNameWhateverWasIndexedFirst(t *testing.T) {
 		for _, spec := range specs {
 			file.Add(tree.Token{Line: 1}, tree.Token{}, dep.Reference{Artifact: redis, Spec: spec})
 		}
-		if err := s.Update(t.Context(), Repository{Identity: name, Name: name}, []dep.File{file}, nil, linkAsWritten); err != nil {
+		if err := s.Update(t.Context(), Change{Repository: Repository{Identity: name, Name: name}, Read: []dep.File{file}, Link: linkAsWritten}); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -9,11 +9,11 @@ import (
 	"github.com/blastradius/blastradius/internal/report"
 )
 
-// Describe says what the index holds of the repository with this identity, or of all for "", with their gaps.
-func (s *Store) Describe(ctx context.Context, identity string) (report.Repositories, error) {
-	where := "r.identity = ?"
-	if identity == "" {
-		where = "r.identity <> ?"
+// Describe says what the index holds of the repositories with these identities, or of all for nil, with their gaps.
+func (s *Store) Describe(ctx context.Context, identities []string) (report.Repositories, error) {
+	where := "r.identity IN (SELECT value FROM json_each(?))"
+	if identities == nil {
+		where = "? <> ''"
 	}
 	repos, err := collect(ctx, s.db, func(rows *sql.Rows, r *report.Repository) error {
 		var indexedAt int64
@@ -22,8 +22,8 @@ func (s *Store) Describe(ctx context.Context, identity string) (report.Repositor
 		return err
 	}, `SELECT r.identity, `+label+` AS label, r.folder, r.commit_id, iif(r.folder = '', coalesce(nullif(r.team, ''), r.identity), ''),
 			r.indexed_at, r.packages, (SELECT count(*) FROM refs WHERE repository = r.id)
-		FROM repositories r WHERE `+where+` ORDER BY label`, identity)
-	gaps, gapsErr := s.gaps(ctx, where, identity)
+		FROM repositories r WHERE `+where+` ORDER BY label`, jsonList(identities))
+	gaps, gapsErr := s.gaps(ctx, where, jsonList(identities))
 	return report.Repositories{Repositories: repos, Gaps: report.ForInventory(gaps)}, errors.Join(err, gapsErr)
 }
 

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/fxamacker/cbor/v2"
+
 	"github.com/blastradius/blastradius/internal/dep"
 )
 
@@ -54,13 +56,27 @@ func filesWhere(ctx context.Context, db querier, where string, args ...any) ([]d
 	}, "SELECT path, facts FROM files WHERE "+where+" ORDER BY path", args...)
 }
 
-func writeFiles(ctx context.Context, tx *sql.Tx, repository int64, read []dep.File, gone []string) error {
-	err := execEach(ctx, tx, "DELETE FROM files WHERE repository = ? AND path = ?", gone,
-		func(_ int, path string) []any { return []any{repository, path} })
-	if err != nil {
-		return err
+// fileRow is a file in its stored form.
+type fileRow struct {
+	path          string
+	inputs, facts []byte
+}
+
+func fileRows(files []dep.File) ([]fileRow, error) {
+	rows := make([]fileRow, len(files))
+	for i, file := range files {
+		inputs, inputsErr := cbor.Marshal(file.Inputs)
+		facts, err := cbor.Marshal(file.Facts)
+		if err := errors.Join(inputsErr, err); err != nil {
+			return nil, err
+		}
+		rows[i] = fileRow{file.Path, inputs, facts}
 	}
-	return execEach(ctx, tx, "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?)", read, func(_ int, file dep.File) []any {
-		return []any{repository, file.Path, encoded{file.Inputs}, encoded{file.Facts}}
+	return rows, nil
+}
+
+func writeFiles(ctx context.Context, tx *sql.Tx, repository int64, files []fileRow) error {
+	return execEach(ctx, tx, "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?)", files, func(_ int, file fileRow) []any {
+		return []any{repository, file.path, file.inputs, file.facts}
 	})
 }

@@ -8,10 +8,7 @@ import (
 	"github.com/blastradius/blastradius/internal/dep"
 )
 
-func replacePublications(ctx context.Context, tx *sql.Tx, repository int64, published []dep.Publication) error {
-	if _, err := tx.ExecContext(ctx, "DELETE FROM publications WHERE repository = ?", repository); err != nil {
-		return err
-	}
+func insertPublications(ctx context.Context, tx *sql.Tx, repository int64, published []dep.Publication) error {
 	return execEach(ctx, tx, "INSERT INTO publications VALUES (?, ?, ?, ?, ?)", published, func(position int, p dep.Publication) []any {
 		return []any{repository, position, p.Canonical().Name, p.Type, encoded{p}}
 	})

@@ -5,13 +5,36 @@ import (
 	"database/sql"
 	"errors"
 
+	"github.com/fxamacker/cbor/v2"
+
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/version"
 )
 
-func insertReferences(ctx context.Context, tx *sql.Tx, repository int64, refs []dep.Reference, ids map[dep.Artifact]int64) error {
-	err := execEach(ctx, tx, "INSERT INTO refs VALUES (?, ?, ?, ?, ?, ?, ?, ?)", refs, func(position int, ref dep.Reference) []any {
-		held := ref.Wanted()
-		return []any{ids[ref.Canonical()], int64(ref.Pinning()), repository, position, held.Text, held.Open, ref.File, encoded{ref}}
+// referenceRow is a direct reference in its stored form. Its artifact is canonical.
+type referenceRow struct {
+	artifact  dep.Artifact
+	pinning   version.Pinning
+	wanted    version.Wanted
+	file      string
+	reference []byte
+}
+
+func referenceRows(refs []dep.Reference) ([]referenceRow, error) {
+	rows := make([]referenceRow, len(refs))
+	for i, ref := range refs {
+		stored, err := cbor.Marshal(ref)
+		if err != nil {
+			return nil, err
+		}
+		rows[i] = referenceRow{ref.Canonical(), ref.Pinning(), ref.Wanted(), ref.File, stored}
+	}
+	return rows, nil
+}
+
+func insertReferences(ctx context.Context, tx *sql.Tx, repository int64, refs []referenceRow, ids map[dep.Artifact]int64) error {
+	err := execEach(ctx, tx, "INSERT INTO refs VALUES (?, ?, ?, ?, ?, ?, ?, ?)", refs, func(position int, ref referenceRow) []any {
+		return []any{ids[ref.artifact], int64(ref.pinning), repository, position, ref.wanted.Text, ref.wanted.Open, ref.file, ref.reference}
 	})
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"time"
 
 	"github.com/blastradius/blastradius/internal/dep"
@@ -102,10 +103,13 @@ func (s *Store) Forget(ctx context.Context, id int64) error {
 }
 
 func forget(ctx context.Context, tx *sql.Tx, id int64) error {
-	if err := replacePins(ctx, tx, id, false, dep.Inventory{}); err != nil {
+	had, err := carriedBy(ctx, tx, id)
+	carriers := newCarrierChanges()
+	carriers.replace(id, had, nil, nil)
+	if err := errors.Join(err, deleteReferences(ctx, tx, id), carriers.write(ctx, tx)); err != nil {
 		return err
 	}
-	_, err := tx.ExecContext(ctx, "DELETE FROM repositories WHERE id = ?", id)
+	_, err = tx.ExecContext(ctx, "DELETE FROM repositories WHERE id = ?", id)
 	return err
 }
 

@@ -34,7 +34,7 @@ func TestManyProcessesCreateAndWriteOneFile(t *testing.T) {
 			}
 			defer s.Close()
 			file := dep.File{Path: "Dockerfile", Facts: dep.Facts{References: []dep.Reference{{Artifact: redis}}}}
-			if err := s.Update(t.Context(), Repository{Identity: fmt.Sprint(i), Name: fmt.Sprint(i)}, []dep.File{file}, nil, linkAsWritten); err != nil {
+			if err := s.Update(t.Context(), Change{Repository: Repository{Identity: fmt.Sprint(i), Name: fmt.Sprint(i)}, Read: []dep.File{file}, Link: linkAsWritten}); err != nil {
 				t.Error(err)
 			}
 		})

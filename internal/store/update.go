@@ -4,47 +4,80 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
 )
 
-// Update replaces the files that were read, drops those that are gone, and derives
-// the repository's other rows from what link makes of the result, all in one transaction.
-func (s *Store) Update(ctx context.Context, repo Repository, read []dep.File, gone []string, link func([]dep.File) dep.Inventory) error {
+// writeAll writes each repository's files, and derives its other rows from them.
+func (s *Store) writeAll(ctx context.Context, changes []*prepared) error {
 	return s.write(ctx, func(tx *sql.Tx) error {
-		id, err := upsertRepository(ctx, tx, repo)
+		var artifacts []dep.Artifact
+		for i, change := range changes {
+			current, err := change.current(ctx, tx)
+			if err != nil {
+				return err
+			}
+			changes[i] = current
+			for _, pin := range current.pins {
+				artifacts = append(artifacts, pin.Artifact)
+			}
+		}
+		ids, err := addArtifacts(ctx, tx, artifacts)
 		if err != nil {
 			return err
 		}
-		before, err := readFiles(ctx, tx, id)
-		if err != nil {
-			return err
+		carriers := newCarrierChanges()
+		for _, change := range changes {
+			if err := change.write(ctx, tx, ids, carriers); err != nil {
+				return fmt.Errorf("%s: %w", change.Repository.Name, err)
+			}
 		}
-		read = dep.Inherit(read, before)
-		after := dep.Merge(before, read, gone)
-		inventory := link(after)
-		return errors.Join(
-			writeFiles(ctx, tx, id, read, gone), replacePins(ctx, tx, id, len(before) == 0, inventory), replaceDerived(ctx, tx, id, after, inventory),
-		)
+		return carriers.write(ctx, tx)
 	})
 }
 
-// Replace is Update for all of a repository's files at once.
-func (s *Store) Replace(ctx context.Context, repo Repository, files []dep.File, inventory dep.Inventory) error {
-	return s.write(ctx, func(tx *sql.Tx) error {
-		id, err := upsertRepository(ctx, tx, repo)
-		if err != nil {
+// current prepares the change again if another writer has changed the repository since.
+func (p *prepared) current(ctx context.Context, tx *sql.Tx) (*prepared, error) {
+	id, revision, err := revisionOf(ctx, tx, p.Repository.Identity)
+	if err != nil || revision == p.revision && p.isNew == (id == 0) {
+		return p, err
+	}
+	return prepare(ctx, tx, p.Change)
+}
+
+func (p *prepared) write(ctx context.Context, tx *sql.Tx, ids map[dep.Artifact]int64, carriers *carrierChanges) error {
+	id, err := upsertRepository(ctx, tx, p.Repository)
+	if err != nil {
+		return err
+	}
+	var had []carried
+	if !p.isNew {
+		had, err = carriedBy(ctx, tx, id)
+		if err := errors.Join(err, p.deleteOld(ctx, tx, id)); err != nil {
 			return err
 		}
-		gone, err := collect(ctx, tx, column[string], "DELETE FROM files WHERE repository = ? RETURNING path", id)
-		if err != nil {
-			return err
-		}
-		return errors.Join(
-			writeFiles(ctx, tx, id, files, nil), replacePins(ctx, tx, id, len(gone) == 0, inventory), replaceDerived(ctx, tx, id, files, inventory),
-		)
-	})
+	}
+	carriers.replace(id, had, p.pins, ids)
+	// A counter would give the same revision again, with the same id, to a repository that is forgotten and indexed anew.
+	_, err = tx.ExecContext(ctx, "UPDATE repositories SET packages = ?2, revision = random() WHERE id = ?1", id, p.packages)
+	return errors.Join(
+		err, writeFiles(ctx, tx, id, p.files), insertReferences(ctx, tx, id, p.refs, ids), insertPublications(ctx, tx, id, p.published),
+		execEach(ctx, tx, "INSERT INTO gaps VALUES (?, ?, ?, ?, ?, ?, ?)", p.gaps, func(_ int, gap report.Gap) []any {
+			return []any{id, gap.At.File, gap.At.Line, gap.Reason, gap.Decisive, gap.Kind, gap.Types}
+		}),
+		execEach(ctx, tx, "INSERT OR IGNORE INTO private_names VALUES (?, ?, ?)", p.private, func(_ int, a dep.Artifact) []any {
+			return []any{id, a.Type, a.Name}
+		}),
+	)
+}
+
+func (p *prepared) deleteOld(ctx context.Context, tx *sql.Tx, id int64) error {
+	_, err := tx.ExecContext(ctx, `DELETE FROM gaps WHERE repository = ?1; DELETE FROM private_names WHERE repository = ?1;
+		DELETE FROM publications WHERE repository = ?1; DELETE FROM files WHERE repository = ?1 AND ?2`, id, p.Whole)
+	return errors.Join(err, deleteReferences(ctx, tx, id),
+		execEach(ctx, tx, "DELETE FROM files WHERE repository = ? AND path = ?", p.gone, func(_ int, path string) []any { return []any{id, path} }))
 }
 
 func upsertRepository(ctx context.Context, db querier, repo Repository) (id int64, err error) {
@@ -58,51 +91,6 @@ func upsertRepository(ctx context.Context, db querier, repo Repository) (id int6
 		h.Lapse.Cause, lapseMicros(h.Lapse), d.Edited, d.Newer, d.NewerAt, d.Hidden,
 	).Scan(&id)
 	return id, err
-}
-
-func replacePins(ctx context.Context, tx *sql.Tx, id int64, isNew bool, inventory dep.Inventory) error {
-	artifacts := make([]dep.Artifact, 0, len(inventory.Pins)+len(inventory.References))
-	for i := range inventory.Pins {
-		artifacts = append(artifacts, inventory.Pins[i].Artifact)
-	}
-	for _, ref := range inventory.References {
-		artifacts = append(artifacts, ref.Artifact)
-	}
-	ids, err := addArtifacts(ctx, tx, artifacts)
-	if err != nil {
-		return err
-	}
-	pins, pinned := make(map[carried]bool, len(inventory.Pins)), map[int64]bool{}
-	for i := range inventory.Pins {
-		pin := carriedOf(inventory.Pins[i].Reference, ids)
-		pins[pin], pinned[pin.artifact] = true, true
-	}
-	// An override may have locked another package in the place of the one that a manifest names.
-	for _, ref := range inventory.References {
-		if pin := carriedOf(ref, ids); !pinned[pin.artifact] {
-			pins[pin] = true
-		}
-	}
-	return errors.Join(deleteReferences(ctx, tx, id), replaceCarried(ctx, tx, id, isNew, pins), insertReferences(ctx, tx, id, inventory.References, ids))
-}
-
-func replaceDerived(ctx context.Context, tx *sql.Tx, id int64, files []dep.File, inventory dep.Inventory) error {
-	repo := dep.Repository{Files: files}
-	// A counter would give the same revision again, with the same id, to a repository that is forgotten and indexed anew.
-	_, err := tx.ExecContext(ctx, `DELETE FROM gaps WHERE repository = ?1;
-		DELETE FROM private_names WHERE repository = ?1; UPDATE repositories SET packages = ?2, revision = random() WHERE id = ?1`, id, lockedCount(files))
-	if err != nil {
-		return err
-	}
-	return errors.Join(
-		replacePublications(ctx, tx, id, inventory.Publishes),
-		execEach(ctx, tx, "INSERT INTO gaps VALUES (?, ?, ?, ?, ?, ?, ?)", inventory.Gaps, func(_ int, gap report.Gap) []any {
-			return []any{id, gap.At.File, gap.At.Line, gap.Reason, gap.Decisive, gap.Kind, gap.Types}
-		}),
-		execEach(ctx, tx, "INSERT OR IGNORE INTO private_names VALUES (?, ?, ?)", repo.PrivateNames(), func(_ int, a dep.Artifact) []any {
-			return []any{id, a.Type, a.Name}
-		}),
-	)
 }
 
 func lockedCount(files []dep.File) (count int) {

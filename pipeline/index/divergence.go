@@ -69,7 +69,7 @@ func (x Index) isBehind(ctx context.Context, checkout git.Checkout, commit strin
 		return false
 	}
 	// A shallow clone has no history to show that it is ahead, so the dates decide.
-	tip, err := checkout.DefaultTip(ctx)
+	tip, err := checkout.DefaultTip(ctx, git.Tip{})
 	isLater := err == nil && !tip.Local && tip.CommittedAt.After(committedAt) && !tip.CommittedAt.After(x.Now)
 	return !isLater || !checkout.Precedes(ctx, tip.Commit, "HEAD")
 }

@@ -27,6 +27,8 @@ func addedOrUpdated(wasStored bool) string {
 // repositoryOutcome is what a run did with one repository.
 type repositoryOutcome struct {
 	identity, name, status string
+	// folder is set for a checkout.
+	folder string
 	// failure says why it did nothing; empty when all went well.
 	failure string
 	// notice says why it chose to do nothing; empty for none.
@@ -65,8 +67,12 @@ func (l *outcomeLog) gap(subject, reason string, decisive bool) {
 
 // describe joins the outcomes to what the index now holds, and if asked to the gaps in those repositories' files.
 func (x Index) describe(ctx context.Context, log outcomeLog, withFileGaps bool) (report.Repositories, error) {
-	all, err := x.Store.Describe(ctx, "")
-	stored, named := map[string]report.Repository{}, map[string]bool{}
+	identities := []string{}
+	for _, outcome := range log.outcomes {
+		identities = append(identities, outcome.identity)
+	}
+	all, err := x.Store.Describe(ctx, identities)
+	stored := map[string]report.Repository{}
 	for _, repo := range all.Repositories {
 		stored[repo.Identity] = repo
 	}
@@ -74,9 +80,12 @@ func (x Index) describe(ctx context.Context, log outcomeLog, withFileGaps bool) 
 	for _, outcome := range log.outcomes {
 		row := stored[outcome.identity]
 		row.Name, row.Status = cmp.Or(row.Name, outcome.name), outcome.status
-		result.Repositories, named[row.Name] = append(result.Repositories, row), withFileGaps
+		row.Folder = cmp.Or(row.Folder, outcome.folder)
+		result.Repositories = append(result.Repositories, row)
 	}
 	slices.SortStableFunc(result.Repositories, func(a, b report.Repository) int { return cmp.Compare(a.Name, b.Name) })
-	result.Gaps = append(result.Gaps, slices.DeleteFunc(all.Gaps, func(gap report.Gap) bool { return !named[gap.At.Repository] })...)
+	if withFileGaps {
+		result.Gaps = append(result.Gaps, all.Gaps...)
+	}
 	return result, err
 }

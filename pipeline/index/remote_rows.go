@@ -49,5 +49,7 @@ func (x Index) drop(ctx context.Context, repo store.Repository) error {
 
 // replace makes the files all that the index holds of a repository.
 func (x Index) replace(ctx context.Context, repo store.Repository, files []dep.File) error {
-	return x.Store.Replace(ctx, repo, files, x.link(repo, files))
+	change := x.change(repo, files, nil)
+	change.Whole = true
+	return x.Store.Update(ctx, change)
 }

@@ -48,7 +48,7 @@ func (x Index) Reread(ctx context.Context, names []string) (report.Repositories,
 
 // Repositories lists what the index holds, and each repository whose rows are in doubt.
 func (x Index) Repositories(ctx context.Context) (report.Repositories, error) {
-	result, describeErr := x.Store.Describe(ctx, "")
+	result, describeErr := x.Store.Describe(ctx, nil)
 	doubts, err := x.doubts(ctx)
 	for _, doubt := range doubts {
 		gap := doubt.gap()

@@ -9,7 +9,7 @@ import (
 
 // Stats sums up the index and the advisory store.
 func (x Index) Stats(ctx context.Context) (report.Stats, error) {
-	stored, heldErr := x.Store.Describe(ctx, "")
+	stored, heldErr := x.Store.Describe(ctx, nil)
 	types, typesErr := x.Store.TypeCounts(ctx)
 	coverage, coverageErr := x.Store.AdvisoryCoverage(ctx)
 	size, err := x.Store.Size(ctx)

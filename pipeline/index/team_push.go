@@ -97,7 +97,7 @@ func (p pusher) pushOne(ctx context.Context, repo store.Repository, stored share
 	case repo.Team == p.Team.Name():
 		return outcomeOf(repo, unchanged), nil
 	}
-	o, err := p.offerOf(ctx, repo)
+	o, err := p.offerOf(ctx, repo, stored.Head)
 	if err != nil {
 		return failureOf(repo, "was not pushed", err), ctx.Err()
 	}
@@ -120,7 +120,7 @@ func (p pusher) pushOne(ctx context.Context, repo store.Repository, stored share
 }
 
 // offerOf reads a checkout from git and never from the index, whose rows hold whatever branch and edits are on disk.
-func (x Index) offerOf(ctx context.Context, repo store.Repository) (offer, error) {
+func (x Index) offerOf(ctx context.Context, repo store.Repository, stored share.Head) (offer, error) {
 	if repo.Folder == "" {
 		// A row that was pulled keeps its team's filter, though the user's own exclusions were applied too.
 		if mark := x.Loader.Exclude.ContentMark(); repo.Head.Filter != mark {
@@ -132,7 +132,7 @@ func (x Index) offerOf(ctx context.Context, repo store.Repository) (offer, error
 	if !ok {
 		return offer{}, errors.New("its checkout is gone: index its new folder, or `forget` it")
 	}
-	tip, err := checkout.DefaultTip(ctx)
+	tip, err := checkout.DefaultTip(ctx, git.Tip{Commit: stored.Commit, CommittedAt: stored.CommittedAt})
 	if tip.HeardAt.After(x.Now) {
 		tip.HeardAt = x.Now
 	}

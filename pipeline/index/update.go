@@ -2,6 +2,7 @@ package index
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -70,26 +71,32 @@ func limited[T any](repos []T, limit uint) ([]T, []report.Gap) {
 func (x Index) indexTrees(ctx context.Context, trees []load.Tree, request Request) (report.Repositories, error) {
 	trees, copies := splitCopies(trees)
 	trees, left := limited(trees, request.Limit)
-	outcomes, err := parallel.Map(ctx, x.Work, trees, load.Tree.Name, func(tree load.Tree) (report.Repositories, error) {
-		return x.indexTree(ctx, tree, request)
+	batch := x.Store.NewBatch()
+	outcomes, err := parallel.Map(ctx, x.Work, trees, load.Tree.Name, func(tree load.Tree) (repositoryOutcome, error) {
+		return x.indexTree(ctx, tree, request, batch)
 	})
-	result := report.Repositories{Gaps: left}
-	for _, outcome := range outcomes {
-		result.Repositories = append(result.Repositories, outcome.Repositories...)
-		result.Gaps = append(result.Gaps, outcome.Gaps...)
+	// What has been read is kept even when the run is being stopped.
+	if err := errors.Join(err, batch.Flush(context.WithoutCancel(ctx))); err != nil {
+		return report.Repositories{}, err
 	}
+	log := outcomeLog{gaps: left}
+	log.add(outcomes...)
+	result, err := x.describe(ctx, log, true)
 	result.Repositories = append(result.Repositories, copies...)
 	return result, err
 }
 
-func (x Index) indexTree(ctx context.Context, tree load.Tree, request Request) (report.Repositories, error) {
+func (x Index) indexTree(ctx context.Context, tree load.Tree, request Request, batch *store.Batch) (repositoryOutcome, error) {
 	repo, err := x.Claim(ctx, tree, request.DryRun)
+	// It has no identity until there are rows to describe.
+	outcome := repositoryOutcome{name: tree.Name(), folder: tree.Dir}
 	if err != nil || repo.Folder != tree.Dir {
-		return report.Repositories{Repositories: []report.Repository{skippedCopy(tree, repo.Folder)}}, err
+		outcome.status = skippedCopy(tree, repo.Folder).Status
+		return outcome, err
 	}
 	known, err := x.Store.Inputs(ctx, repo.ID)
 	if err != nil {
-		return report.Repositories{}, err
+		return outcome, err
 	}
 	if request.Force {
 		for path, inputs := range known {
@@ -98,26 +105,25 @@ func (x Index) indexTree(ctx context.Context, tree load.Tree, request Request) (
 	}
 	change, err := x.Loader.Tree(tree, known)
 	if err != nil {
-		at := report.Location{Repository: repo.Name}
-		return report.Repositories{Gaps: []report.Gap{{At: at, Kind: report.GapUnreadable, Reason: "cannot be read: " + err.Error(), Decisive: true}}}, nil
+		outcome.status, outcome.failure = "failed", "cannot be read: "+err.Error()
+		return outcome, nil
 	}
 	x.Log.Debug("indexing", "folder", tree.Dir, "files", len(tree.Paths), "read", len(change.Read), "gone", len(change.Gone))
-	status := statusOf(repo, change, request.DryRun)
+	outcome.status = statusOf(repo, change, request.DryRun)
 	if request.DryRun {
-		return report.Repositories{Repositories: []report.Repository{{Name: repo.Name, Folder: tree.Dir, Status: status}}}, nil
+		return outcome, nil
 	}
-	if _, err := x.Save(ctx, repo, change); err != nil {
-		return report.Repositories{}, fmt.Errorf("indexing %s: %w", tree.Dir, err)
-	}
-	outcome, err := x.Store.Describe(ctx, repo.Identity)
-	for i := range outcome.Repositories {
-		outcome.Repositories[i].Status = status
-	}
+	outcome.identity = repo.Identity
+	_, err = x.save(ctx, repo, change, batch.Add)
 	return outcome, err
 }
 
 // Save stores what changed in a whole checkout, and gives its row as it now is.
 func (x Index) Save(ctx context.Context, repo store.Repository, change load.Change) (store.Repository, error) {
+	return x.save(ctx, repo, change, x.Store.Update)
+}
+
+func (x Index) save(ctx context.Context, repo store.Repository, change load.Change, write func(context.Context, store.Change) error) (store.Repository, error) {
 	isChanged := len(change.Read)+len(change.Gone) > 0
 	isDue := isChanged || x.Now.Sub(repo.IndexedAt) >= touchAfter
 	// A commit or a merge can end a divergence and change no file.
@@ -132,18 +138,20 @@ func (x Index) Save(ctx context.Context, repo store.Repository, change load.Chan
 	if !isChanged {
 		return repo, x.Store.Put(ctx, repo)
 	}
-	return repo, x.UpdateFiles(ctx, repo, change.Read, change.Gone)
+	return repo, write(ctx, x.change(repo, change.Read, change.Gone))
 }
 
 // UpdateFiles replaces some of a repository's files in the index.
 func (x Index) UpdateFiles(ctx context.Context, repo store.Repository, read []dep.File, gone []string) error {
-	return x.Store.Update(ctx, repo, read, gone, func(files []dep.File) dep.Inventory { return x.link(repo, files) })
+	return x.Store.Update(ctx, x.change(repo, read, gone))
 }
 
-func (x Index) link(repo store.Repository, files []dep.File) dep.Inventory {
-	inventory := link.Repository(dep.Repository{Files: files})
-	inventory.Publishes = x.Publications(repo.Identity, repo.Name, files)
-	return inventory
+func (x Index) change(repo store.Repository, read []dep.File, gone []string) store.Change {
+	return store.Change{Repository: repo, Read: read, Gone: gone, Link: func(files []dep.File) dep.Inventory {
+		inventory := link.Repository(dep.Repository{Files: files})
+		inventory.Publishes = x.Publications(repo.Identity, repo.Name, files)
+		return inventory
+	}}
 }
 
 // Publications lists what a repository produces, less what the user excludes.
