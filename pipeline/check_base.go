@@ -18,9 +18,9 @@ import (
 
 // comparison is what a changed repository is held against.
 type comparison struct {
-	loadBase func() (Subject, error)
+	loadBase reload
 	// loadUnexcluded gives the head without the excludes that the change itself adds; nil when it adds none.
-	loadUnexcluded func() (Subject, error)
+	loadUnexcluded reload
 	// touched are the changed paths, sorted.
 	touched []string
 }
@@ -51,20 +51,20 @@ func (r *folderReader) compare(ctx context.Context, head Subject, tree load.Tree
 
 // keepAdded narrows the head's outcome to what the change adds.
 func (c *comparison) keepAdded(o outcome, head Subject, judge judge, now time.Time) (outcome, error) {
-	base, err := c.loadBase()
+	base, before, err := judge.findings(c.loadBase)
 	if err != nil {
 		return o, err
 	}
 	ignores := ignore.New(now).Add(head.Repository, head.Settings)
 	all := o.findings
-	o.findings = subtract(all, judge(base), ignores)
+	o.findings = subtract(all, before, ignores)
 	o.existing, o.baseSettings = len(all)-len(o.findings), base.Settings
 	o.gaps = slices.Concat(c.weighGaps(head, base), ignore.NewExcludes(head.Repository, base.Settings, head.Settings))
 	if c.loadUnexcluded == nil {
 		return o, nil
 	}
-	unexcluded, err := c.loadUnexcluded()
-	hidden := subtract(judge(unexcluded), all, ignores)
+	_, unexcluded, err := judge.findings(c.loadUnexcluded)
+	hidden := subtract(unexcluded, all, ignores)
 	rank.Findings(hidden, nil)
 	for _, finding := range hidden {
 		o.excluded = append(o.excluded, report.Ignored{Finding: finding, Reason: "its path is excluded", New: true})

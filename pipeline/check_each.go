@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
@@ -16,12 +17,15 @@ import (
 // fewRepositories is how many a check keeps whole in memory, and gives every dependency path for.
 const fewRepositories = 20
 
+// reload gives a repository, with at least the pins of the wanted artifacts and of its direct references.
+type reload func(wanted func(dep.Artifact) bool) (Subject, error)
+
 // candidate is a repository that can be loaded when its turn comes.
 type candidate struct {
 	name string
 	// within are the files and folders that were asked for; empty for all.
 	within []string
-	load   func() (Subject, error)
+	load   reload
 	// indexed is the zero value for a folder.
 	indexed store.Repository
 	// base is nil unless a change is checked.
@@ -41,21 +45,29 @@ type outcome struct {
 	baseSettings dep.Settings
 }
 
-// judge gives the findings of one repository.
-type judge func(Subject) []report.Finding
+// judge applies the rules of one check.
+type judge struct {
+	*evaluate.Evaluator
+	paths          evaluate.Paths
+	advisoriesOnly bool
+}
 
 func (s selection) judge(evaluator *evaluate.Evaluator) judge {
 	paths := evaluate.AllPaths
 	if len(s.candidates) > fewRepositories {
 		paths = evaluate.NearestPath
 	}
-	return func(subject Subject) []report.Finding {
-		findings := evaluator.Advisories(subject.Inventory, paths)
-		if s.advisoriesOnly {
-			return findings
-		}
-		return slices.Concat(findings, evaluate.Unpinned(subject.Inventory))
+	return judge{evaluator, paths, s.advisoriesOnly}
+}
+
+// findings loads a repository and evaluates it.
+func (j judge) findings(load reload) (Subject, []report.Finding, error) {
+	subject, err := load(j.Knows)
+	findings := j.Advisories(subject.Inventory, j.paths)
+	if j.advisoriesOnly {
+		return subject, findings, err
 	}
+	return subject, slices.Concat(findings, evaluate.Unpinned(subject.Inventory)), err
 }
 
 // evaluateAll gives an outcome for each candidate, in order.
@@ -87,11 +99,11 @@ func (c Checker) evaluateAll(ctx context.Context, selected selection, evaluator 
 }
 
 func (c Checker) evaluateOne(repo candidate, judge judge) (outcome, error) {
-	subject, err := repo.load()
+	subject, findings, err := judge.findings(repo.load)
 	if err != nil {
 		return outcome{}, err
 	}
-	o := outcome{findings: judge(subject), gaps: subject.Gaps, pins: map[ecosystem.Type]int{}, settings: subject.Settings}
+	o := outcome{findings: findings, gaps: subject.Gaps, pins: maps.Clone(subject.Omitted), settings: subject.Settings}
 	for i := range subject.Pins {
 		o.pins[subject.Pins[i].Type]++
 	}

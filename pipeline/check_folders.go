@@ -83,11 +83,11 @@ func (r *folderReader) read(ctx context.Context, name string, tree load.Tree, ba
 	if base != "" {
 		tree = tree.Committable()
 	}
-	head, reload, err := r.readTree(name, tree)
+	head, again, err := r.readTree(name, tree)
 	if err != nil {
 		return folder{}, err
 	}
-	f := folder{candidate: candidate{name: name, within: tree.Within, load: reload}}
+	f := folder{candidate: candidate{name: name, within: tree.Within, load: again}}
 	var before Subject
 	if base != "" {
 		f.base, before, err = r.compare(ctx, head, tree, base)
@@ -102,26 +102,26 @@ func (r *folderReader) read(ctx context.Context, name string, tree load.Tree, ba
 }
 
 // readTree links a folder and notes its names. It also gives a way to have the subject again.
-func (r *folderReader) readTree(name string, tree load.Tree) (Subject, func() (Subject, error), error) {
+func (r *folderReader) readTree(name string, tree load.Tree) (Subject, reload, error) {
 	change, err := r.loader.Tree(tree, nil)
 	if err != nil {
 		return Subject{}, nil, err
 	}
-	subject, reload, err := r.keep(dep.Repository{Name: name, Files: change.Read}, tree)
+	subject, again, err := r.keep(dep.Repository{Name: name, Files: change.Read}, tree)
 	r.noteNames(subject)
-	return subject, reload, err
+	return subject, again, err
 }
 
-func (r *folderReader) keep(repo dep.Repository, tree load.Tree) (Subject, func() (Subject, error), error) {
+func (r *folderReader) keep(repo dep.Repository, tree load.Tree) (Subject, reload, error) {
 	name, part := repo.Name, load.Tree{Within: tree.Within}
 	subject := NewSubject(repo, part)
 	if r.isFew {
-		return subject, func() (Subject, error) { return subject, nil }, nil
+		return subject, func(func(dep.Artifact) bool) (Subject, error) { return subject, nil }, nil
 	}
 	packed, err := dep.Pack(repo.Files)
-	return subject, func() (Subject, error) {
+	return subject, func(wanted func(dep.Artifact) bool) (Subject, error) {
 		files, err := packed.Unpack()
-		return NewSubject(dep.Repository{Name: name, Files: files}, part), err
+		return newSubject(dep.Repository{Name: name, Files: files}, part, wanted), err
 	}, err
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/blastradius/blastradius/internal/store"
 	"github.com/blastradius/blastradius/pipeline/index"
 	"github.com/blastradius/blastradius/stages/deps/evaluate"
+	"github.com/blastradius/blastradius/stages/deps/load"
 	"github.com/blastradius/blastradius/stages/rank"
 )
 
@@ -56,7 +57,11 @@ func (c Checker) selectIndex(ctx context.Context, selected selection) (selection
 func (c Checker) indexedCandidates(ctx context.Context, repos []store.Repository) []candidate {
 	candidates := make([]candidate, len(repos))
 	for i, repo := range repos {
-		candidates[i] = candidate{name: repo.Label, indexed: repo, load: func() (Subject, error) { return LoadIndexed(ctx, c.Index, repo) }}
+		read := func(wanted func(dep.Artifact) bool) (Subject, error) {
+			stored, err := c.Index.Read(ctx, repo)
+			return newSubject(stored, load.Tree{}, wanted), err
+		}
+		candidates[i] = candidate{name: repo.Label, indexed: repo, load: read}
 	}
 	return candidates
 }

@@ -22,7 +22,15 @@ type Subject struct {
 
 // NewSubject links a repository, and keeps the part that the tree asks for. The tree is the zero value for all of it.
 func NewSubject(repo dep.Repository, tree load.Tree) Subject {
-	s := Subject{Inventory: link.Repository(repo), Settings: repo.Settings(), private: repo.PrivateNames()}
+	return newSubject(repo, tree, nil)
+}
+
+// newSubject may leave out the indirect packages that are not wanted.
+func newSubject(repo dep.Repository, tree load.Tree, wanted func(dep.Artifact) bool) Subject {
+	if len(tree.Within) > 0 {
+		wanted = nil // What is only counted cannot be narrowed.
+	}
+	s := Subject{Inventory: link.Only(repo, wanted), Settings: repo.Settings(), private: repo.PrivateNames()}
 	if len(tree.Within) > 0 {
 		s.narrow(tree)
 	}

@@ -27,7 +27,7 @@ func Announcement(news report.Announcement, most int) (title string, lines []str
 func alertLine(alert report.Alert) string {
 	const mostNamed = 3
 	worst := alert.Findings[0]
-	pins := mapped(byPin(alert.Findings), func(pin []report.Finding) string {
+	pins := eachPin(alert.Findings, func(pin []report.Finding) string {
 		return words(datum(pinned(pin[0].Artifact())), when(pin[0].Certainty != report.Affected, "("+pin[0].Certainty.String()+")"))
 	})
 	return join("; ",

@@ -10,17 +10,12 @@ import (
 )
 
 // renderCompact spends the fewest characters on each fact: a line for each pin or row, and no padding.
-func renderCompact(w *bufio.Writer, doc report.Document, options Options) error {
+func renderCompact(w *bufio.Writer, doc report.Document, shown view, options Options) error {
 	c := compact{w, options.MostRows}
-	switch doc := doc.(type) {
-	case report.Report:
-		c.report(doc, true)
-	case report.Diff:
-		c.diff(doc)
-	case report.Alerts:
-		c.report(doc.Report, false)
-	default:
-		c.page(pageOf(doc))
+	if shown.compact != nil {
+		shown.compact(c)
+	} else {
+		c.page(shown.page())
 	}
 	c.lines(mapped(newlyIgnoredTable(doc).rows, func(row []string) string { return "set aside by this change: " + join(" | ", row...) })...)
 	c.lines(mapped(gapLines(doc.Unexamined(), options.Verbose), func(line gapLine) string { return "gap " + join(": ", line.where, line.Reason) })...)
@@ -62,7 +57,7 @@ func (c compact) page(p page) {
 func (c compact) report(result report.Report, gated bool) {
 	several := len(result.Scope.Repositories) > 1
 	c.lines(words(when(gated || result.Verdict == report.Incomplete, string(result.Verdict)+":"), examined(result), setAside(result)))
-	c.lines(mapped(byPin(ofRule(result.Findings, report.RuleAdvisory)), func(pin []report.Finding) string {
+	c.lines(eachPin(result.Findings, func(pin []report.Finding) string {
 		places := mapped(placesOf(pin), func(f report.Finding) string { return words(shownPlace(f.At, several), via(f.Vulnerability().Paths)) })
 		return compactFlaws(pin) + " | " + few(places, cmp.Or(min(c.most, mostFlaws), len(places)))
 	})...)

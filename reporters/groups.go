@@ -1,6 +1,7 @@
 package reporters
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/report"
@@ -50,12 +51,33 @@ func ofRule(findings []report.Finding, rule report.RuleID) (kept []report.Findin
 	return kept
 }
 
-// byPin groups findings by artifact and version, across repositories.
-func byPin(findings []report.Finding) [][]report.Finding {
-	return groupBy(findings, func(f report.Finding) [3]string {
-		artifact := f.Artifact()
+// positionsOf lists where the findings of one rule are.
+func positionsOf(findings []report.Finding, rule report.RuleID) []int32 {
+	var positions []int32
+	for i := range findings {
+		if findings[i].Rule == rule {
+			positions = append(positions, int32(i))
+		}
+	}
+	return positions
+}
+
+// byPin groups the advisories by artifact and version, across repositories. It copies one group at a time.
+func byPin(findings []report.Finding) iter.Seq[[]report.Finding] {
+	groups := groupBy(positionsOf(findings, report.RuleAdvisory), func(i int32) [3]string {
+		artifact := findings[i].Artifact()
 		return [3]string{artifact.Type, artifact.Name, artifact.Pin()}
 	})
+	return iter.Seq[[]report.Finding](stream(groups, func(group []int32) []report.Finding { return report.Pick(findings, group) }))
+}
+
+// eachPin converts the groups of byPin.
+func eachPin[T any](findings []report.Finding, convert func([]report.Finding) T) []T {
+	var converted []T
+	for pin := range byPin(findings) {
+		converted = append(converted, convert(pin))
+	}
+	return converted
 }
 
 // flawsOf gives one finding for each flaw of a pin.

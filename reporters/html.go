@@ -36,9 +36,9 @@ type htmlTable struct {
 type htmlCell struct{ Text, Class string }
 
 // renderHTML writes one page that needs no server, and makes no request.
-func renderHTML(w *bufio.Writer, doc report.Document, _ Options) error {
+func renderHTML(w *bufio.Writer, doc report.Document, shown view, _ Options) error {
 	const mostNodes = 10
-	p := pageOf(doc)
+	p := shown.page()
 	result, _ := report.Of(doc)
 	sum := sha256.Sum256([]byte(htmlScript))
 	data := htmlPage{

@@ -5,8 +5,8 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
+	"iter"
 	"strings"
 	"time"
 
@@ -45,34 +45,9 @@ func gapJSON(gap report.Gap) jsonGap {
 	return jsonGap{locationJSON(gap.At), cmp.Or(gap.Kind, "other"), gap.Types.Names(), gap.Reason, gap.Decisive}
 }
 
-func renderJSON(w *bufio.Writer, doc report.Document, _ Options) error {
+func renderJSON(w *bufio.Writer, doc report.Document, shown view, _ Options) error {
 	header := jsonHeader{schemaVersion, mapped(doc.Unexamined(), gapJSON), timeJSON(report.IndexedAt(doc))}
-	switch doc := doc.(type) {
-	case report.Report:
-		return writeJSON(w, reportJSON(header, doc))
-	case report.Alerts:
-		return writeJSON(w, alertsJSON(header, doc))
-	case report.References:
-		return writeJSON(w, referencesJSON(header, doc))
-	case report.Hygiene:
-		return writeJSON(w, hygieneJSON(header, doc))
-	case report.Repositories:
-		return writeJSON(w, repositoriesJSON(header, doc))
-	case report.Stats:
-		return writeJSON(w, statsJSON(header, doc))
-	case report.Advisories:
-		return writeJSON(w, advisoriesJSON(header, doc.Coverage))
-	case report.Diff:
-		return writeJSON(w, diffJSON(header, doc))
-	case report.Preview:
-		return writeJSON(w, previewJSON(header, doc))
-	case report.Saves:
-		return writeJSON(w, savesJSON(header, doc))
-	case report.Cost:
-		return writeJSON(w, costJSON(header, doc))
-	default:
-		return fmt.Errorf("%T has no JSON form", doc)
-	}
+	return writeJSON(w, shown.json(header))
 }
 
 // writeJSON gives what encoding/json gives, but as it goes, where that would hold the whole text twice.
@@ -110,4 +85,30 @@ func listJSON[T any](items []T) []T {
 // timeJSON is empty for the zero time.
 func timeJSON(moment time.Time) string {
 	return when(!moment.IsZero(), moment.UTC().Format(time.RFC3339))
+}
+
+// streamed is a JSON list whose items are made as they are written, so that a large report is never held twice.
+type streamed[T any] iter.Seq[T]
+
+func stream[In, Out any](items []In, convert func(In) Out) streamed[Out] {
+	return func(yield func(Out) bool) {
+		for _, item := range items {
+			if !yield(convert(item)) {
+				return
+			}
+		}
+	}
+}
+
+// MarshalJSONTo implements json.MarshalerTo.
+func (s streamed[T]) MarshalJSONTo(encoder *jsontext.Encoder) error {
+	if err := encoder.WriteToken(jsontext.BeginArray); err != nil {
+		return err
+	}
+	for item := range s {
+		if err := json.MarshalEncode(encoder, &item); err != nil {
+			return err
+		}
+	}
+	return encoder.WriteToken(jsontext.EndArray)
 }

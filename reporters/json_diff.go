@@ -4,11 +4,11 @@ import "github.com/blastradius/blastradius/internal/report"
 
 type jsonDiff struct {
 	jsonHeader
-	Verdict  report.Verdict `json:"verdict"`
-	Findings []jsonFinding  `json:"findings"`
-	Ignored  []jsonIgnored  `json:"ignored"`
-	Routes   []jsonRoute    `json:"routes"`
-	Unmapped []string       `json:"unmapped"`
+	Verdict  report.Verdict        `json:"verdict"`
+	Findings streamed[jsonFinding] `json:"findings"`
+	Ignored  []jsonIgnored         `json:"ignored"`
+	Routes   []jsonRoute           `json:"routes"`
+	Unmapped []string              `json:"unmapped"`
 }
 
 type jsonRoute struct {

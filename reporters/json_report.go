@@ -4,10 +4,10 @@ import "github.com/blastradius/blastradius/internal/report"
 
 type jsonReport struct {
 	jsonHeader
-	Verdict  report.Verdict `json:"verdict"`
-	Counts   jsonCounts     `json:"counts"`
-	Findings []jsonFinding  `json:"findings"`
-	Ignored  []jsonIgnored  `json:"ignored"`
+	Verdict  report.Verdict        `json:"verdict"`
+	Counts   jsonCounts            `json:"counts"`
+	Findings streamed[jsonFinding] `json:"findings"`
+	Ignored  []jsonIgnored         `json:"ignored"`
 }
 
 type jsonCounts struct {
@@ -70,7 +70,7 @@ type jsonAdvisory struct {
 
 func reportJSON(header jsonHeader, result report.Report) jsonReport {
 	return jsonReport{
-		jsonHeader: header, Verdict: result.Verdict, Counts: countsJSON(result), Findings: mapped(result.Findings, findingJSON),
+		jsonHeader: header, Verdict: result.Verdict, Counts: countsJSON(result), Findings: stream(result.Findings, findingJSON),
 		Ignored: mapped(result.Ignored, func(i report.Ignored) jsonIgnored { return jsonIgnored{findingJSON(i.Finding), i.Reason, i.New} }),
 	}
 }
@@ -110,14 +110,14 @@ type jsonAlerts struct {
 }
 
 type jsonAlert struct {
-	ID           string        `json:"id"`
-	Aliases      []string      `json:"aliases"`
-	Severity     string        `json:"severity"`
-	Score        float64       `json:"score"`
-	Summary      string        `json:"summary"`
-	Since        string        `json:"since"`
-	Repositories []string      `json:"repositories"`
-	Findings     []jsonFinding `json:"findings"`
+	ID           string                `json:"id"`
+	Aliases      []string              `json:"aliases"`
+	Severity     string                `json:"severity"`
+	Score        float64               `json:"score"`
+	Summary      string                `json:"summary"`
+	Since        string                `json:"since"`
+	Repositories []string              `json:"repositories"`
+	Findings     streamed[jsonFinding] `json:"findings"`
 }
 
 func alertsJSON(header jsonHeader, doc report.Alerts) jsonAlerts {
@@ -126,7 +126,7 @@ func alertsJSON(header jsonHeader, doc report.Alerts) jsonAlerts {
 		return jsonAlert{
 			ID: flaw.ID, Aliases: listJSON(flaw.Aliases), Severity: alert.Findings[0].Severity.String(), Score: flaw.Score,
 			Summary: flaw.Summary, Since: timeJSON(alert.Since),
-			Repositories: repositoriesOf(alert.Findings), Findings: mapped(alert.Findings, findingJSON),
+			Repositories: repositoriesOf(alert.Findings), Findings: stream(alert.Findings, findingJSON),
 		}
 	}), countsJSON(doc.Report)}
 }

@@ -13,9 +13,9 @@ import (
 // mostRows keeps a report within the 65,536 characters of a pull-request comment.
 const mostRows = 50
 
-func renderMarkdown(w *bufio.Writer, doc report.Document, options Options) error {
+func renderMarkdown(w *bufio.Writer, doc report.Document, shown view, options Options) error {
 	w.WriteString(when(verdictOf(doc) != "", "**"+markdownText(verdictOf(doc))+"**\n\n"))
-	p := pageOf(doc)
+	p := shown.page()
 	if diff, ok := doc.(report.Diff); ok {
 		p = diffComment(diff)
 		w.WriteString(mermaid(graphOf(doc, mostLines)))

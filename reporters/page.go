@@ -21,35 +21,6 @@ type table struct {
 	rows    [][]string
 }
 
-func pageOf(doc report.Document) page {
-	switch doc := doc.(type) {
-	case report.Alerts:
-		return reportPage(doc.Report)
-	case report.Report:
-		return reportPage(doc)
-	case report.References:
-		return referencesPage(doc)
-	case report.Hygiene:
-		return hygienePage(doc)
-	case report.Repositories:
-		return repositoriesPage(doc)
-	case report.Stats:
-		return statsPage(doc)
-	case report.Advisories:
-		return page{tables: []table{coverageTable(doc.Coverage)}}
-	case report.Diff:
-		return diffPage(doc)
-	case report.Preview:
-		return previewPage(doc)
-	case report.Saves:
-		return savesPage(doc)
-	case report.Cost:
-		return costPage(doc)
-	default:
-		return page{}
-	}
-}
-
 func reportPage(result report.Report) page {
 	advisories := table{title: "Advisories", columns: []string{"Severity", "Certainty", "Package", "Advisory", "Summary", "Fix", "Where"}}
 	others := table{title: "Pinning", columns: []string{"Rule", "Where", "Finding"}}
@@ -128,6 +99,10 @@ func statsPage(stats report.Stats) page {
 	total := fmt.Sprintf("%s and %s, in %.1f MB.", report.Count(stats.Repositories, "repository", "repositories"),
 		report.Count(stats.Packages, "locked package", "locked packages"), float64(stats.Bytes)/1e6)
 	return page{[]table{types, coverageTable(stats.Coverage)}, []string{total}}
+}
+
+func coveragePage(coverage []report.Coverage) page {
+	return page{tables: []table{coverageTable(coverage)}}
 }
 
 func coverageTable(coverage []report.Coverage) table {

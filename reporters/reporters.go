@@ -30,7 +30,7 @@ type Reporter struct {
 	FindingsOnly bool
 	// PerRepository marks a format whose readers want one file for each repository.
 	PerRepository bool
-	render        func(*bufio.Writer, report.Document, Options) error
+	render        func(*bufio.Writer, report.Document, view, Options) error
 }
 
 // All lists the formats.
@@ -66,8 +66,12 @@ func Named(name string) (Reporter, error) {
 
 // Render writes the document.
 func (r Reporter) Render(w io.Writer, doc report.Document, options Options) error {
+	shown, err := viewOf(doc)
+	if err != nil {
+		return err
+	}
 	buffered := bufio.NewWriterSize(w, 64<<10)
-	if err := r.render(buffered, doc, options); err != nil {
+	if err := r.render(buffered, doc, shown, options); err != nil {
 		return err
 	}
 	return buffered.Flush()

@@ -20,7 +20,7 @@ const mostResults = 25000
 
 // renderSARIF writes one run for each repository. GitHub reads no suppressions and would raise an alert
 // for an ignored finding, so those are left out, but for the ones that the change itself sets aside.
-func renderSARIF(w *bufio.Writer, doc report.Document, options Options) error {
+func renderSARIF(w *bufio.Writer, doc report.Document, _ view, options Options) error {
 	result, ok := report.Of(doc)
 	if !ok {
 		return errors.New("SARIF holds findings only")
@@ -31,18 +31,26 @@ func renderSARIF(w *bufio.Writer, doc report.Document, options Options) error {
 	}
 	// One upload may hold the files of both commands, and a later one closes only the alerts of its own category.
 	_, isDiff := doc.(report.Diff)
-	parts := result.ByRepository()
-	for _, part := range parts {
-		// The category ends at the last slash, and no two runs of a file may share one.
-		name := part.Scope.Repositories[0]
-		within := strings.Join(slices.Sorted(slices.Values(part.Scope.Parts[name])), ",")
-		category := "blastradius/" + when(isDiff, "impact/") + when(len(parts) > 1, name+"/") + when(within != "", "in:"+within+"/")
-		log.AddRun(sarifRun(part, category, options.Version))
+	runs := func(yield func(*sarif.Run) bool) {
+		for part := range result.ByRepository() {
+			// The category ends at the last slash, and no two runs of a file may share one.
+			name := part.Scope.Repositories[0]
+			within := strings.Join(slices.Sorted(slices.Values(part.Scope.Parts[name])), ",")
+			category := "blastradius/" + when(isDiff, "impact/") + when(len(result.Scope.Repositories) > 1, name+"/") + when(within != "", "in:"+within+"/")
+			if !yield(sarifRun(part, category, options.Version)) {
+				return
+			}
+		}
 	}
+	file := struct {
+		Version string               `json:"version"`
+		Schema  string               `json:"$schema"`
+		Runs    streamed[*sarif.Run] `json:"runs"`
+	}{log.Version, log.Schema, runs}
 	if len(newlyIgnored(doc)) > 0 {
-		return writeJSON(w, log, json.WithMarshalers(json.MarshalToFunc(marshalWithSuppressions)))
+		return writeJSON(w, file, json.WithMarshalers(json.MarshalToFunc(marshalWithSuppressions)))
 	}
-	return writeJSON(w, log)
+	return writeJSON(w, file)
 }
 
 // sarifBuilder appends to its run directly, because the library's own adders each scan a list.

@@ -12,19 +12,12 @@ import (
 // mostLines is how much of a long list text shows without Options.Verbose.
 const mostLines = 8
 
-func renderText(w *bufio.Writer, doc report.Document, options Options) error {
+func renderText(w *bufio.Writer, doc report.Document, shown view, options Options) error {
 	t := &terminal{w: w, Options: options}
-	switch doc := doc.(type) {
-	case report.Report:
-		t.report(doc)
-	case report.Alerts:
-		t.alerts(doc)
-	case report.Diff:
-		t.diff(doc)
-	case report.Preview:
-		t.preview(doc)
-	default:
-		t.page(pageOf(doc), doc.Unexamined())
+	if shown.text != nil {
+		shown.text(t)
+	} else {
+		t.page(shown.page(), doc.Unexamined())
 	}
 	return nil
 }

@@ -33,7 +33,7 @@ func (t *terminal) alert(alert report.Alert) {
 	t.line(cell{words(severityLabel(worst), score(flaw)), toneOf(severityLabel(worst))}, cell{flaw.ID, bold},
 		cell{join(", ", few(cves, 2), when(!alert.Since.IsZero(), "open since "+day(alert.Since))), dim})
 	t.grid(2, [][]cell{{{flaw.Summary, plain}}})
-	t.shortened(nil, mapped(byPin(alert.Findings), t.alertPin))
+	t.shortened(nil, eachPin(alert.Findings, t.alertPin))
 }
 
 func (t *terminal) alertPin(pin []report.Finding) []cell {

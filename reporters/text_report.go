@@ -10,11 +10,11 @@ import (
 
 func (t *terminal) report(result report.Report) {
 	several := len(result.Scope.Repositories) > 1
-	for _, pin := range byPin(ofRule(result.Findings, report.RuleAdvisory)) {
+	for pin := range byPin(result.Findings) {
 		t.pin(pin, several)
 	}
-	t.pinning("Unpinned", ofRule(result.Findings, report.RuleUnpinned), several)
-	t.pinning("Drift", ofRule(result.Findings, report.RuleDrift), several)
+	t.pinning("Unpinned", result.Findings, report.RuleUnpinned, several)
+	t.pinning("Drift", result.Findings, report.RuleDrift, several)
 	t.ignored(result.Ignored)
 	t.gaps(result.Gaps)
 	t.paragraph()
@@ -94,9 +94,14 @@ func shownPlace(at report.Location, several bool) string {
 	return words(when(several, at.Repository), fileLine(at))
 }
 
-func (t *terminal) pinning(title string, findings []report.Finding, several bool) {
+func (t *terminal) pinning(title string, findings []report.Finding, rule report.RuleID, several bool) {
 	var failing, others [][]cell
-	for _, finding := range findings {
+	for _, i := range positionsOf(findings, rule) {
+		finding := findings[i]
+		if !finding.Fails && !t.Verbose && len(others) > mostLines {
+			others = append(others, nil) // It is only counted.
+			continue
+		}
 		row := []cell{{join(", ", shownPlace(finding.At, several), morePlaces(finding)) + ": " + messageOf(finding), plain}}
 		if finding.Fails {
 			failing = append(failing, row)

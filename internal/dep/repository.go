@@ -1,6 +1,9 @@
 package dep
 
-import "github.com/blastradius/blastradius/internal/report"
+import (
+	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/report"
+)
 
 // Repository is the facts of every file in one tree.
 type Repository struct {
@@ -38,6 +41,8 @@ type Inventory struct {
 	References []Reference
 	// Pins cover every reference and every locked package.
 	Pins []Pin
+	// Omitted counts, by type, the indirect packages that the caller wanted no pin for.
+	Omitted map[ecosystem.Type]int
 	// Publishes is filled in for the index only.
 	Publishes []Publication
 	Gaps      []report.Gap

@@ -70,8 +70,13 @@ type Ignored struct {
 // Applying counts the OSV records that reach at least one pin.
 func (r Report) Applying() int {
 	records := map[string]bool{}
-	for _, finding := range r.Findings {
-		flaw := finding.Vulnerability()
+	seen := map[*Flaw]bool{}
+	for i := range r.Findings {
+		flaw := r.Findings[i].Vulnerability().Flaw
+		if seen[flaw] {
+			continue
+		}
+		seen[flaw] = true
 		for _, id := range flaw.Records {
 			records[id] = true
 		}

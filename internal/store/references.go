@@ -1,9 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
+	"slices"
 
 	"github.com/fxamacker/cbor/v2"
 
@@ -82,7 +84,29 @@ func (s *Store) UsesIn(ctx context.Context, artifacts []dep.Artifact, repositori
 	return s.uses(ctx, "+refs.artifact IN (SELECT value FROM json_each(?)) AND refs.repository IN (SELECT value FROM json_each(?))", idList(ids), jsonList(repositories))
 }
 
+// SharedArtifact is one that several repositories refer to directly.
+type SharedArtifact struct {
+	dep.Artifact
+	id int64
+}
+
 // Shared lists the artifacts that at least so many repositories refer to directly.
-func (s *Store) Shared(ctx context.Context, repositories int) ([]dep.Artifact, error) {
-	return collect(ctx, s.db, scanArtifact, "SELECT type, name FROM artifacts WHERE consumers >= ?", max(repositories, 1))
+func (s *Store) Shared(ctx context.Context, repositories int) ([]SharedArtifact, error) {
+	return collect(ctx, s.db, func(rows *sql.Rows, a *SharedArtifact) error {
+		return rows.Scan(&a.id, &a.Type, &a.Name)
+	}, "SELECT id, type, name FROM artifacts WHERE consumers >= ?", max(repositories, 1))
+}
+
+// SharedUses is Uses for one artifact among many. The caller has the repositories' labels, which spares a join for each row.
+func (s *Store) SharedUses(ctx context.Context, artifact SharedArtifact, labels map[int64]string) ([]dep.Use, error) {
+	uses, err := collect(context.WithoutCancel(ctx), s.db, func(rows *sql.Rows, use *dep.Use) error {
+		var blob sql.RawBytes
+		err := errors.Join(rows.Scan(&use.Indexed, &use.File, &blob), dep.Decode(blob, &use.Reference))
+		use.Repository = labels[use.Indexed]
+		return err
+	}, "SELECT repository, file, reference FROM refs WHERE artifact = ?", artifact.id)
+	slices.SortStableFunc(uses, func(a, b dep.Use) int {
+		return cmp.Or(cmp.Compare(a.Repository, b.Repository), cmp.Compare(a.File, b.File), cmp.Compare(a.Span.Line, b.Span.Line))
+	})
+	return uses, err
 }

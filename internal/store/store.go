@@ -13,6 +13,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
@@ -57,6 +58,8 @@ func open(ctx context.Context, source string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
+	// The pool would keep two, and open a third again for every query while drift runs beside a check.
+	db.SetMaxIdleConns(2*runtime.GOMAXPROCS(0) + 1)
 	s := &Store{db: db}
 	if err := retryBusy(func() error { return s.migrate(ctx) }); err != nil {
 		return nil, errors.Join(err, db.Close())

@@ -1,24 +1,32 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/parallel"
+	"github.com/blastradius/blastradius/internal/store"
 )
 
 // EachShared judges the uses of each artifact that at least so many repositories share. An empty kind means every type.
 // It holds the uses of a few artifacts at a time, since all of them together outgrow memory.
 func EachShared[T any](ctx context.Context, x Index, kind ecosystem.Type, repositories int, judge func([]dep.Use) []T) ([]T, error) {
-	shared, err := x.Store.Shared(ctx, repositories)
-	if err != nil {
+	shared, sharedErr := x.Store.Shared(ctx, repositories)
+	repos, err := x.Store.Repositories(ctx)
+	if err := cmp.Or(sharedErr, err); err != nil {
 		return nil, err
 	}
-	shared = slices.DeleteFunc(shared, func(artifact dep.Artifact) bool { return kind != "" && artifact.Type != kind })
-	judged, err := parallel.Map(ctx, x.Work, shared, func(a dep.Artifact) string { return a.Name }, func(artifact dep.Artifact) ([]T, error) {
-		uses, err := x.Store.Uses(ctx, []dep.Artifact{artifact})
+	labels := make(map[int64]string, len(repos))
+	for _, repo := range repos {
+		labels[repo.ID] = repo.Label
+	}
+	shared = slices.DeleteFunc(shared, func(artifact store.SharedArtifact) bool { return kind != "" && artifact.Type != kind })
+	name := func(artifact store.SharedArtifact) string { return artifact.Name }
+	judged, err := parallel.Map(ctx, x.Work, shared, name, func(artifact store.SharedArtifact) ([]T, error) {
+		uses, err := x.Store.SharedUses(ctx, artifact, labels)
 		return judge(uses), err
 	})
 	return slices.Concat(judged...), err

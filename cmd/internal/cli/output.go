@@ -85,7 +85,7 @@ func (o output) write(p Process, doc report.Document) error {
 }
 
 func (o output) writeEach(result report.Report) (err error) {
-	for _, part := range result.ByRepository() {
+	for part := range result.ByRepository() {
 		// Escaping first keeps acme/web and acme+web apart.
 		name := strings.ReplaceAll(url.QueryEscape(part.Scope.Repositories[0]), "%2F", "+")
 		err = errors.Join(err, o.writeFile(filepath.Join(o.path, name+"."+o.Name), part))

@@ -84,6 +84,9 @@ func (e *Evaluator) Advisories(inventory dep.Inventory, which Paths) []report.Fi
 	return findings.list
 }
 
+// Knows reports whether any advisory names an artifact.
+func (e *Evaluator) Knows(artifact dep.Artifact) bool { return len(e.known[artifact.Canonical()]) > 0 }
+
 // Flaws lists what reaches a reference, wherever that is written.
 func (e *Evaluator) Flaws(ref dep.Reference) []*report.Flaw {
 	var flaws []*report.Flaw

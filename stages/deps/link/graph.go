@@ -119,14 +119,21 @@ func (g *graph) direct() []request {
 	return slices.DeleteFunc(append(slices.Concat(g.asked...), offers...), func(r request) bool { return r.Package == dep.Local })
 }
 
-// appendPins adds a pin for each package that has not been excluded.
-func (g *graph) appendPins(pins []dep.Pin) []dep.Pin {
+// addPins adds a pin for each package that has not been excluded.
+func (g *graph) addPins(inventory *dep.Inventory, wanted func(dep.Artifact) bool) {
 	direct := g.direct()
 	scopes := packageScopes(g.Lock, direct)
 	ancestry := sync.OnceValue(func() ancestry { return newAncestry(g.Packages, direct, scopes) })
-	pins = slices.Grow(pins, len(g.Packages))
+	if wanted == nil {
+		inventory.Pins = slices.Grow(inventory.Pins, len(g.Packages))
+	}
+	omitted := 0
 	for i, locked := range g.Packages {
 		if locked.Name == "" {
+			continue
+		}
+		if wanted != nil && !wanted(dep.Artifact{Type: g.Type, Name: locked.Name}) && g.users[int32(i)] == nil {
+			omitted++
 			continue
 		}
 		pin := dep.Pin{Users: g.users[int32(i)], Lockfile: g.path, Paths: func(nearest bool) [][]string { return ancestry().paths(int32(i), nearest) }}
@@ -139,7 +146,9 @@ func (g *graph) appendPins(pins []dep.Pin) []dep.Pin {
 		if pin.Origin != dep.PrivateRegistry {
 			pin.Origin = locked.Origin
 		}
-		pins = append(pins, pin)
+		inventory.Pins = append(inventory.Pins, pin)
 	}
-	return pins
+	if omitted > 0 {
+		inventory.Omitted[g.Type] += omitted
+	}
 }

@@ -37,9 +37,12 @@ type linker struct {
 }
 
 // Repository joins each reference to the lockfiles that govern it. It leaves the repository as it is.
-func Repository(repo dep.Repository) dep.Inventory {
+func Repository(repo dep.Repository) dep.Inventory { return Only(repo, nil) }
+
+// Only is Repository without a pin for each indirect package that is not wanted. Those are only counted. A nil test wants all.
+func Only(repo dep.Repository, wanted func(dep.Artifact) bool) dep.Inventory {
 	l := linker{
-		Inventory: dep.Inventory{Repository: repo.Name}, workspaces: findWorkspaces(repo.Files),
+		Inventory: dep.Inventory{Repository: repo.Name, Omitted: map[ecosystem.Type]int{}}, workspaces: findWorkspaces(repo.Files),
 		graphsIn: map[site][]*graph{}, files: map[string]*dep.File{}, pinnedBy: map[dep.Reference][]dep.Reference{},
 		compiled: map[string][]*dep.File{}, constraints: map[*dep.File]constraints{}, overrides: map[overridden][]dep.Override{},
 		absorbed: map[dep.Reference]bool{}, outside: map[site][]outsider{}, installers: map[site][]*dep.File{},
@@ -52,7 +55,7 @@ func Repository(repo dep.Repository) dep.Inventory {
 	l.joinPinned()
 	l.reportUnlocked()
 	for _, g := range l.graphs {
-		l.Pins = g.appendPins(l.Pins)
+		g.addPins(&l.Inventory, wanted)
 	}
 	repo.ScopeRegistries().Apply(&l.Inventory)
 	return l.Inventory

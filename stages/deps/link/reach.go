@@ -67,6 +67,18 @@ type ancestry struct {
 
 func newAncestry(packages []dep.Package, direct []request, scopes []dep.Scope) ancestry {
 	a := ancestry{packages: packages, scopes: scopes, parents: make([][]int32, len(packages)), direct: make([]bool, len(packages))}
+	// All the lists share one array, which spares an allocation for each package.
+	counts, edges := make([]int, len(packages)), 0
+	for i := range packages {
+		for _, needed := range packages[i].Needs {
+			counts[needed]++
+			edges++
+		}
+	}
+	room := make([]int32, edges)
+	for i, count := range counts {
+		a.parents[i], room = room[:0:count], room[count:]
+	}
 	for i := range packages {
 		for _, needed := range packages[i].Needs {
 			a.parents[needed] = append(a.parents[needed], int32(i))
