@@ -97,7 +97,7 @@ func (c Checker) gather(selected selection, outcomes []outcome, drift outcome) (
 		Base: selected.base, Existing: drift.existing, IndexedAt: selected.coverage.AsOf, Parts: map[string][]string{},
 	}}
 	ignores, earlierIgnores := ignore.New(c.Index.Now), ignore.New(c.Index.Now)
-	pins, lists := map[ecosystem.Type]int{}, [][]report.Finding{drift.findings}
+	pins := map[ecosystem.Type]int{}
 	var excluded []report.Ignored
 	for i, o := range outcomes {
 		name := selected.candidates[i].name
@@ -105,7 +105,6 @@ func (c Checker) gather(selected selection, outcomes []outcome, drift outcome) (
 		result.Scope.Parts[name] = selected.candidates[i].within
 		result.Scope.Existing += o.existing
 		result.Gaps = append(result.Gaps, o.gaps...)
-		lists = append(lists, o.findings)
 		excluded = append(excluded, o.excluded...)
 		ignores.Add(name, o.settings)
 		earlierIgnores.Add(name, o.baseSettings)
@@ -114,7 +113,7 @@ func (c Checker) gather(selected selection, outcomes []outcome, drift outcome) (
 			result.Scope.Pins += count
 		}
 	}
-	result.Findings = slices.Concat(lists...)
+	result.Findings = takeFindings(drift.findings, outcomes)
 	result.Gaps = slices.Concat(coverageGaps(pins), result.Gaps, selected.coverage.Stale)
 	usage, err := selected.usage(result.Findings)
 	rank.Findings(result.Findings, usage)
@@ -125,6 +124,20 @@ func (c Checker) gather(selected selection, outcomes []outcome, drift outcome) (
 	}
 	report.Narrate(c.Index.Log, result.Findings)
 	return result, err
+}
+
+// takeFindings joins the lists, and lets go of each as it is copied.
+func takeFindings(first []report.Finding, outcomes []outcome) []report.Finding {
+	total := len(first)
+	for _, o := range outcomes {
+		total += len(o.findings)
+	}
+	findings := append(make([]report.Finding, 0, total), first...)
+	for i := range outcomes {
+		findings = append(findings, outcomes[i].findings...)
+		outcomes[i].findings = nil
+	}
+	return findings
 }
 
 // coverageGaps says, from the number of pins of each type, what no advisory source covers.

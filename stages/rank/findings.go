@@ -14,7 +14,7 @@ import (
 // the artifact, then by whether their versions differ.
 func Findings(findings []report.Finding, usage Usage) {
 	type ranked struct {
-		order [6]int
+		order [6]int32
 		index int
 	}
 	ranks := make([]ranked, len(findings))
@@ -40,21 +40,21 @@ func Findings(findings []report.Finding, usage Usage) {
 }
 
 // order lists what decides a finding's place, larger first.
-func order(finding report.Finding, usage Usage) [6]int {
+func order(finding report.Finding, usage Usage) [6]int32 {
 	artifact := finding.Artifact()
 	spread := usage[dep.Artifact{Type: ecosystem.Type(artifact.Type), Name: artifact.Name}.Canonical()]
 	flaw := finding.Vulnerability()
 	if finding.Rule == report.RuleBreakingChange {
 		spread.Repositories = len(finding.Reach)
 	}
-	differs := 0
+	var differs int32
 	if spread.Differs {
 		differs = 1
 	}
-	return [...]int{tier(finding), weight(finding.Severity), spread.Repositories, differs, int(finding.Certainty), int(flaw.Score * 10)}
+	return [...]int32{tier(finding), weight(finding.Severity), int32(spread.Repositories), differs, int32(finding.Certainty), int32(flaw.Score * 10)}
 }
 
-func tier(finding report.Finding) int {
+func tier(finding report.Finding) int32 {
 	flaw := finding.Vulnerability()
 	switch {
 	case finding.Rule == report.RuleDrift || finding.Rule == report.RuleDownstream:
@@ -69,9 +69,9 @@ func tier(finding report.Finding) int {
 }
 
 // weight puts an unscored finding between medium and high, where most advisories fall.
-func weight(severity report.Severity) int {
+func weight(severity report.Severity) int32 {
 	if severity == report.Unscored {
-		return 2*int(report.Medium) + 1
+		return 2*int32(report.Medium) + 1
 	}
-	return 2 * int(severity)
+	return 2 * int32(severity)
 }

@@ -22,7 +22,7 @@ func Notices(notices []report.Notice) {
 func noticeOrder(notice report.Notice) []int {
 	order := []int{0, 0, notice.Consumers, 0}
 	if len(notice.Findings) > 0 {
-		order[0], order[1] = tier(notice.Findings[0]), weight(notice.Findings[0].Severity)
+		order[0], order[1] = int(tier(notice.Findings[0])), int(weight(notice.Findings[0].Severity))
 	}
 	if notice.Drift {
 		order[3] = 1

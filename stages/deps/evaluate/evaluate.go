@@ -20,6 +20,8 @@ type Evaluator struct {
 	mu      sync.Mutex
 	flaws   map[target][]flaw
 	answers map[question]answer
+	// texts holds one copy of each name, version and step that findings keep, since repositories share most of them.
+	texts map[string]string
 }
 
 // answer is the verdicts on a question, and the subject of their findings.
@@ -31,7 +33,7 @@ type answer struct {
 // New does no work until a pin needs it. The advisories are keyed by canonical artifact.
 // OwnRegistry picks out the packages that the user's settings take from a registry of their own; nil for none.
 func New(known map[dep.Artifact][]advisory.Advisory, ownRegistry func(dep.Artifact) bool) *Evaluator {
-	return &Evaluator{known: known, ownRegistry: ownRegistry, flaws: map[target][]flaw{}, answers: map[question]answer{}}
+	return &Evaluator{known: known, ownRegistry: ownRegistry, flaws: map[target][]flaw{}, answers: map[question]answer{}, texts: map[string]string{}}
 }
 
 // target is a canonical artifact, and for an action the part of its repository that is used.
@@ -73,15 +75,36 @@ func (e *Evaluator) Advisories(inventory dep.Inventory, which Paths) []report.Fi
 		if len(answer.verdicts) == 0 {
 			continue
 		}
-		var paths [][]string
-		if pin.Paths != nil {
-			paths = pin.Paths(which == NearestPath)
-		}
-		for _, finding := range pinFindings(inventory.Repository, pin, paths, answer) {
+		for _, finding := range pinFindings(inventory.Repository, pin, e.exposure(pin, which), answer) {
 			findings.add(finding)
 		}
 	}
 	return findings.list
+}
+
+func (e *Evaluator) exposure(pin *dep.Pin, which Paths) *report.Exposure {
+	exposure := &report.Exposure{Artifact: artifactOf(pin.Reference), Dev: pin.Scope == dep.Development}
+	if pin.Paths != nil {
+		exposure.Paths = pin.Paths(which == NearestPath)
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.share(&exposure.Artifact.Name)
+	e.share(&exposure.Artifact.Version)
+	for _, path := range exposure.Paths {
+		for i := range path {
+			e.share(&path[i])
+		}
+	}
+	return exposure
+}
+
+func (e *Evaluator) share(text *string) {
+	if known, ok := e.texts[*text]; ok {
+		*text = known
+		return
+	}
+	e.texts[*text] = *text
 }
 
 // Knows reports whether any advisory names an artifact.

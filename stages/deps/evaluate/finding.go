@@ -9,8 +9,7 @@ import (
 )
 
 // pinFindings gives a finding for each verdict. They share what is known of the pin.
-func pinFindings(repository string, pin *dep.Pin, paths [][]string, answer answer) []report.Finding {
-	exposure := &report.Exposure{Artifact: artifactOf(pin.Reference), Paths: paths, Dev: pin.Scope == dep.Development}
+func pinFindings(repository string, pin *dep.Pin, exposure *report.Exposure, answer answer) []report.Finding {
 	reach := slices.Clip(reachOf(repository, pin))
 	findings := make([]report.Finding, len(answer.verdicts))
 	for i, v := range answer.verdicts {
