@@ -16,7 +16,8 @@ import (
 
 // indexGaps says what keeps the index from being the whole truth about the consumers, and dates the scope.
 func (d *diff) indexGaps(ctx context.Context, scope *report.Scope) ([]report.Gap, error) {
-	covered, err := d.Coverage(ctx, dep.TypesOf(d.reached)...)
+	inGit := d.interfacesTouchedInGit()
+	covered, err := d.Coverage(ctx, dep.TypesOf(slices.Concat(d.reached, inGit))...)
 	if errors.Is(err, index.ErrEmpty) {
 		return []report.Gap{d.unknownConsumers(err.Error())}, nil
 	}
@@ -27,13 +28,13 @@ func (d *diff) indexGaps(ctx context.Context, scope *report.Scope) ([]report.Gap
 	gaps := covered.Gaps()
 	for i := range gaps {
 		// A file that the author of the change cannot mend is named, and does not block the change.
-		gaps[i].Decisive = gaps[i].Decisive && gaps[i].At.File == "" && (len(d.reached) > 0 || d.touchesInterfaceInGit())
+		gaps[i].Decisive = gaps[i].Decisive && gaps[i].At.File == "" && len(d.reached)+len(inGit) > 0
 	}
 	isAlone, err := d.isAloneInIndex(ctx)
 	if isAlone && len(d.reached) > 0 {
 		gaps = append(gaps, d.unknownConsumers("no other repository is indexed: run `blastradius index` on those that may use it"))
 	}
-	if !git.IsHosted(d.identity.Key) && d.touchesInterfaceInGit() {
+	if !git.IsHosted(d.identity.Key) && len(inGit) > 0 {
 		gaps = append(gaps, d.unknownConsumers("the repository has no remote, so the name that others use for it is not known: add one"))
 	}
 	return gaps, err
@@ -53,15 +54,17 @@ func (d *diff) isAloneInIndex(ctx context.Context) (bool, error) {
 	return count == len(own), err
 }
 
-// touchesInterfaceInGit reports whether the change touches something that others would take by the repository's name.
-func (d *diff) touchesInterfaceInGit() bool {
+// interfacesTouchedInGit lists what the change touches that others would take by the repository's name, known consumers or not.
+// Only the types count, so any name will do.
+func (d *diff) interfacesTouchedInGit() []dep.Artifact {
+	var touched []dep.Artifact
 	for _, published := range contract.Publications("host.invalid/owner/name", "owner/name", d.before.facts) {
 		defines := contract.Unit{Publication: published}.Defines
 		if published.File == "" && published.Type != ecosystem.GitLabInclude && slices.ContainsFunc(d.changed, defines) {
-			return true
+			touched = append(touched, published.Artifact)
 		}
 	}
-	return false
+	return touched
 }
 
 // upstreamOf gives the repository that a fork's changes are meant for, or the zero value.
