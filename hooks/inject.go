@@ -3,6 +3,7 @@ package hooks
 import (
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -39,7 +40,14 @@ func (c *call) work(ctx context.Context) ([]touch, []agent.Install) {
 		touches = shellTouches(c.command, c.dir, c.env.UserFolder)
 		installs = agent.Installs(ctx, c.command, c.dir, c.env.UserFolder)
 	}
-	touches = slices.DeleteFunc(touches, func(t touch) bool { return !agent.IsManifest(c.env.Loader(), t.path) })
+	touches = slices.DeleteFunc(touches, func(t touch) bool {
+		loader := c.env.Loader()
+		if !agent.IsManifest(loader, t.path) {
+			return true
+		}
+		// Most JSON files show in their first bytes that they are no manifests. A write may change that.
+		return !t.writes && loader.Skips(os.DirFS(filepath.Dir(t.path)), filepath.Base(t.path))
+	})
 	// Every edit is looked at, since any may add malware.
 	reads := 0
 	return slices.DeleteFunc(touches, func(t touch) bool {

@@ -18,7 +18,10 @@ import (
 const maxDepth = 200
 
 // Parse reads one JSON value. Of two equal keys the last wins, as it does for npm.
-func Parse(text string) (*tree.Node, error) {
+func Parse(text string) (*tree.Node, error) { return ParseWithout(text, nil) }
+
+// ParseWithout is Parse that leaves some fields out of the tree. Their syntax is still checked.
+func ParseWithout(text string, unread tree.Unread) (*tree.Node, error) {
 	if strings.TrimSpace(text) == "" {
 		return nil, errors.New("the file is empty")
 	}
@@ -28,10 +31,10 @@ func Parse(text string) (*tree.Node, error) {
 	}
 	// Blanking comments and trailing commas moves no offset. Large files rarely need it.
 	data := []byte(text)
-	root, err := parse(text, data)
+	root, err := parse(text, data, unread)
 	if err != nil && !errors.Is(err, tree.ErrTooManyValues) {
 		blankExtensions(data)
-		root, err = parse(text, data)
+		root, err = parse(text, data, unread)
 	}
 	if err != nil {
 		return nil, cmp.Or(tree.Conflict(text), err)
@@ -43,14 +46,18 @@ type parser struct {
 	tokens *jsontext.Decoder
 	lines  tree.Lines
 	arena  tree.Arena
+	unread tree.Unread
+	// section is the key of the root's field that is being read.
+	section string
 	// open holds the fields of the objects that have not ended yet.
 	open []tree.Field
 }
 
-func parse(text string, data []byte) (*tree.Node, error) {
+func parse(text string, data []byte, unread tree.Unread) (*tree.Node, error) {
 	p := parser{
 		tokens: jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)),
 		lines:  tree.Lines{Text: text},
+		unread: unread,
 	}
 	root, err := p.value()
 	if err != nil {
@@ -138,6 +145,12 @@ func (p *parser) member(parent *tree.Node) error {
 	key, err := p.scalar()
 	if err != nil {
 		return err
+	}
+	switch depth := p.tokens.StackDepth(); {
+	case depth == 1:
+		p.section = key.Text
+	case depth == 3 && p.unread != nil && p.unread(p.section, key.Text):
+		return p.tokens.SkipValue()
 	}
 	value, err := p.value()
 	p.open = append(p.open, tree.NewField(key, value))

@@ -10,3 +10,7 @@ var ErrTooManyValues = errors.New("it has too many values to read within the mem
 
 // Full reports whether more than MaxValues nodes have been made.
 func (a *Arena) Full() bool { return a.count > MaxValues }
+
+// Unread tells a parser to leave out a field of a lockfile's entry: one at SECTION.ENTRY.KEY, two maps below the root.
+// Most of a lockfile's values are such fields that no reader needs.
+type Unread func(section, key string) bool

@@ -16,13 +16,14 @@ const (
 
 // ScanLockfile reads a lockfile's documents. The scanner knows only the YAML that pnpm, Yarn and
 // formatters write, and leaves any other document to the library, which is far slower.
-func ScanLockfile(text string) ([]*tree.Node, error) {
+// unread may be nil.
+func ScanLockfile(text string, unread tree.Unread) ([]*tree.Node, error) {
 	if err := CheckMarks(text); err != nil {
 		return nil, err
 	}
 	var roots []*tree.Node
 	for _, document := range Split(text) {
-		root, err := ScanIndented(document.Text, document.LinesBefore, false)
+		root, err := (&scanner{rest: document.Text, number: document.LinesBefore, unread: unread}).document()
 		if err != nil {
 			if conflict := tree.Conflict(text); conflict != nil {
 				return nil, conflict
@@ -60,6 +61,9 @@ type scanner struct {
 	// classic is Yarn 1's dialect, in which a space alone parts a key from its value.
 	classic bool
 	depth   int
+	unread  tree.Unread
+	// section is the key of the root's field that is being read.
+	section string
 	// failedAt is the first line that was not understood, or 0.
 	failedAt int
 	arena    tree.Arena
@@ -69,7 +73,10 @@ type scanner struct {
 
 // ScanIndented reads one document with the scanner alone. classic selects the dialect of Yarn 1.
 func ScanIndented(text string, linesBefore int, classic bool) (*tree.Node, error) {
-	s := scanner{rest: text, number: linesBefore, classic: classic}
+	return (&scanner{rest: text, number: linesBefore, classic: classic}).document()
+}
+
+func (s *scanner) document() (*tree.Node, error) {
 	s.advance()
 	root := s.nested(-1)
 	if s.indent >= 0 {
@@ -173,13 +180,15 @@ func (s *scanner) enter(indicator string) bool {
 func (s *scanner) mapping() *tree.Node {
 	node, indent, start := s.arena.New(tree.Map, s.number, ""), s.indent, len(s.open)
 	for s.indent == indent {
-		field := s.field(indent)
-		s.open = append(s.open, field)
+		if field := s.field(indent); field.Value != nil {
+			s.open = append(s.open, field)
+		}
 	}
 	node.Fields, s.open = s.arena.Copy(s.open[start:]), s.open[:start]
 	return node
 }
 
+// field has no value if it is unread, or if the scan has failed.
 func (s *scanner) field(indent int) tree.Field {
 	field := tree.Field{Line: s.number, Column: int32(s.column())}
 	if s.classic && isQuote(s.line[0]) && strings.HasSuffix(s.line, ":") {
@@ -195,12 +204,22 @@ func (s *scanner) field(indent int) tree.Field {
 	}
 	key, value, ok := s.cutKey()
 	field.Key, s.line = key, value
-	if !ok {
+	if s.depth == 1 {
+		s.section = key
+	}
+	switch {
+	case !ok:
 		s.fail()
-	} else if value == "" {
+	case s.depth == 3 && s.unread != nil && s.rest != "" && s.unread(s.section, key):
+		// The last line is always read, because that is where a truncated file shows.
+		s.advance()
+		for s.indent > indent {
+			s.advance()
+		}
+	case value == "":
 		s.advance()
 		field.Value = s.nested(indent)
-	} else {
+	default:
 		field.Value = s.inline(indent)
 	}
 	return field

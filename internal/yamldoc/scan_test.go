@@ -78,7 +78,7 @@ func TestOtherYAMLGoesToTheLibrary(t *testing.T) {
 		"x: &v one two\na: *v\n", "a: one\n  two\n", "a: 'one\n  two'\n", "a: !!str one two\n",
 		"b:\n- c\na: one two\n", "<<: {a: one two}\n", `{"a":"one two"}`,
 	} {
-		roots, err := ScanLockfile(text)
+		roots, err := ScanLockfile(text, nil)
 		if err != nil || len(roots) != 1 || roots[0].Get("a").Text() != "one two" {
 			t.Errorf("%q: %v, %v", text, roots, err)
 		}
@@ -86,7 +86,7 @@ func TestOtherYAMLGoesToTheLibrary(t *testing.T) {
 }
 
 func TestLargeDamagedTextStaysFromTheLibrary(t *testing.T) {
-	_, err := ScanLockfile(strings.Repeat("#\n", maxLibraryText) + "a: {b: ")
+	_, err := ScanLockfile(strings.Repeat("#\n", maxLibraryText)+"a: {b: ", nil)
 	if err == nil || !strings.Contains(err.Error(), "not what the package manager writes") {
 		t.Errorf("got %v", err)
 	}

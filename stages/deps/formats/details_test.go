@@ -73,3 +73,10 @@ func TestLongKubernetesJSONIsReadInAnyKeyOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestOtherJSONIsRuledOutByItsStart(t *testing.T) {
+	files := fstest.MapFS{"en.json": {Data: []byte("{" + strings.Repeat(`"title": "a",`, dep.HeadSize) + "}")}}
+	if !(load.Loader{Formats: All()}).Skips(files, "en.json") {
+		t.Error("a file of translations would be read whole")
+	}
+}

@@ -69,3 +69,9 @@ func parse(format dep.Format, source dep.Source, facts *dep.Facts) (err error) {
 	}
 	return err
 }
+
+// Skips reports whether the first bytes of a file show that it has no facts.
+func (l Loader) Skips(files fs.FS, name string) bool {
+	format, _ := l.format(name)
+	return inputs{files: files, stamps: map[string]string{}, name: name}.canSkip(format)
+}

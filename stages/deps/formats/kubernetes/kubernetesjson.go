@@ -13,14 +13,22 @@ import (
 // isKubernetesJSON takes any JSON file, since a manifest can have any name. Its text decides.
 func isKubernetesJSON(file string) bool { return strings.HasSuffix(file, ".json") }
 
-// cannotBeKubernetesJSON looks at the start of a file. An object that holds images begins with one of a few keys, in whatever order they come.
+// cannotBeKubernetesJSON looks at the start of a file. In whatever order an object's keys come, one of a few is among the first.
 // A start that has hardly any keys, such as a long comment, decides nothing.
 func cannotBeKubernetesJSON(head string) bool {
-	const fewestKeys = 8
-	if strings.Count(head, `":`) < fewestKeys {
-		return false
+	const fewestKeys, enoughKeys = 8, 32
+	keys := 0
+	for before := range strings.SplitSeq(head, `":`) {
+		switch before[strings.LastIndexByte(before, '"')+1:] {
+		case "apiVersion", "kind", "metadata", "spec", "status", "items", "objects", "data", "parameters", "template", "containers", "image":
+			return false
+		}
+		keys++
+		if keys > enoughKeys {
+			break
+		}
 	}
-	return !manifest.Mentions(head, `"apiVersion"`, `"kind"`, `"metadata"`, `"spec"`, `"status"`, `"items"`, `"objects"`, `"data"`, `"parameters"`, `"template"`, `"containers"`, `"image`)
+	return keys > fewestKeys
 }
 
 func parseKubernetesJSON(source dep.Source, facts *dep.Facts) error {

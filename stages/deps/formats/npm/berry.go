@@ -21,7 +21,7 @@ type berryLock struct {
 }
 
 func readBerry(b *lockfile.Builder) error {
-	documents, err := yamldoc.ScanLockfile(b.Text)
+	documents, err := yamldoc.ScanLockfile(b.Text, nil)
 	for _, root := range documents {
 		b.CheckVersion(root.Get("__metadata", "version"), 10)
 		entries := slices.DeleteFunc(root.Entries(), func(entry tree.Field) bool { return entry.Key == "__metadata" })

@@ -16,7 +16,14 @@ import (
 
 // readNPM follows https://docs.npmjs.com/cli/configuring-npm/package-lock-json.
 func readNPM(b *lockfile.Builder) error {
-	root, err := jsondoc.Parse(b.Text)
+	root, err := jsondoc.ParseWithout(b.Text, func(_, key string) bool {
+		switch key {
+		case "engines", "funding", "bin", "cpu", "os", "optional", "peer", "peerDependenciesMeta":
+			return true
+		default:
+			return !b.Details && (key == "integrity" || key == "license")
+		}
+	})
 	if err != nil {
 		return err
 	}

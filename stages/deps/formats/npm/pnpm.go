@@ -24,7 +24,7 @@ type pnpmLock struct {
 
 // readPNPM reads every document: pnpm 11 locks its own tools in the first, and the project in the second.
 func readPNPM(b *lockfile.Builder) error {
-	documents, err := yamldoc.ScanLockfile(b.Text)
+	documents, err := yamldoc.ScanLockfile(b.Text, isUnreadByPNPM)
 	for _, root := range documents {
 		p := pnpmLock{Builder: b, root: root, major: b.CheckVersion(root.Get("lockfileVersion"), 9)}
 		if root.Get("lockfileVersion") == nil {
@@ -37,6 +37,15 @@ func readPNPM(b *lockfile.Builder) error {
 		return errors.New("the file is empty but for comments: run `pnpm install` to fill it")
 	}
 	return err
+}
+
+func isUnreadByPNPM(section, key string) bool {
+	switch key {
+	case "engines", "cpu", "os", "libc", "hasBin", "optional", "peerDependencies", "peerDependenciesMeta", "transitivePeerDependencies":
+		return section == "packages" || section == "snapshots"
+	default:
+		return false
+	}
 }
 
 func (p *pnpmLock) readPackages() {
