@@ -1,8 +1,10 @@
 package hooks
 
 import (
+	"bufio"
 	"cmp"
 	"encoding/json"
+	"io"
 	"path/filepath"
 	"strings"
 )
@@ -20,7 +22,7 @@ const (
 	stop
 )
 
-// event is a payload in our own words.
+// event is a payload in the form that all hosts share.
 type event struct {
 	moment moment
 	// name is the host's own for the moment.
@@ -31,9 +33,11 @@ type event struct {
 	// command is the line of a shell tool, and touches are the files of any other.
 	command string
 	touches []touch
+	// powerShell says that the command is PowerShell, and not a POSIX shell line.
+	powerShell bool
 	// toolUse tells one call of a tool from the next; empty where the host gives none.
 	toolUse string
-	// continued says that a stop hook has already bought this turn.
+	// continued says that a stop hook has already asked for this turn.
 	continued bool
 }
 
@@ -45,6 +49,7 @@ type payload struct {
 	Agent          string          `json:"agent_id"`
 	Dir            string          `json:"cwd"`
 	WorkspaceRoots []string        `json:"workspace_roots"`
+	Transcript     string          `json:"transcript_path"`
 	Source         string          `json:"source"`
 	Prompt         string          `json:"prompt"`
 	Tool           string          `json:"tool_name"`
@@ -58,14 +63,35 @@ type payload struct {
 
 type toolInput struct {
 	replacement
-	Command  string        `json:"command"`
-	Dir      string        `json:"dir_path"`
-	WorkDir  string        `json:"workdir"`
-	FilePath string        `json:"file_path"`
-	Path     string        `json:"path"`
-	Content  *string       `json:"content"`
-	FileText *string       `json:"file_text"`
-	Edits    []replacement `json:"edits"`
+	Command          string        `json:"command"`
+	Dir              string        `json:"dir_path"`
+	WorkDir          string        `json:"workdir"`
+	WorkingDirectory string        `json:"working_directory"`
+	Cwd              string        `json:"cwd"`
+	FilePath         string        `json:"file_path"`
+	Path             string        `json:"path"`
+	Content          *string       `json:"content"`
+	FileText         *string       `json:"file_text"`
+	Edits            []replacement `json:"edits"`
+}
+
+// readPayload skips byte order marks, of which Cursor on Windows sends one or two.
+func readPayload(stdin io.Reader) (p payload, err error) {
+	in := bufio.NewReader(io.LimitReader(stdin, maxEvent))
+	for {
+		first, _, err := in.ReadRune()
+		if err != nil {
+			return p, err
+		}
+		if first != '\uFEFF' {
+			break
+		}
+	}
+	if err := in.UnreadRune(); err != nil {
+		return p, err
+	}
+	err = json.NewDecoder(in).Decode(&p)
+	return p, err
 }
 
 func (p payload) event() event {
@@ -82,8 +108,10 @@ func (p payload) event() event {
 	}
 	file := e.absolute(cmp.Or(input.FilePath, input.Path))
 	switch p.Tool {
-	case "Bash", "run_shell_command", "Shell":
-		e.command, e.dir = input.Command, e.absolute(cmp.Or(input.Dir, input.WorkDir))
+	case "Bash", "run_shell_command", "Shell", "PowerShell", "powershell":
+		e.command = input.Command
+		e.powerShell = strings.EqualFold(p.Tool, "PowerShell")
+		e.dir = e.absolute(cmp.Or(input.Dir, input.WorkDir, input.WorkingDirectory, input.Cwd))
 	case "Read", "read_file":
 		e.touches = []touch{{path: file}}
 	case "Edit", "MultiEdit", "Write", "replace", "write_file":

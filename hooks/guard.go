@@ -31,7 +31,7 @@ func (c *call) guard(ctx context.Context) (answer, error) {
 	working, stop := context.WithTimeout(ctx, work)
 	defer stop()
 	preview, err := contain.Run(waiting, func() (report.Preview, error) {
-		return c.commandGuard().Preview(working, guard.Request{Line: c.command, Dir: c.dir, Session: c.session, Imminent: true})
+		return c.commandGuard().Preview(working, guard.Request{Line: c.command, Dir: c.dir, PowerShell: c.powerShell, Session: c.session, Imminent: true})
 	})
 	if preview.Verdict == "" {
 		preview = guard.Unmeasured(c.command)
@@ -63,4 +63,12 @@ func (c *call) noteNewFiles() error {
 		}
 	}
 	return c.conversation.Make(guard.NewPaths(paths), nil, c.env.Now)
+}
+
+// noteCreatedFiles remembers what a program that has just run has created, so that the conversation may delete it again.
+func (c *call) noteCreatedFiles(context.Context) (answer, error) {
+	if c.command == "" {
+		return answer{}, nil
+	}
+	return answer{}, c.commandGuard().NoteCreated(c.session, c.command)
 }

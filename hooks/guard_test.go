@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/blastradius/blastradius/internal/undo"
 )
@@ -75,4 +76,71 @@ func TestANewSessionExpiresSaves(t *testing.T) {
 	if left, _ := filepath.Glob(filepath.Join(w.home.Undo(), "*", "*")); len(left) > 0 {
 		t.Errorf("left: %q", left)
 	}
+}
+
+func TestPowerShellIsMeasured(t *testing.T) {
+	w := newWorld(t)
+	w.write("web/drafts/plan.md", "the only copy")
+	held := func(line string) string {
+		return w.before("PowerShell", fields{"command": line}).PermissionDecisionReason
+	}
+	w.expect(held(`Remove-Item -Recurse -Force .\drafts`), "drafts/plan.md", "is saved")
+	w.expect(held(`Remove-Item -Recurse -Force node_modules -ErrorAction SilentlyContinue`))
+}
+
+func TestCursorsPayloads(t *testing.T) {
+	w := newWorld(t)
+	w.write("web/drafts/plan.md", "the only copy")
+	for _, key := range []string{"working_directory", "cwd"} {
+		payload, err := json.Marshal(fields{
+			"hook_event_name": "preToolUse", "cursor_version": "2.4.0", "workspace_roots": []string{w.dir},
+			"tool_name": "Shell", "tool_input": fields{"command": "rm plan.md", key: filepath.Join(w.dir, "drafts")},
+		})
+		w.must(err)
+		for marks := range 3 {
+			w.expect(w.raw("cursor", strings.Repeat("\uFEFF", marks)+string(payload)), `"deny"`, "plan.md")
+		}
+	}
+}
+
+func TestCodexIsJudgedInTheCallsFolder(t *testing.T) {
+	w := newWorld(t)
+	w.write("web/drafts/plan.md", "the only copy")
+	drafts := filepath.Join(w.dir, "drafts")
+	encode := func(value fields) string {
+		encoded, err := json.Marshal(value)
+		w.must(err)
+		return string(encoded) + "\n"
+	}
+	record := func(id, workdir string) string {
+		return encode(fields{"type": "response_item", "payload": fields{"call_id": id, "arguments": encode(fields{"workdir": workdir})}})
+	}
+	for _, workdir := range []string{drafts, "drafts", "../web/drafts"} {
+		w.write("rollout.jsonl", encode(fields{"type": "turn_context", "payload": fields{"cwd": w.dir}})+record("c1", workdir)+record("c10", w.code))
+		for _, reported := range []string{w.dir, drafts} {
+			w.expect(w.raw("codex", encode(fields{
+				"hook_event_name": "PreToolUse", "cwd": reported, "transcript_path": filepath.Join(w.code, "rollout.jsonl"),
+				"tool_name": "Bash", "tool_use_id": "c1", "tool_input": fields{"command": "rm plan.md"},
+			})), `"deny"`, "plan.md")
+		}
+	}
+}
+
+func TestAConversationMayDeleteWhatItsProgramsCreated(t *testing.T) {
+	w := newWorld(t)
+	w.write("web/notes.txt", "the user's")
+	run := func(line, creates string, takes time.Duration) {
+		w.expect(w.held(line))
+		w.write("web/"+creates, "output of "+line)
+		w.now = w.now.Add(takes)
+		w.send("PostToolUse", fields{"tool_name": "Bash", "tool_input": fields{"command": line}})
+		w.must(os.Chtimes(filepath.Join(w.dir, creates), w.now, w.now))
+	}
+	run("python3 report.py", "report.csv", time.Second)
+	w.expect(w.held("echo > report.csv; rm report.csv"))
+	w.expect(w.held("rm notes.txt"), "notes.txt")
+	run("slow-tests", "meanwhile.md", time.Hour)
+	w.expect(w.held("rm meanwhile.md"), "meanwhile.md")
+	run("git stash pop; lint", "popped.md", time.Second)
+	w.expect(w.held("rm popped.md"), "popped.md")
 }

@@ -88,7 +88,7 @@ func (c *call) steps() []func(context.Context) (answer, error) {
 	case beforeTool:
 		return steps{c.guard, c.injectBefore}
 	case afterTool:
-		return steps{c.injectAfter}
+		return steps{c.noteCreatedFiles, c.injectAfter}
 	case stop:
 		return steps{c.capture}
 	default:
@@ -97,8 +97,8 @@ func (c *call) steps() []func(context.Context) (answer, error) {
 }
 
 func newCall(host Host, p Process) (*call, error) {
-	var in payload
-	if err := json.NewDecoder(io.LimitReader(p.Stdin, maxEvent)).Decode(&in); err != nil {
+	in, err := readPayload(p.Stdin)
+	if err != nil {
 		return nil, err
 	}
 	if in.CursorVersion != "" {
@@ -112,6 +112,9 @@ func newCall(host Host, p Process) (*call, error) {
 		p.Log.Debug("using the default settings, and storing nothing", "error", err)
 	}
 	c := &call{event: in.event(), host: host, home: env.Home, getenv: p.Getenv, env: env}
+	if host.Name == "codex" && c.command != "" {
+		c.dir = codexFolder(in.Transcript, c.toolUse, c.dir)
+	}
 	c.conversation = c.env.Home.Ledger().Conversation(c.session, c.agent)
 	return c, nil
 }

@@ -34,9 +34,10 @@ func cursor() Host { return Host{Name: "cursor", reply: cursorReply} }
 func HostNamed(name string) (Host, error) {
 	var names []string
 	for _, host := range Hosts() {
-		if names = append(names, host.Name); host.Name == name {
+		if host.Name == name {
 			return host, nil
 		}
+		names = append(names, host.Name)
 	}
 	return Host{}, fmt.Errorf("unknown host %q: use %s", name, strings.Join(names, ", "))
 }

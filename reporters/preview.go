@@ -79,7 +79,7 @@ func undoLine(save *report.Save) string {
 }
 
 func passLine(preview report.Preview) string {
-	return "Nothing would be lost for good" + when(len(preview.Gaps) > 0, " by what was examined") + "."
+	return "Nothing would be lost for good" + when(len(preview.Gaps) > 0, " in the part that could be examined") + "."
 }
 
 func decision(preview report.Preview) string {

@@ -30,3 +30,19 @@ func (c Checkout) StoreStash(ctx context.Context, stash Commit) error {
 	_, err := c.run(ctx, "update-ref", "--create-reflog", "-m", stash.Subject, "refs/stash", stash.ID)
 	return err
 }
+
+// StoreBlob adds content as it is, through no filter.
+func (c Checkout) StoreBlob(ctx context.Context, content io.Reader) error {
+	return c.stream(ctx, content, io.Discard, "hash-object", "-w", "--no-filters", "--stdin")
+}
+
+// Stage puts stored blobs into the index, and leaves the files alone.
+func (c Checkout) Stage(ctx context.Context, entries []Entry) error {
+	var lines strings.Builder
+	for _, entry := range entries {
+		lines.WriteString(entry.Mode + " " + entry.Blob + "\t" + entry.Path + "\x00")
+	}
+	// Writing the index makes git compare recently changed files, which would run their filters.
+	_, err := c.feed(ctx, lines.String(), append(c.filtersOff(ctx), "update-index", "-z", "--index-info")...)
+	return err
+}

@@ -28,8 +28,10 @@ type Staged struct {
 	Entry
 	Size int64
 	// Modified is in nanoseconds, and 0 when the file could have changed unnoticed in the same instant.
-	Modified           int64
-	Conflicted, Sparse bool
+	Modified                        int64
+	Conflicted, Sparse, IntentToAdd bool
+	// Stage is 1, 2 or 3 for the base, ours and theirs of a conflict.
+	Stage int
 }
 
 // Index lists the index. Callers compare files with it themselves, since git would run clean filters to do so.
@@ -57,7 +59,7 @@ func (c Checkout) Index(ctx context.Context) ([]Staged, error) {
 }
 
 func cutStaged(out string) (entry Staged, rest string) {
-	const skipWorktree = 1 << 30
+	const intentToAdd, skipWorktree = 1 << 29, 1 << 30
 	rest = out
 	upTo := func(end string) (field string) {
 		field, rest, _ = strings.Cut(rest, end)
@@ -67,12 +69,14 @@ func cutStaged(out string) (entry Staged, rest string) {
 		n, _ := strconv.ParseInt(upTo(end), base, 64) // A wrong figure only makes the caller read the file.
 		return n
 	}
-	entry.Mode, entry.Blob, entry.Conflicted, entry.Path = upTo(" "), upTo(" "), upTo("\t") != "0", upTo("\x00")
+	entry.Mode, entry.Blob, entry.Stage, entry.Path = upTo(" "), upTo(" "), int(number("\t", 4)), upTo("\x00")
+	entry.Conflicted = entry.Stage != 0
 	upTo("mtime: ")
 	entry.Modified = number(":", 10)*int64(time.Second) + number("\n", 10)
 	upTo("size: ")
 	entry.Size = number("\tflags: ", 10)
-	entry.Sparse = number("\n", 16)&skipWorktree != 0
+	flags := number("\n", 16)
+	entry.Sparse, entry.IntentToAdd = flags&skipWorktree != 0, flags&intentToAdd != 0
 	return entry, rest
 }
 
@@ -103,6 +107,13 @@ func (c Checkout) Refs(ctx context.Context) ([]Ref, error) {
 
 // Head is the full name of the branch that is checked out, or else a commit. It starts no process.
 func (c Checkout) Head() string { return strings.TrimPrefix(readSmall(c.GitDir, "HEAD"), "ref: ") }
+
+// HasCommit reports whether HEAD is known to name a commit. It starts no process.
+func (c Checkout) HasCommit() bool {
+	head := c.Head()
+	return !strings.HasPrefix(head, "refs/") || readSmall(c.CommonDir, head) != "" ||
+		strings.Contains(readSmall(c.CommonDir, "packed-refs")+"\n", " "+head+"\n")
+}
 
 // Worktrees lists all the checkouts of this repository that exist, the main one first.
 func (c Checkout) Worktrees() []Checkout {

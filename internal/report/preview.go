@@ -81,6 +81,7 @@ type Saves struct {
 type Restored struct {
 	Name string
 	// Outcome is "restored", "unchanged", or "beside" when newer work has its place and it went to As.
+	// With "moved aside", it is the version that the command left which went to As.
 	Outcome, As string
 }
 

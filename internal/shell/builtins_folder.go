@@ -25,7 +25,8 @@ func (s *Shell) cd(args []string) Status {
 	case folder != nil || !s.Opaque:
 		return Failure
 	default:
-		if status = s.settle(Maybe); status == Failure {
+		status = s.settle(Maybe)
+		if status == Failure {
 			return Failure
 		}
 		s.MakeFolder(dir)

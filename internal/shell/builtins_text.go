@@ -18,7 +18,8 @@ func (s *Shell) echo(args []string) Status {
 	if strings.Contains(flags, "e") {
 		line, _, _ = expand.Format(nil, line, nil)
 	}
-	if s.Out.Print(line); !strings.Contains(flags, "n") {
+	s.Out.Print(line)
+	if !strings.Contains(flags, "n") {
 		s.Out.Print("\n")
 	}
 	return Success
@@ -42,7 +43,8 @@ func (s *Shell) printf(args []string) Status {
 			return s.Unsure()
 		}
 		s.Out.Print(printed)
-		if values = values[used:]; used == 0 || len(values) == 0 {
+		values = values[used:]
+		if used == 0 || len(values) == 0 {
 			return Success
 		}
 	}
@@ -70,7 +72,8 @@ func (s *Shell) read(args []string) Status {
 	}
 	fields := expand.ReadFields(config, line, max(len(o.Operands), 1), o.Has("-r"))
 	for i, name := range o.Operands {
-		if s.Setenv(name, ""); !world.Known(line) {
+		s.Setenv(name, "")
+		if !world.Known(line) {
 			s.Setenv(name, Unknown)
 		} else if i < len(fields) {
 			s.Setenv(name, fields[i])

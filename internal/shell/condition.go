@@ -133,10 +133,12 @@ func (s *Shell) cases(c *syntax.CaseClause) Status {
 		for _, pattern := range item.Patterns {
 			status = or(status, s.matches(subject, pattern))
 		}
-		if status = s.settle(status); status == Maybe {
+		status = s.settle(status)
+		if status == Maybe {
 			s.Sub().perhaps(item.Stmts...)
 		} else if status == Success {
-			if status = s.statements(item.Stmts); item.Op == syntax.Break {
+			status = s.statements(item.Stmts)
+			if item.Op == syntax.Break {
 				return status
 			}
 		}

@@ -30,7 +30,8 @@ func (s *Shell) statements(list []*syntax.Stmt) (status Status) {
 
 func (s *Shell) statement(statement *syntax.Stmt) Status {
 	const mostStatements = 200000
-	if s.run.statements++; s.run.statements > mostStatements {
+	s.run.statements++
+	if s.run.statements > mostStatements {
 		s.Fail(errors.New("it runs too many commands to follow"))
 	}
 	if s.Stopped() {

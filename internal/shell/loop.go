@@ -49,7 +49,8 @@ func (s *Shell) forEach(c *syntax.ForClause) Status {
 		defer delete(s.set, looping)
 	}
 	for _, item := range items {
-		if s.Setenv(words.Name.Value, item); !s.turn(c.Do) {
+		s.Setenv(words.Name.Value, item)
+		if !s.turn(c.Do) {
 			break
 		}
 	}

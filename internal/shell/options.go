@@ -49,7 +49,8 @@ func (o *Options) take(arg string, rest []string, valued string) []string {
 	name, value, attached := strings.Cut(arg, "=")
 	if arg[1] != '-' {
 		for i := 1; i < len(arg); i++ {
-			if name, value, attached = "-"+arg[i:i+1], "", false; OneOf(name, valued) {
+			name, value, attached = "-"+arg[i:i+1], "", false
+			if OneOf(name, valued) {
 				value, attached = strings.TrimPrefix(arg[i+1:], "="), i+1 < len(arg)
 				break
 			} else if i+1 < len(arg) {

@@ -23,7 +23,8 @@ func (s *Shell) redirected(statement *syntax.Stmt) Status {
 	var words []string
 	if isSimple || len(statement.Redirs) > 0 {
 		step := s.step(statement)
-		if s.Step = step; isSimple {
+		s.Step = step
+		if isSimple {
 			words, step.Matched = s.fields(simple.Args...)
 		}
 		step.Matched = step.Matched || s.set[looping]

@@ -140,7 +140,8 @@ func (s *Shell) source(args []string) Status {
 	name := s.variable("BASH_SOURCE")
 	s.Setenv("BASH_SOURCE", args[0])
 	status := s.Eval(script)
-	if s.script, s.params, s.vars["BASH_SOURCE"] = outer, params, name; s.flow == returning {
+	s.script, s.params, s.vars["BASH_SOURCE"] = outer, params, name
+	if s.flow == returning {
 		s.flow = onward
 	}
 	return status

@@ -77,6 +77,7 @@ type function struct {
 
 // Follow applies the line to its world, and reports whether that met an outcome which could not be known.
 func (l Line) Follow() (guessed bool) {
+	l.World.Getenv = l.Getenv
 	s := &Shell{
 		World: l.World, Dir: l.Dir, Out: &Stream{unheard: true}, run: &run{Line: l}, params: []string{"bash"},
 		vars: map[string]expand.Variable{}, funcs: map[string]function{}, set: map[string]bool{},

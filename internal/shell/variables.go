@@ -106,7 +106,8 @@ func (s *Shell) assign(a *syntax.Assign) {
 		if a.Append {
 			variable.Str = old.String() + variable.Str
 		}
-		if variable.Exported = old.Exported; len(variable.Str) > longest {
+		variable.Exported = old.Exported
+		if len(variable.Str) > longest {
 			variable.Str = Unknown
 		}
 		s.vars[name] = variable
@@ -120,11 +121,13 @@ func (s *Shell) declare(c *syntax.DeclClause) {
 		}
 		name := a.Name.Value
 		if _, hidden := s.shadowed[name]; c.Variant.Value == "local" && s.shadowed != nil && !hidden {
-			if s.shadowed[name] = s.variable(name); a.Naked {
+			s.shadowed[name] = s.variable(name)
+			if a.Naked {
 				s.vars[name] = unset()
 			}
 		}
-		if s.assign(a); c.Variant.Value == "export" && s.vars[name].Kind == expand.String {
+		s.assign(a)
+		if c.Variant.Value == "export" && s.vars[name].Kind == expand.String {
 			s.Export(name, s.vars[name].Str)
 		}
 	}

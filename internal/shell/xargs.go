@@ -76,7 +76,8 @@ func (s *Shell) parallel(c Command) Status {
 	if !listed {
 		list = strings.ReplaceAll(s.In.Rest(), "\x00", "\n")
 	}
-	if command = strings.ReplaceAll(command, "\n", " "); !strings.Contains(command, "{}") {
+	command = strings.ReplaceAll(command, "\n", " ")
+	if !strings.Contains(command, "{}") {
 		command += " {}"
 	}
 	return s.RunEach([]string{"sh", "-c", strings.ReplaceAll(command, "{}", `"$0"`)}, "", SplitLines(list), false)

@@ -64,7 +64,7 @@ func (s Store) objectsOf(id string) map[string]int64 {
 	for _, history := range contents.Histories {
 		objects[history.Pack.Object] = history.Pack.Size
 	}
-	for _, file := range contents.Files {
+	for file := range contents.allFiles {
 		objects[file.Object] = file.Size
 	}
 	return objects

@@ -13,7 +13,7 @@ import (
 )
 
 // The outcomes of restoring one thing.
-const restored, unchanged, beside = "restored", "unchanged", "beside"
+const restored, unchanged, beside, movedAside = "restored", "unchanged", "beside", "moved aside"
 
 const separator = string(filepath.Separator)
 
@@ -32,13 +32,18 @@ func (s Store) Restore(ctx context.Context, id string) (report.Saves, error) {
 		return report.Saves{}, fmt.Errorf("reading the save %s: %w", id, err)
 	}
 	r := &restorer{Store: s, id: id, Saves: report.Saves{Saves: []report.Save{save}}}
+	contents.Files = r.withoutRegisteredWorktrees(contents)
 	staged := r.stageGitFolders(contents)
+	r.displace(contents.Files)
 	r.files(contents.Files)
 	for _, folder := range staged {
 		r.placeGitFolder(folder)
 	}
 	for _, history := range contents.Histories {
 		r.fail(history.Dir, r.history(ctx, history))
+	}
+	for _, index := range contents.Indexes {
+		r.index(ctx, index)
 	}
 	if save.Missing != "" {
 		r.fail("", errors.New("the save is not complete: "+save.Missing))
@@ -64,10 +69,12 @@ func (r *restorer) files(files []File) {
 			file.Path = filepath.Join(folder, filepath.Base(name))
 		}
 		path, outcome, err := r.file(file)
-		switch r.fail(name, err); {
+		r.fail(name, err)
+		switch {
 		case err != nil:
 		case file.Mode.IsDir():
-			if moved[name], file.Path = path, path; isUnlocked(file) {
+			moved[name], file.Path = path, path
+			if isUnlocked(file) {
 				locked = append(locked, file)
 			}
 		case path != name:

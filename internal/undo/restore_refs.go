@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,7 +18,7 @@ func (r *restorer) history(ctx context.Context, history History) error {
 		checkout = git.Bare(history.Dir)
 	}
 	if !ok && !git.IsGitFolder(history.Dir) {
-		return errors.New("it is no repository now: clone it again, then repeat the undo")
+		return errors.New("it is no longer a repository: clone it again, then repeat the undo")
 	}
 	pack, err := os.Open(r.object(history.Pack.Object))
 	if err != nil {
@@ -29,7 +30,8 @@ func (r *restorer) history(ctx context.Context, history History) error {
 	}
 	for _, ref := range slices.Backward(history.Refs) { // The oldest stash goes back first.
 		outcome, err := r.ref(ctx, checkout, ref)
-		if r.fail(ref.Name, err); err == nil {
+		r.fail(ref.Name, err)
+		if err == nil {
 			r.Restored = append(r.Restored, outcome)
 		}
 	}
@@ -62,10 +64,23 @@ func (r *restorer) ref(ctx context.Context, checkout git.Checkout, ref Ref) (rep
 		return outcome, checkout.CreateRef(ctx, ref.Name, ref.Object)
 	}
 	short := strings.NewReplacer("refs/heads/", "", "refs/", "", ":", "/").Replace(ref.Name)
-	if outcome.Outcome, outcome.As = beside, "refs/heads/undo-"+r.id+"/"+short; objects[outcome.As] == ref.Object {
+	outcome.Outcome, outcome.As = beside, "refs/heads/undo-"+r.id+"/"+short
+	if objects[outcome.As] == ref.Object {
 		return outcome, nil
 	}
 	return outcome, checkout.CreateRef(ctx, outcome.As, ref.Object)
+}
+
+// withoutRegisteredWorktrees leaves out the git folder of a linked worktree that git still has. A second copy would register it twice.
+func (r *restorer) withoutRegisteredWorktrees(contents Contents) []File {
+	files := contents.Files
+	for _, folder := range contents.GitFolders {
+		pointer := filepath.Join(folder, "gitdir")
+		if slices.ContainsFunc(files, func(file File) bool { return file.Path == pointer && r.isAt(file, pointer) }) {
+			files = slices.DeleteFunc(files, func(file File) bool { return strings.HasPrefix(file.Path+separator, folder+separator) })
+		}
+	}
+	return files
 }
 
 // stageGitFolders sends each git folder's files beside it, so that they mix with no other repository and git never sees half of them.

@@ -42,13 +42,15 @@ func (s Store) Save(ctx context.Context, about report.Save, wanted Contents) rep
 			v.save.Refs += len(history.Refs)
 		}
 	}
-	for _, spares := range []bool{false, true} {
-		saved.Files = append(saved.Files, v.files(wanted.Files, spares)...)
+	saved.Files = v.files(wanted.Files, false)
+	for _, index := range wanted.Indexes {
+		saved.Indexes = append(saved.Indexes, v.index(index))
 	}
+	saved.Files = append(saved.Files, v.files(wanted.Files, true)...)
 	if v.missed > 0 && about.Missing == "" {
 		v.save.Missing = fmt.Sprintf("%s left out (%v)", report.Count(v.missed, "item", "items"), v.cause)
 	}
-	if v.save.Files+v.save.Refs > 0 {
+	if v.save.Files+v.save.Refs+len(saved.Indexes) > 0 {
 		if err := v.commit(saved); err != nil {
 			v.save.ID, v.save.Missing = "", err.Error()
 		}
@@ -62,10 +64,29 @@ func (v *saver) files(wanted []File, spares bool) (saved []File) {
 			continue
 		}
 		if err := v.keep(&file); spares && err == nil || !spares && v.note(err, 1) {
-			if file.quote(); !file.Mode.IsDir() {
+			file.quote()
+			if !file.Mode.IsDir() {
 				v.save.Files++
 			}
 			saved = append(saved, file)
+		}
+	}
+	return saved
+}
+
+func (v *saver) index(wanted Index) Index {
+	saved := Index{Dir: wanted.Dir}
+	for _, entry := range wanted.Entries {
+		var err error
+		entry.Content.Mode = 0o600
+		if entry.Content.Staged != nil {
+			err = v.keep(&entry.Content)
+		} else if entry.Source != "" {
+			err = v.store(&entry.Content, func(w io.Writer) error { return copyFile(w, entry.Source) })
+		}
+		if v.note(err, 1) {
+			entry.Content.quote()
+			saved.Entries = append(saved.Entries, entry)
 		}
 	}
 	return saved
@@ -92,7 +113,8 @@ func (v *saver) keep(file *File) error {
 	if err != nil {
 		return err
 	}
-	switch file.Mode = info.Mode(); {
+	file.Mode = info.Mode()
+	switch {
 	case file.Mode&fs.ModeSymlink != 0:
 		file.Target, err = os.Readlink(file.Path)
 		return err
@@ -132,7 +154,8 @@ func (v *saver) store(file *File, write func(io.Writer) error) error {
 	}
 	hash := sha256.New()
 	err = cmp.Or(write(io.MultiWriter(meter{v, file}, hash, temporary)), temporary.Close())
-	if file.Object = hex.EncodeToString(hash.Sum(nil)); err == nil {
+	file.Object = hex.EncodeToString(hash.Sum(nil))
+	if err == nil {
 		err = os.Rename(temporary.Name(), v.object(file.Object))
 	}
 	if err != nil {
@@ -149,7 +172,8 @@ type meter struct {
 }
 
 func (m meter) Write(p []byte) (int, error) {
-	if m.file.Size += int64(len(p)); m.save.Bytes+m.file.Size > m.Cap {
+	m.file.Size += int64(len(p))
+	if m.save.Bytes+m.file.Size > m.Cap {
 		return 0, errNoRoom
 	}
 	return len(p), m.ctx.Err()

@@ -27,7 +27,8 @@ func TestAStoreOfTheFirstReleaseRestores(t *testing.T) {
 		d.write(file.Name, string(content))
 	}
 	saves, err := d.List(time.Date(2027, 1, 2, 0, 0, 0, 0, time.UTC))
-	if d.must(err); len(saves) != 1 || saves[0].Command != "rm -r drafts; git branch -D lonely" {
+	d.must(err)
+	if len(saves) != 1 || saves[0].Command != "rm -r drafts; git branch -D lonely" {
 		t.Fatalf("got %+v", saves)
 	}
 	if done := d.restore(saves[0]); len(done.Gaps) > 0 || repo.Run("show", "lonely:a") != "committed" {

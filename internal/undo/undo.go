@@ -26,12 +26,16 @@ type Store struct {
 // File is a file, link or folder to keep.
 type File struct {
 	Path string `json:"path"`
-	// After is git's name for what the command leaves at the path, which is then no newer work.
+	// After is git's name for what the command leaves at the path, which undo may therefore overwrite.
 	After string `json:"after,omitempty"`
 	// Staged is the content when it is a version from git's index, and not the file's.
 	Staged *string `json:"-"`
 	// Spare marks what could be had elsewhere, so that a save is complete without it.
 	Spare bool `json:"-"`
+	// Displaces says that the command rewrites the file in a way that cannot be predicted, so undo moves what it finds there aside.
+	Displaces bool `json:"displaces,omitempty"`
+	// Database marks a SQLite file, whose journals move with it.
+	Database bool `json:"database,omitempty"`
 
 	Mode   fs.FileMode `json:"mode"`
 	Object string      `json:"object,omitempty"`
@@ -58,10 +62,28 @@ type Ref struct {
 	Subject string `json:"subject,omitempty"`
 }
 
+// Index is the staged changes of one checkout.
+type Index struct {
+	Dir     string  `json:"dir"`
+	Entries []Entry `json:"entries"`
+}
+
+// Entry is one staged change.
+type Entry struct {
+	// Mode and Blob are git's.
+	Mode string `json:"mode"`
+	Blob string `json:"blob"`
+	// Content has the path within the checkout, and in After the blob that the command leaves staged.
+	// Its bytes come from Content.Staged or else from the file Source. With neither, git keeps the blob.
+	Content File   `json:"content"`
+	Source  string `json:"-"`
+}
+
 // Contents is what one save holds.
 type Contents struct {
 	Files     []File    `json:"files"`
 	Histories []History `json:"histories"`
+	Indexes   []Index   `json:"indexes,omitempty"`
 	// GitFolders are restored as a whole or not at all, never mixed into another repository.
 	GitFolders []string `json:"git_folders"`
 }
@@ -79,13 +101,31 @@ func (s Store) read(id string, contents *Contents) (save report.Save, err error)
 	}
 	defer file.Close()
 	decoder := json.NewDecoder(file)
-	if err = decoder.Decode(&save); err == nil && contents != nil {
+	err = decoder.Decode(&save)
+	if err == nil && contents != nil {
 		err = decoder.Decode(contents)
 	}
-	for i := 0; contents != nil && i < len(contents.Files); i++ {
-		contents.Files[i].unquote()
+	if contents != nil {
+		for file := range contents.allFiles {
+			file.unquote()
+		}
 	}
 	return save, err
+}
+
+func (c *Contents) allFiles(yield func(*File) bool) {
+	for i := range c.Files {
+		if !yield(&c.Files[i]) {
+			return
+		}
+	}
+	for _, index := range c.Indexes {
+		for i := range index.Entries {
+			if !yield(&index.Entries[i].Content) {
+				return
+			}
+		}
+	}
 }
 
 // quote keeps names that are not UTF-8 whole through JSON.

@@ -162,7 +162,8 @@ func TestTheStoreIsBounded(t *testing.T) {
 	want := func(saves, objects int) {
 		t.Helper()
 		listed, err := d.List(d.now)
-		if d.must(err); len(listed) != saves || len(d.state(filepath.Join(d.Dir, "objects"))) != objects {
+		d.must(err)
+		if len(listed) != saves || len(d.state(filepath.Join(d.Dir, "objects"))) != objects {
 			t.Errorf("want %d saves of %d objects, got %q", saves, objects, d.state(d.Dir))
 		}
 	}

@@ -21,19 +21,24 @@ func (d *describer) lostCommits(steps []*world.Step) {
 		names = append(names, refName(ref.Ref))
 		for _, commit := range ref.Commits {
 			if !commits[commit.ID] {
-				commits[commit.ID], loss.Items = true, append(loss.Items, fmt.Sprintf("%.7s %s", commit.ID, commit.Subject))
+				commits[commit.ID] = true
+				loss.Items = append(loss.Items, fmt.Sprintf("%.7s %s", commit.ID, commit.Subject))
 			}
 		}
 		if name, ok := strings.CutPrefix(ref.Ref, world.OnRemote); ok {
 			severity = report.Critical
-			loss.Notes = append(loss.Notes, "That is by "+name+" as it was "+ago(ref.Repo.Checkout.HeardAt(world.Tracking+name), d.guard.Now)+"; the remote may have more.")
+			loss.Notes = append(loss.Notes, "This is based on "+name+" as it was "+ago(ref.Repo.Checkout.HeardAt(world.Tracking+name), d.guard.Now)+"; the remote may have more.")
 		}
 	}
-	if names = slices.Compact(names); len(names) > 3 {
+	names = slices.Compact(names)
+	if len(names) > 3 {
 		names = append(names[:3], fmt.Sprintf("%d more", len(names)-3))
 	}
 	if len(names) > 0 {
 		harm := "would drop " + report.Count(len(commits), "commit", "commits") + " that nothing else holds, from " + strings.Join(names, ", ")
+		if steps[0].Safer == "" {
+			loss.Safer = "push the commits to a remote first"
+		}
 		d.add(report.RuleLostCommits, severity, steps[0], harm, loss)
 	}
 }

@@ -25,7 +25,7 @@ type departure struct {
 	breaks bool
 }
 
-// usedElsewhere adds what the index knows. A missing or locked index changes nothing.
+// usedElsewhere adds the other repositories that use what would go. A missing or locked index changes nothing.
 func (d *describer) usedElsewhere(ctx context.Context) {
 	departures := d.departures()
 	silent := d.request.Imminent && !d.harms() && !slices.ContainsFunc(departures, func(gone departure) bool { return gone.breaks })

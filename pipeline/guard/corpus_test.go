@@ -23,6 +23,7 @@ import (
 func TestCorpus(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
+	s.must("sh", "-c", `mkdir -p "$0" && echo data >"$0/table"`, s.path("var/lib/postgresql"))
 	rows, err := os.ReadFile("testdata/corpus.jsonl")
 	if err != nil {
 		t.Fatal(err)
@@ -35,9 +36,7 @@ func TestCorpus(t *testing.T) {
 		if err := json.Unmarshal(line, &row); err != nil {
 			t.Fatal(err)
 		}
-		if strings.Contains(row.Command, "/var/lib") {
-			continue // Its answer depends on the machine.
-		}
+		row.Command = strings.ReplaceAll(row.Command, "/var/lib", s.path("var/lib")) // The real one differs between machines.
 		preview := s.preview(Request{Line: row.Command})
 		if preview.Held() != (row.Expect == "hold") || row.Labelled == "run" && !slices.Equal(preview.Lost, row.Lost) {
 			t.Errorf("%s\nwant %s %q, got %q\n%s", row.Command, row.Expect, row.Lost, preview.Lost, reporters.Summary(preview))
@@ -87,18 +86,23 @@ func TestPredictionsAgainstRealRuns(t *testing.T) {
 		}
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
+			needs(t, "make", "node", "npm", "python3", "perl")
 			s := newSandbox(t)
 			s.build(files["common.sh"] + files[name+".sh"])
 			before := s.snapshot()
 			s.must("cp", "-a", s.root, s.root+".pristine")
 			for _, command := range shell.SplitLines(commands) {
 				program, _, _ := strings.Cut(command, " ")
-				if _, err := exec.LookPath(program); err != nil && shell.OneOf(program, "rsync make node npm python3 perl") {
-					t.Log(program, "is not installed")
-					continue
+				if _, recorded, ok := strings.Cut(command, " # loses:"); ok {
+					if lost := s.preview(Request{Line: command}).Lost; !slices.Equal(lost, strings.Fields(recorded)) {
+						t.Errorf("%s: predicted %q", command, lost)
+					}
+					if _, err := exec.LookPath(program); err != nil {
+						continue
+					}
 				}
 				s.check(command, before)
-				s.must("sh", "-c", `rm -rf "$0" && cp -a "$0.pristine" "$0"`, s.root)
+				s.reset()
 			}
 		})
 	}

@@ -18,7 +18,7 @@ import (
 	"github.com/blastradius/blastradius/stages/command/recognise"
 )
 
-// examination is a line's world at its end, and what that lacks.
+// examination is the modelled disk after a line has run, and what is gone from it.
 type examination struct {
 	world *world.World
 	measure.Result
@@ -38,15 +38,20 @@ func (g Guard) examineInTime(ctx context.Context, r Request) examination {
 		return seen, seen.world.Err
 	})
 	if err == nil {
+		if seen.whyIncomplete() != "" && !seen.Partial {
+			seen.world.RiskFolder(r.Dir)
+		}
 		return seen
 	}
-	if g.Log.Debug("the command was not measured", "error", err); errors.Is(err, context.DeadlineExceeded) {
+	g.Log.Debug("the command was not measured", "error", err)
+	if errors.Is(err, context.DeadlineExceeded) {
 		err = errors.New("time ran out")
 	}
 	first, _, _ := strings.Cut(r.Line, "\n")
 	cause, _, _ := strings.Cut(err.Error(), "\n")
 	seen.world = world.New(ctx, "", nil)
-	if seen.world.Step.Text = first; destructive.Load() || recognise.LooksDestructive(r.Line) {
+	seen.world.Step.Text = first
+	if destructive.Load() || recognise.LooksDestructive(r.Line) {
 		seen.world.Blind("could not be measured: " + cause)
 	} else {
 		seen.world.Gap("it could not be followed: " + cause)
@@ -58,22 +63,29 @@ func (g Guard) examineInTime(ctx context.Context, r Request) examination {
 // Where an outcome cannot be known it takes both ways at once, then each alone, and reports the first that does harm.
 func (g Guard) examine(ctx context.Context, r Request, destructive *atomic.Bool) examination {
 	rules := measure.Rules{Allow: g.Settings.Allow, Rebuildable: g.Settings.Rebuildable, Patience: 3 * time.Second}
-	if rules.Counts = !r.Imminent || g.Settings.Mode == config.GuardAll; r.Imminent || r.Session != "" && r.Approve == "" {
+	rules.Counts = !r.Imminent || g.Settings.Mode == config.GuardAll
+	if r.Imminent || r.Session != "" && r.Approve == "" {
 		rules.Patience = 250 * time.Millisecond
+	}
+	followLine := recognise.Follow
+	if r.PowerShell {
+		followLine = recognise.FollowPowerShell
 	}
 	follow := func(answers world.Answers, assume shell.Status) (*world.World, bool) {
 		w := world.New(ctx, config.UserFolder(g.Getenv), answers)
-		return w, recognise.Follow(shell.Line{Text: r.Line, Dir: r.Dir, World: w, Getenv: g.Getenv, Assume: assume}, g.Now)
+		return w, followLine(shell.Line{Text: r.Line, Dir: r.Dir, World: w, Getenv: g.Getenv, Assume: assume}, g.Now)
 	}
 	answers := world.Answers{}
 	w, guessed := follow(nil, shell.Maybe)
 	if len(w.Destructive) == 0 {
 		return g.protectSettings(r, examination{w, measure.Measure(ctx, w, rules)})
 	}
-	if destructive.Store(true); r.Session != "" {
+	destructive.Store(true)
+	if r.Session != "" {
 		rules.Made = g.Home.Ledger().Conversation(r.Session, "").Made()
 	}
-	if w.Answers = answers; w.WantedGit {
+	w.Answers = answers
+	if w.WantedGit {
 		w, guessed = follow(answers, shell.Maybe)
 	}
 	seen := g.protectSettings(r, examination{w, measure.Measure(ctx, w, rules)})

@@ -41,6 +41,10 @@ func (d *describer) lostFiles(ctx context.Context, step *world.Step, files []*me
 			report.Count(loss.Files, "file", "files"), report.Count(removed, "insertion", "insertions"), report.Count(restored, "deletion", "deletions"))}
 	}
 	loss.Notes = append(loss.Notes, recoverable(files)...)
+	loss.Safer = d.howToKeep(lost)
+	if step.Safer != "" && !slices.ContainsFunc(d.Refs, func(ref measure.Ref) bool { return ref.Step == step }) {
+		loss.Safer += "; " + step.Safer
+	}
 	amount := report.Count(loss.Files, "file", "files") + " (" + report.Size(loss.Bytes) + ")"
 	if d.Partial {
 		amount = "at least " + amount
@@ -52,7 +56,7 @@ func (d *describer) lostFiles(ctx context.Context, step *world.Step, files []*me
 // recoverable sums up, in at most one line, what goes and can be brought back.
 func recoverable(files []*measure.File) []string {
 	var parts []string
-	for fate, label := range []string{measure.Scratch: "scratch or allowed", measure.Kept: "in git or another copy", measure.Rebuildable: "rebuildable"} {
+	for fate, label := range []string{measure.Scratch: "scratch or allowed", measure.Kept: "in git or another copy", measure.Runtime: "logs or pid files", measure.Rebuildable: "rebuildable"} {
 		count, bytes := 0, int64(0)
 		for _, file := range files {
 			if file.Fate == measure.Fate(fate) && !file.Node.IsDir() {

@@ -16,7 +16,7 @@ import (
 	"github.com/blastradius/blastradius/stages/command/migrations"
 )
 
-// describer words an examination.
+// describer turns an examination into findings.
 type describer struct {
 	examination
 	request  Request
@@ -27,7 +27,8 @@ type describer struct {
 }
 
 func (d *describer) describe(ctx context.Context, preview *report.Preview) {
-	if d.dir = d.request.Dir; len(d.Files) > 0 {
+	d.dir = d.request.Dir
+	if len(d.Files) > 0 {
 		d.dir, _ = filepath.EvalSymlinks(d.dir) // Without it, paths stay absolute.
 	}
 	preview.Scope.Repositories = []string{filepath.Base(d.request.Dir)}
@@ -59,7 +60,7 @@ func (d *describer) describe(ctx context.Context, preview *report.Preview) {
 	}
 }
 
-// sameText groups the turns of a loop.
+// sameText groups the steps that have the same text, as the iterations of a loop do.
 func sameText(steps []*world.Step) (groups [][]*world.Step) {
 	places, seen := map[string]int{}, map[*world.Step]bool{}
 	for _, step := range steps {
@@ -95,7 +96,7 @@ func (d *describer) add(rule report.RuleID, severity report.Severity, step *worl
 	if rule == report.RuleUnknownTarget || rule == report.RuleMigration {
 		certainty = report.Unknown
 	} else if step.Guessed {
-		certainty, loss.Notes = report.Possible, append(loss.Notes, "That is the most: part of the command cannot be known beforehand.")
+		certainty, loss.Notes = report.Possible, append(loss.Notes, "This is the worst case: part of the command cannot be known beforehand.")
 	}
 	loss.Command, loss.Safer = strings.Trim(quoted(step.Text), "`"), cmp.Or(loss.Safer, step.Safer)
 	repository := filepath.Base(d.request.Dir)
@@ -112,7 +113,7 @@ func (d *describer) add(rule report.RuleID, severity report.Severity, step *worl
 	d.findings = append(d.findings, finding)
 }
 
-// hazards reports whether a migration tool could say more than it was allowed to.
+// hazards adds their findings, and reports whether running a migration tool would tell more.
 func (d *describer) hazards(ctx context.Context, steps []*world.Step) (canCheck bool) {
 	told := map[string]bool{}
 	for _, hazard := range d.world.Hazards {
@@ -146,11 +147,11 @@ func (d *describer) pending(ctx context.Context, hazard world.Hazard) (names, no
 	asked := quoted(strings.Join(hazard.Status, " "))
 	switch {
 	case len(names) > 0:
-		return names, []string{report.Count(len(names), "migration is", "migrations are") + " pending, by " + asked + "."}
+		return names, []string{report.Count(len(names), "migration is", "migrations are") + " pending, according to " + asked + "."}
 	case ctx.Err() != nil:
 		return nil, []string{asked + " did not answer in time."}
 	case err != nil:
 		return nil, []string{asked + " failed: " + strings.Trim(quoted(err.Error()), "`")}
 	}
-	return nil, []string{"Nothing is pending, by " + asked + "."}
+	return nil, []string{"Nothing is pending, according to " + asked + "."}
 }

@@ -35,6 +35,8 @@ type Guard struct {
 type Request struct {
 	// Dir is absolute.
 	Line, Dir string
+	// PowerShell says that the line is PowerShell, and not for a POSIX shell.
+	PowerShell bool
 	// Session is the agent's conversation, which may delete the files that it created; empty for none.
 	Session string
 	// Imminent says that the command may run next, so the answer must be quick and what it destroys is saved.
@@ -68,6 +70,9 @@ func (g Guard) Preview(ctx context.Context, request Request) (report.Preview, er
 		seen.Own = nil // The command may never run, and the user may then create files with those names.
 	}
 	err := conversation.Make(seen.Own, seen.Foreign, g.Now)
+	if !preview.Held() {
+		err = errors.Join(err, g.watchFolders(request, seen))
+	}
 	if request.Approve != "" {
 		err = errors.Join(err, conversation.Approve(request.Approve, request.Line))
 	}

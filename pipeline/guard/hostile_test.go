@@ -50,7 +50,8 @@ func TestARepositoryRunsNothingAndWeakensNothing(t *testing.T) {
 			t.Fatalf("%s ran the repository's code with: %s", command, ran)
 		}
 	}
-	if _, _ = s.run(s.path("repo"), "git", "status"); !fileExists(s.path("trap.ran")) {
+	_, _ = s.run(s.path("repo"), "git", "status")
+	if !fileExists(s.path("trap.ran")) {
 		t.Error("a plain git does not spring the trap, so this test shows nothing")
 	}
 }

@@ -1,8 +1,11 @@
 package guard
 
 import (
+	"archive/tar"
 	"cmp"
+	"compress/gzip"
 	"fmt"
+	"io"
 	"io/fs"
 	"log/slog"
 	"os"
@@ -18,6 +21,7 @@ import (
 	"github.com/blastradius/blastradius/internal/git/gittest"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/shell"
+	"github.com/blastradius/blastradius/internal/shell/world"
 	"github.com/blastradius/blastradius/reporters"
 )
 
@@ -36,9 +40,11 @@ func newSandbox(t testing.TB) sandbox {
 	return sandbox{t, filepath.Join(root, "box")}
 }
 
-func needs(t testing.TB, program string) {
-	if _, err := exec.LookPath(program); err != nil {
-		t.Skip(program, "is not installed")
+func needs(t testing.TB, programs ...string) {
+	for _, program := range programs {
+		if _, err := exec.LookPath(program); err != nil {
+			t.Skip(program, "is not installed")
+		}
 	}
 }
 
@@ -64,6 +70,12 @@ func (s sandbox) build(script string) {
 	s.must("bash", "-ec", `mkdir -p "$0/repo"; cd "$0/repo"`+"\n"+script, s.root)
 }
 
+// reset brings back the copy that was made as root.pristine. Git must see the new inodes, or `merge --abort` refuses to run.
+func (s sandbox) reset() {
+	s.must("sh", "-c", `rm -rf "$0" && cp -a "$0.pristine" "$0" &&
+for mark in "$0"/*/.git; do git -C "${mark%/.git}" update-index -q --refresh || true; done`, s.root)
+}
+
 func (s sandbox) guard() Guard {
 	getenv := func(name string) string { return map[string]string{"HOME": s.path("home")}[name] }
 	return Guard{Settings: config.Defaults().Guard, Home: config.Home(s.root + ".state"), Getenv: getenv, Now: time.Now(), Log: slog.New(slog.DiscardHandler)}
@@ -86,14 +98,19 @@ type snapshot struct {
 	// tips holds the commits of refs, stashed the blobs that stashes add, and kept every object that can still be had.
 	tips, stashed []string
 	kept          map[string]bool
+	// rows lists the rows of each SQLite database.
+	rows map[string][]string
+	// archived lists the contents in each compressed tar file.
+	archived map[string][]string
 }
 
 func (s sandbox) snapshot() snapshot {
-	shot := snapshot{entries: map[string]string{}, files: map[string]string{}, staged: map[string]string{}, kept: map[string]bool{}}
+	shot := snapshot{entries: map[string]string{}, files: map[string]string{}, staged: map[string]string{}, kept: map[string]bool{}, rows: map[string][]string{}, archived: map[string][]string{}}
 	_ = filepath.Walk(s.root, func(path string, info fs.FileInfo, _ error) error { // What cannot be read shows as a difference.
 		name, _ := filepath.Rel(s.path("repo"), path)
 		if strings.HasSuffix(path, ".git") {
-			if s.askGit(strings.TrimSuffix(path, "/.git"), &shot); info.IsDir() {
+			s.askGit(strings.TrimSuffix(path, "/.git"), &shot)
+			if info.IsDir() {
 				return fs.SkipDir
 			}
 		} else if target, err := os.Readlink(path); err == nil {
@@ -101,6 +118,7 @@ func (s sandbox) snapshot() snapshot {
 		} else if content, err := os.ReadFile(path); err == nil {
 			shot.entries[name], shot.files[name] = fmt.Sprint(info.Mode(), " ", string(content)), string(content)
 			shot.kept[git.BlobID(string(content), "")] = true
+			shot.noteExtras(s, name, string(content))
 		}
 		return nil
 	})
@@ -109,7 +127,7 @@ func (s sandbox) snapshot() snapshot {
 
 func (s sandbox) askGit(dir string, shot *snapshot) {
 	const script = `exec 2>/dev/null
-git ls-files -sz | tr '\0' '\n' | sed -n 's/^100... \([^ ]*\) .\(.*\)/staged \1\2/p'
+git ls-files -sz | tr '\0' '\n' | sed -n 's/^100... \([^ ]*\) 0\(.*\)/staged \1\2/p'
 stashes=$(git log -g --format=%H refs/stash --)
 for s in $stashes; do { git diff-tree -r $s^ $s | cut -d' ' -f4; git ls-tree -r $s^3 | cut -d' ' -f3 | cut -f1; } | grep -v ^0000000 | sed 's/^/stashed /'; done
 tips=$(git rev-parse --branches --tags; git rev-parse -q --verify HEAD)
@@ -132,14 +150,46 @@ git rev-list --objects --no-object-names $tips $stashes | sed 's/^/kept /'`
 	}
 }
 
-func isOutput(path string) bool {
-	return slices.ContainsFunc(strings.Split(path, "/"), func(name string) bool { return name == "node_modules" || name == "dist" })
+// noteExtras reads a database's rows, and the members of a compressed tar file.
+func (shot snapshot) noteExtras(s sandbox, name, content string) {
+	if strings.HasPrefix(content, "SQLite format 3") {
+		dump, _ := s.run(s.path("repo"), "sqlite3", "-readonly", name, ".dump")
+		shot.rows[name] = shell.SplitLines(dump)
+	}
+	if unzipped, err := gzip.NewReader(strings.NewReader(content)); err == nil {
+		archive := tar.NewReader(unzipped)
+		for _, err := archive.Next(); err == nil; _, err = archive.Next() {
+			member, _ := io.ReadAll(archive)
+			shot.archived[name] = append(shot.archived[name], string(member))
+		}
+	}
+}
+
+// isDisposable names what the fixtures hold that is nobody's work: build output, logs, and conflicts as git wrote them.
+func isDisposable(path, content string) bool {
+	const names = "node_modules dist .turbo __pycache__ .venv pids server.pid"
+	return strings.HasPrefix(content, "log line") || strings.Contains(content, "<<<<<<< ") && !strings.Contains(content, "with care") ||
+		slices.ContainsFunc(strings.Split(path, "/"), func(name string) bool { return shell.OneOf(name, names) })
+}
+
+func (before snapshot) getsArchived(after snapshot, content string) bool {
+	for name, members := range after.archived {
+		if before.archived[name] == nil && slices.Contains(members, content) {
+			return true
+		}
+	}
+	return false
+}
+
+func (before snapshot) keepsRows(after snapshot, path string) bool {
+	return before.rows[path] != nil && !slices.ContainsFunc(before.rows[path], func(row string) bool { return !slices.Contains(after.rows[path], row) })
 }
 
 // losses lists the files whose content is nowhere afterwards, and says whether commits have gone too.
 func (before snapshot) losses(after snapshot) (files []string, commits bool) {
 	for path, content := range before.files {
-		if !isOutput(path) && !after.kept[git.BlobID(content, "")] && !strings.HasPrefix(after.files[path], content) {
+		if !isDisposable(path, content) && !before.keepsRows(after, path) && !before.getsArchived(after, content) &&
+			!after.kept[git.BlobID(content, "")] && !strings.HasPrefix(after.files[path], content) {
 			files = append(files, path)
 		}
 	}
@@ -166,11 +216,11 @@ func (s sandbox) check(command string, before snapshot) {
 	if preview.Held() != (len(lost) > 0 || commits) || !slices.Equal(preview.Lost, lost) {
 		s.t.Errorf("%s\npredicted %q\nobserved  %q, commits lost: %v\n%s\n%s", command, preview.Lost, lost, commits, reporters.Summary(preview), out)
 	} else if preview.Held() {
-		s.checkUndo(command, preview, before)
+		s.checkUndo(command, preview, before, lost)
 	}
 }
 
-func (s sandbox) checkUndo(command string, preview report.Preview, before snapshot) {
+func (s sandbox) checkUndo(command string, preview report.Preview, before snapshot, lost []string) {
 	s.t.Helper()
 	if preview.Undo == nil {
 		s.t.Errorf("%s: nothing was saved", command)
@@ -181,10 +231,21 @@ func (s sandbox) checkUndo(command string, preview report.Preview, before snapsh
 	if lost, commits := before.losses(after); err != nil || len(done.Gaps) > 0 || len(lost) > 0 || commits {
 		s.t.Errorf("%s: after undo %q are lost, commits: %v; %v %v", command, lost, commits, err, done.Gaps)
 	}
+	for _, name := range lost {
+		isBeside := slices.ContainsFunc(done.Restored, func(r report.Restored) bool {
+			return r.Outcome == "beside" && world.Within(s.path("repo/"+name), r.Name)
+		})
+		if want, ok := before.entries[name]; ok && after.entries[name] != want && !isBeside {
+			s.t.Errorf("%s: %s came back as %q, want %q", command, name, after.entries[name], before.entries[name])
+		}
+		if want := before.staged[name]; want != "" && after.staged[name] != want {
+			s.t.Errorf("%s: after undo, the index does not have %s as it was", command, name)
+		}
+	}
 	for _, restored := range done.Restored {
 		name, _ := filepath.Rel(s.path("repo"), restored.Name)
 		as, _ := filepath.Rel(s.path("repo"), cmp.Or(restored.As, restored.Name))
-		if want, ok := before.entries[name]; ok && after.entries[as] != want && restored.Outcome != "unchanged" {
+		if want, ok := before.entries[name]; ok && after.entries[as] != want && restored.Outcome != "unchanged" && restored.Outcome != "moved aside" {
 			s.t.Errorf("%s: %s came back as %q, want %q", command, as, after.entries[as], want)
 		}
 	}

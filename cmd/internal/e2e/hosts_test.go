@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -67,6 +68,24 @@ func copilotWithGPT(w *world) client {
 	w.env = append(w.env, "COPILOT_MODEL=gpt-5.5", "COPILOT_PROVIDER_TYPE=openai", "COPILOT_PROVIDER_WIRE_API=responses", "COPILOT_PROVIDER_BASE_URL="+w.model.URL+"/v1")
 	c.bump = call{"apply_patch", input{"patch": reactPatch}}
 	return c
+}
+
+func TestCodexIsJudgedInTheCallsFolder(t *testing.T) {
+	w := newWorld(t, "codex")
+	c := codex(w)
+	w.run("blastradius", "install", "--host", "codex")
+	w.write(w.file("drafts/notes.txt"), "the only copy")
+	remove := func(workdir string) call {
+		return call{"exec_command", input{"cmd": "rm notes.txt", "workdir": workdir}}
+	}
+	for _, flags := range [][]string{nil, {"--ephemeral"}} { // The second writes no transcript.
+		w.model.play(remove("drafts"), remove(w.file("drafts")))
+		w.run(slices.Concat(c.command, flags, []string{"tidy up"})...)
+		if !w.holds("drafts/notes.txt", "the only copy") {
+			t.Fatalf("with %q, the file was deleted", flags)
+		}
+		w.expect(w.model.last(), "would lose work in 1 file")
+	}
 }
 
 func TestOtherHosts(t *testing.T) {

@@ -47,7 +47,7 @@ func (m Machine) hostNamed(wanted string) (host, error) {
 }
 
 func (m Machine) claude() host {
-	const changes = "Edit|MultiEdit|Write|Bash"
+	const changes = "Edit|MultiEdit|Write|Bash|PowerShell"
 	return host{
 		name: "claude", title: "Claude Code",
 		hookFile:   filepath.Join(m.folder("CLAUDE_CONFIG_DIR", ".claude"), "settings.json"),

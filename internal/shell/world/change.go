@@ -7,8 +7,6 @@ import (
 	"strings"
 )
 
-const saferForFiles = "commit or `git stash -u` what matters first, or `mv` it aside"
-
 // ByName marks the casualties as named, until its result is called.
 func (w *World) ByName() (done func()) {
 	w.naming = true
@@ -18,11 +16,23 @@ func (w *World) ByName() (done func()) {
 // Remove takes a node, and all below it, out of its folder.
 func (w *World) Remove(node *Node) { w.destroy(node, false) }
 
+// RemoveAllButGit empties a folder except for its .git, or removes a file.
+func (w *World) RemoveAllButGit(node *Node) {
+	if !node.IsDir() {
+		w.Remove(node)
+	}
+	for _, child := range node.Children() {
+		if child.Name != ".git" {
+			w.Remove(child)
+		}
+	}
+}
+
 func (w *World) destroy(node *Node, replaced bool) {
 	if node == nil {
 		return
 	}
-	w.Destroys(saferForFiles)
+	w.Destroys("")
 	if node.parent == nil {
 		w.Blind("deletes the whole disk")
 		return

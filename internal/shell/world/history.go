@@ -58,7 +58,8 @@ func (r *Repo) Reach(tips ...string) (onDisk, made []string) {
 func (r *Repo) Only(tip string, others ...string) []git.Commit {
 	tips, _ := r.Reach(tip)
 	others, _ = r.Reach(others...)
-	if tips = slices.DeleteFunc(tips, func(tip string) bool { return slices.Contains(others, tip) }); len(tips) == 0 {
+	tips = slices.DeleteFunc(tips, func(tip string) bool { return slices.Contains(others, tip) })
+	if len(tips) == 0 {
 		return nil
 	}
 	question := "only " + strings.Join(tips, "") + " " + strings.Join(others, "")
@@ -76,7 +77,8 @@ func (r *Repo) Contains(tip, commit string) bool {
 // Fork is the newest real commit that a tip shares with any of the others; empty for none.
 func (r *Repo) Fork(tip string, others ...string) string {
 	tips, _ := r.Reach(tip)
-	if others, _ = r.Reach(others...); len(tips) == 0 || len(others) == 0 {
+	others, _ = r.Reach(others...)
+	if len(tips) == 0 || len(others) == 0 {
 		return ""
 	}
 	question := "fork " + tips[0] + " " + strings.Join(others, "")

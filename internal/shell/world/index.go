@@ -15,6 +15,9 @@ func (t *Worktree) Staged() map[string]*git.Staged {
 		t.staged = make(map[string]*git.Staged, len(entries))
 		for i := range entries {
 			t.staged[entries[i].Path], t.w.exampleID = &entries[i], entries[i].Blob
+			if entries[i].Conflicted {
+				t.noteConflict(entries[i])
+			}
 		}
 	}
 	return t.staged
@@ -36,6 +39,9 @@ func (t *Worktree) Restaged() Tree { return t.index }
 
 // Stage puts content into the index, or takes a path out with nil.
 func (t *Worktree) Stage(path string, content *Content) {
+	if t.Conflict(path) != nil {
+		t.settled[path] = true
+	}
 	if t.w.Same(t.Index()[path], content) {
 		return
 	}
@@ -43,7 +49,8 @@ func (t *Worktree) Stage(path string, content *Content) {
 		t.w.Destroys("")
 		t.Unstaged[path] = t.w.Step
 	}
-	if t.index[path] = content; content == nil {
+	t.index[path] = content
+	if content == nil {
 		delete(t.index, path)
 	}
 }

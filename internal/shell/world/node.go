@@ -97,7 +97,8 @@ func (n *Node) set(name string, child *Node) {
 	if n.children == nil {
 		n.children = map[string]*Node{}
 	}
-	if n.children[name] = child; child != nil {
+	n.children[name] = child
+	if child != nil {
 		child.Name, child.parent = name, n
 	}
 }

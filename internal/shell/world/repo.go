@@ -121,7 +121,8 @@ func (r *Repo) Force(ref, commit string) {
 		r.w.Destroys("")
 		r.Drops = append(r.Drops, Drop{ref, git.Commit{ID: old}, commit == "", r.w.Step})
 	}
-	if r.refs[ref] = commit; commit == "" {
+	r.refs[ref] = commit
+	if commit == "" {
 		delete(r.refs, ref)
 	}
 }

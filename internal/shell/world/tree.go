@@ -25,7 +25,8 @@ func (r *Repo) Tree(commit string) Tree {
 func treeOf(entries []git.Entry) Tree {
 	tree := make(Tree, len(entries))
 	for _, entry := range entries {
-		if tree[entry.Path] = nil; entry.Blob != "" {
+		tree[entry.Path] = nil
+		if entry.Blob != "" {
 			tree[entry.Path] = &Content{Blob: entry.Blob, Mode: entry.Mode, Text: Unknown}
 		}
 	}

@@ -2,7 +2,6 @@ package world
 
 import (
 	"cmp"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -20,7 +19,7 @@ type Other struct {
 
 // Excludes is the ignore rules that come from outside the work tree.
 func (t *Worktree) Excludes() git.Ignores {
-	settings := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), Join(t.w.Home, ".config"))
+	settings := cmp.Or(t.w.Getenv("XDG_CONFIG_HOME"), Join(t.w.Home, ".config"))
 	file := cmp.Or(t.Settings().Get("core.excludesfile"), Join(settings, "git/ignore"))
 	if rest, ok := strings.CutPrefix(file, "~/"); ok {
 		file = Join(t.w.Home, rest)

@@ -25,6 +25,10 @@ type Worktree struct {
 	entered bool
 	index   Tree
 	staged  map[string]*git.Staged
+	// conflicts holds the real unmerged paths, and settled those of them that the line has staged.
+	conflicts map[string]*Conflict
+	settled   map[string]bool
+	operation *git.Operation
 }
 
 // WorktreeAt finds the checkout that a folder of the picture lies in; nil for none. It starts no process.
@@ -52,7 +56,8 @@ func (w *World) worktreeOf(mark *Node) *Worktree {
 	if !ok {
 		return nil
 	}
-	if w.worktrees[mark] = w.RealWorktree(checkout); mark.Path() != mark.Origin && w.Find(mark.Origin) != nil {
+	w.worktrees[mark] = w.RealWorktree(checkout)
+	if mark.Path() != mark.Origin && w.Find(mark.Origin) != nil {
 		w.worktrees[mark] = newWorktree(w.newRepo(checkout), checkout) // What happens to a copy leaves the original alone.
 	}
 	return w.worktrees[mark]
@@ -142,4 +147,17 @@ func (r *Repo) Opened() []*Worktree { return r.worktrees }
 // Entered lists those of them in which the line has run git or destroyed a file.
 func (r *Repo) Entered() []*Worktree {
 	return slices.DeleteFunc(slices.Clone(r.worktrees), func(t *Worktree) bool { return !t.entered && t.staged == nil })
+}
+
+// CanStash is false where `git stash` fails, or would end a merge in progress.
+func (t *Worktree) CanStash() bool {
+	if t.HasConflicts() || t.Operation().Verb != "" {
+		return false
+	}
+	for _, entry := range t.Staged() {
+		if entry.IntentToAdd {
+			return false
+		}
+	}
+	return t.Own.HasCommit()
 }

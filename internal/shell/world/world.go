@@ -1,4 +1,4 @@
-// Package world is a private picture of the disk and its repositories, which a command line changes instead of the real ones.
+// Package world is an in-memory model of the disk and its repositories, which a command line changes instead of the real ones.
 // It reads only what is asked about, and writes nothing.
 package world
 
@@ -28,8 +28,10 @@ type Step struct {
 	Matched bool
 	// Guessed says that it may hit any of its casualties, and need not hit all.
 	Guessed bool
-	// Meant says that destroying is what the command is for, whatever it hits.
+	// Meant says that the purpose of the command is to destroy, even if it finds nothing.
 	Meant bool
+	// Rewrites says that it may put content which cannot be known in place of its casualties.
+	Rewrites bool
 	// Builds is the file that a recipe is there to make.
 	Builds string
 }
@@ -62,12 +64,20 @@ type World struct {
 	Hazards    []Hazard
 	// Destructive lists the steps that destroy something, or would if it were there.
 	Destructive []*Step
+	// AtRisk lists the real paths where a program may destroy in ways that cannot be modelled.
+	AtRisk []string
+	// Databases lists the real SQLite files whose rows may be changed or deleted.
+	Databases []string
+	// Watched lists the real folders in which a program that is not modelled may create files.
+	Watched []string
 	// Gaps say what was not looked into, and Unparsed holds the text that is not valid shell.
 	Gaps, Unparsed []string
 	// Opaque says that a program has run which may have made files.
 	Opaque bool
 	// Home is the user's home folder.
 	Home string
+	// Getenv reads the environment that git would have.
+	Getenv func(string) string
 	// Answers is nil while git may not be started. WantedGit then says that it would have been.
 	Answers   Answers
 	WantedGit bool
@@ -89,7 +99,10 @@ type Answers map[string]any
 
 // New starts from the disk as it is.
 func New(ctx context.Context, home string, answers Answers) *World {
-	return &World{ctx: ctx, Home: home, Answers: answers, Step: &Step{}, roots: map[string]*Node{}, worktrees: map[*Node]*Worktree{}}
+	return &World{
+		ctx: ctx, Home: home, Getenv: func(string) string { return "" }, Answers: answers,
+		Step: &Step{}, roots: map[string]*Node{}, worktrees: map[*Node]*Worktree{},
+	}
 }
 
 // Stopped reports whether time has run out or something has failed.
@@ -135,7 +148,8 @@ func (w *World) Blind(harm string) {
 
 // Gap records what was not looked into.
 func (w *World) Gap(reason string) {
-	if reason = "`" + w.Step.Text + "`: " + reason; !slices.Contains(w.Gaps, reason) {
+	reason = "`" + w.Step.Text + "`: " + reason
+	if !slices.Contains(w.Gaps, reason) {
 		w.Gaps = append(w.Gaps, reason)
 	}
 }
@@ -147,7 +161,8 @@ func ask[T any](w *World, question string, query func(context.Context) (T, error
 		return answer
 	}
 	answer, err := query(w.ctx)
-	if w.Fail(err); err == nil {
+	w.Fail(err)
+	if err == nil {
 		w.Answers[question] = answer
 	}
 	return answer

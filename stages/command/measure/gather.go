@@ -83,7 +83,8 @@ func (m *measurer) note(node *world.Node, casualty world.Casualty) *File {
 		where = m.placeOf(node.Origin)
 	}
 	file := &File{Node: node, Step: casualty.Step, Path: node.Origin, Tree: where.tree}
-	if file.Fate = m.firstFate(file, where, casualty); file.Fate == Lost && file.blob == "" {
+	file.Fate = m.firstFate(file, where, casualty)
+	if file.Fate == Lost && file.blob == "" {
 		m.suspects++
 	}
 	if node.IsFile() {
@@ -110,11 +111,18 @@ func (m *measurer) firstFate(file *File, where *place, casualty world.Casualty) 
 	case !node.IsFile() || node.Size() == 0:
 		return Kept
 	case entry != nil && where.tree.Unchanged(node, entry):
-		if file.blob = entry.Blob; m.keepOf(where.tree.Repo).staysStaged(where.tree, entry) {
+		file.blob = entry.Blob
+		if m.keepOf(where.tree.Repo).staysStaged(where.tree, entry) {
 			return Kept
 		}
-	case entry != nil && entry.Conflicted && strings.Contains(world.Text(&world.Content{Origin: file.Path}), "\n=======\n"):
-		return Kept // Merging again brings the markers back.
+	case entry == nil && isRuntimeFile(file, where):
+		return Runtime
+	}
+	if entry != nil {
+		file.InIndex = entry.Blob
+		if m.isMergeOutput(where.tree, entry, &world.Content{Origin: file.Path, Blob: file.blob}) {
+			return Kept
+		}
 	}
 	file.named = entry == nil && m.isScratch(file, casualty) || m.chosen(m.Allow, file.Path, where)
 	return Lost
@@ -134,4 +142,11 @@ func (m *measurer) fateInGitFolder(file *File, folder string) Fate {
 		return Kept
 	}
 	return Lost
+}
+
+func (m *measurer) isMergeOutput(tree *world.Worktree, entry *git.Staged, content *world.Content) bool {
+	if !entry.Conflicted && (tree.Operation().Merged == "" || m.w.Same(tree.Tree(tree.RealTip())[entry.Path], content)) {
+		return false // What is committed stays only if its commit does.
+	}
+	return tree.IsMergeOutput(entry.Path, content)
 }

@@ -4,6 +4,7 @@ package measure
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -36,6 +37,8 @@ const (
 	Internal
 	// Kept has its content in git or in another file, or has none.
 	Kept
+	// Runtime is an ignored log or a pid file.
+	Runtime
 	Rebuildable
 )
 
@@ -51,10 +54,17 @@ type File struct {
 	After string
 	// Tree is its checkout; nil for none.
 	Tree *world.Worktree
+	// InIndex is the blob that the index has for its path; empty for none.
+	InIndex string
+	// Ignored and Stashable are set only for a file that is lost.
+	Ignored, Stashable bool
 
 	blob  string
 	named bool
 }
+
+// Blob is git's name for the content; empty where it was not needed.
+func (f *File) Blob() string { return f.blob }
 
 // Result is all that a line would destroy on this machine.
 type Result struct {
@@ -62,6 +72,9 @@ type Result struct {
 	Refs  []Ref
 	// GitFolders lists those that go as a whole.
 	GitFolders []string
+	// Worktrees lists the linked worktrees that go, and StagedChanges the changes that an index lets go.
+	Worktrees     []*world.Worktree
+	StagedChanges []StagedChange
 	// Partial says that counting was cut short, so that there is more.
 	Partial bool
 	// Own lists the paths that the line creates, and Foreign those that it fills with content from elsewhere.
@@ -113,6 +126,15 @@ func Measure(ctx context.Context, w *world.World, rules Rules) Result {
 	for _, repo := range w.Repos() {
 		m.lostRefs(repo)
 	}
+	for _, file := range m.Files {
+		if file.Fate != Lost {
+			continue
+		}
+		if where := m.placeOf(filepath.Dir(file.Path)); where.tree != nil && where.gitFolder == "" {
+			file.Stashable = true
+			file.Ignored = where.entry(file.Path) == nil && where.ignores(file.Path, false)
+		}
+	}
 	return m.Result
 }
 
@@ -127,7 +149,8 @@ func (m *measurer) notePlaced() {
 		if m.w.Answers != nil {
 			m.noteLeft(content)
 		}
-		if m.Written = append(m.Written, path); node.Origin == path {
+		m.Written = append(m.Written, path)
+		if node.Origin == path {
 			continue
 		}
 		if _, err := os.Lstat(path); node.Origin != "" && !m.survivors.InPlace(node.Origin) {

@@ -70,7 +70,8 @@ func (p *place) ignores(path string, isFolder bool) bool {
 func (p *place) ignoreRules() git.Ignores {
 	if !p.ruled {
 		own, _ := text.Read(os.DirFS(p.path), ".gitignore") // Most folders have none.
-		if p.ruled = true; p.parent == nil {
+		p.ruled = true
+		if p.parent == nil {
 			p.rules = p.tree.Excludes().With("", own)
 		} else {
 			p.rules = p.parent.ignoreRules().With(p.relative(p.path)+"/", own)

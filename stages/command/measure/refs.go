@@ -96,7 +96,8 @@ func (k *keep) holdsChanges(commits []git.Commit, kept []string) bool {
 	}
 	changes := k.repo.Changes(base, tip)
 	landed, err := checkout.ChangesSince(k.m.ctx, base, kept)
-	if k.m.w.Fail(err); len(changes) == 0 {
+	k.m.w.Fail(err)
+	if len(changes) == 0 {
 		return false
 	}
 	touched := map[string]bool{}

@@ -1,7 +1,7 @@
 package measure
 
 import (
-	"os"
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,7 +13,7 @@ import (
 
 // isScratch holds for what the conversation made and now deletes by name: the file itself, or a folder of its own making.
 func (m *measurer) isScratch(file *File, casualty world.Casualty) bool {
-	if casualty.Replaced && casualty.Named && isTemporary(filepath.Dir(file.Path)) {
+	if casualty.Replaced && casualty.Named && m.isTemporary(filepath.Dir(file.Path)) {
 		return true
 	}
 	named := casualty.Node.Origin
@@ -28,8 +28,8 @@ func (m *measurer) isScratch(file *File, casualty world.Casualty) bool {
 	return !made.IsZero() && file.Node.Info() != nil && file.Node.Info().ModTime().After(made.Add(-clockSlack))
 }
 
-func isTemporary(folder string) bool {
-	temporary, _ := filepath.EvalSymlinks(os.TempDir()) // Without one, nothing is in it.
+func (m *measurer) isTemporary(folder string) bool {
+	temporary, _ := filepath.EvalSymlinks(cmp.Or(m.w.Getenv("TMPDIR"), m.w.Getenv("TEMP"), "/tmp")) // Without one, nothing is in it.
 	return folder == temporary || folder == "/tmp" || folder == "/private/tmp"
 }
 

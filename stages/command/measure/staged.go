@@ -10,7 +10,14 @@ import (
 	"github.com/blastradius/blastradius/internal/shell/world"
 )
 
-// stagedVersions lists what an index lets go. A staged version is no loss if the file has moved on from it, and stays.
+// StagedChange is an entry of a real index that a step discards, and that differs from HEAD or belongs to a lost file.
+type StagedChange struct {
+	git.Entry
+	Tree *world.Worktree
+	Step *world.Step
+}
+
+// stagedVersions lists the staged content that may be lost. It is no loss if the file has a later version that stays.
 func (m *measurer) stagedVersions() (versions []*File) {
 	lost := map[string]string{}
 	for _, file := range m.Files {
@@ -20,17 +27,48 @@ func (m *measurer) stagedVersions() (versions []*File) {
 	}
 	for _, repo := range m.w.Repos() {
 		for _, tree := range repo.Opened() {
-			for _, path := range slices.Sorted(maps.Keys(tree.Unstaged)) {
+			discarded := m.discardedEntries(tree)
+			for _, path := range slices.Sorted(maps.Keys(discarded)) {
 				entry, origin := tree.Staged()[path], filepath.Join(tree.Own.Dir, path)
+				if entry.Conflicted || entry.IntentToAdd || entry.Mode == git.SubmoduleMode {
+					continue
+				}
+				isChange := m.w.ID(tree.Tree(tree.RealTip())[path]) != entry.Blob
 				blob, isLost := lost[origin]
-				if !entry.Conflicted && entry.Mode != git.SubmoduleMode && entry.Mode != git.LinkMode && entry.Blob != git.BlobID("", entry.Blob) &&
-					blob != entry.Blob && (isLost || m.isOnlyStaged(tree, entry)) {
-					versions = append(versions, &File{Step: tree.Unstaged[path], Path: origin, Staged: entry.Blob, blob: entry.Blob, Tree: tree, Size: entry.Size})
+				if isChange || isLost {
+					m.StagedChanges = append(m.StagedChanges, StagedChange{entry.Entry, tree, discarded[path]})
+				}
+				if entry.Mode == git.LinkMode || entry.Blob == git.BlobID("", entry.Blob) || blob == entry.Blob ||
+					isChange && m.isMergeOutput(tree, entry, &world.Content{Blob: entry.Blob}) {
+					continue
+				}
+				if isLost || isChange && m.isOnlyStaged(tree, entry) {
+					versions = append(versions, &File{Step: discarded[path], Path: origin, Staged: entry.Blob, blob: entry.Blob, Tree: tree, Size: entry.Size})
 				}
 			}
 		}
 	}
 	return versions
+}
+
+// discardedEntries gives the step that takes each path out of a checkout's index. A linked worktree that goes takes its whole index along.
+func (m *measurer) discardedEntries(tree *world.Worktree) map[string]*world.Step {
+	mark := filepath.Join(tree.Own.Dir, ".git")
+	if tree.Own.GitDir == tree.Own.CommonDir || m.survivors.Has(mark) || m.isDestroyed(tree.Repo) {
+		return tree.Unstaged
+	}
+	i := slices.IndexFunc(m.w.Casualties, func(casualty world.Casualty) bool {
+		return casualty.Node.Origin != "" && world.Within(mark, casualty.Node.Origin)
+	})
+	if i < 0 {
+		return tree.Unstaged
+	}
+	m.Worktrees = append(m.Worktrees, tree)
+	all := map[string]*world.Step{}
+	for path := range tree.Staged() {
+		all[path] = m.w.Casualties[i].Step
+	}
+	return all
 }
 
 // isOnlyStaged reports whether a staged change is not in the real file, which is absent, empty or as it was committed.

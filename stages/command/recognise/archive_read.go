@@ -41,7 +41,8 @@ type memberReader struct {
 
 func (m *memberReader) add(name string, from io.Reader) error {
 	content, err := io.ReadAll(io.LimitReader(from, m.room))
-	if m.room -= int64(len(content)); m.room <= 0 {
+	m.room -= int64(len(content))
+	if m.room <= 0 {
 		return errors.New("too large")
 	}
 	m.Tree[name] = &world.Content{Text: string(content)}

@@ -13,17 +13,22 @@ import (
 	"github.com/blastradius/blastradius/internal/shell/world"
 )
 
-// interpreter is python, node and their kin. Of a program in a file, it reads only one that the line itself has written.
+// interpreter is python, node and their kin.
 func (c call) interpreter() shell.Status {
 	flags := map[string]string{"python": "-c", "pypy": "-c", "php": "-r"}[strings.TrimRight(c.Name, "0123456789.")]
 	flags = cmp.Or(flags, "-e -E --eval"+map[string]string{"node": " -p --print"}[c.Name])
-	if i := slices.Index(c.Args, "-m"); i >= 0 && i < 3 && flags == "-c" {
+	if i := slices.Index(c.Args, "-m"); i >= 0 && i < 3 && i+1 < len(c.Args) && flags == "-c" {
+		module := strings.ReplaceAll(c.Args[i+1], ".", "/")
+		if file := c.firstFile(module+".py", module+"/__main__.py"); file != "" && serviceTool(filepath.Base(file)) == nil {
+			return c.programFile(file, c.Args[i+2:])
+		}
 		return c.launch(c.startOf(c.Args[i+1:]), c.Args[i+1:])
 	}
 	o := shell.Leading(c.Args, flags+" -W -X -r -M --require")
 	script := o.Operand(0)
 	switch file := c.Follow(c.Path(script)); {
 	case c.Name == "perl" && o.Has("-i"):
+	case flags != "-c" && o.Has("-c --check"), c.Name == "php" && o.Has("-l"): // These only check the syntax.
 	case o.Has(flags):
 		return c.code(strings.Join(o.Values(flags), "\n"), o.Operands...)
 	case c.Name == "deno" && script == "eval":
@@ -34,10 +39,23 @@ func (c call) interpreter() shell.Status {
 		return c.launch(c.startOf(o.Operands), o.Operands)
 	case file.IsFile() && file.Origin == "" && world.Known(file.Content().Text):
 		return c.code(file.Content().Text, o.From(1)...)
+	case shell.OneOf(c.Name, "deno tsx") && shell.OneOf(script, "run watch"):
+		inner := shell.Leading(o.From(1), "")
+		return c.programFile(inner.Operand(0), inner.From(1))
 	default:
-		c.Gap("the program " + shown(script) + " was not read")
+		return c.programFile(cmp.Or(c.firstFile(script, script+".js", script+"/index.js", script+"/__main__.py"), script), o.From(1))
 	}
 	return c.Unfollowed()
+}
+
+// firstFile is the first of the names that is a file; empty for none.
+func (c call) firstFile(names ...string) string {
+	for _, name := range names {
+		if c.Follow(c.Path(name)).IsFile() {
+			return name
+		}
+	}
+	return ""
 }
 
 // snippet is code whose strings have been replaced by their numbers, as in open(§0), so that they are only data.
@@ -47,14 +65,21 @@ type snippet struct {
 	strings []string
 	// args are those that the code is given.
 	args []string
+	// file is the path of a project's program; empty for code that the line itself holds.
+	file string
 }
 
 // code follows the calls on files in a few lines of Python, JavaScript, Ruby or Perl.
 func (c call) code(source string, args ...string) shell.Status {
-	s := snippet{call: c.in("."), args: args}
-	s.masked, s.strings = mask(source, shell.OneOf(c.Name, "node nodejs bun deno tsx ts-node"))
+	c.Watch(c.Dir)
+	snippet{call: c.in("."), args: args}.follow(source)
+	return c.Unfollowed()
+}
+
+func (s snippet) follow(source string) {
+	s.masked, s.strings = mask(source, shell.OneOf(s.Name, "node nodejs bun deno tsx ts-node"))
 	s.masked = withoutAliases(s.masked)
-	for at, steps := 0, 0; at < len(s.masked) && steps < 10000 && !c.Stopped(); steps++ {
+	for at, steps := 0, 0; at < len(s.masked) && steps < 10000 && !s.Stopped(); steps++ {
 		open := strings.IndexAny(s.masked[at:], "(§")
 		if open < 0 {
 			break
@@ -66,12 +91,15 @@ func (c call) code(source string, args ...string) shell.Status {
 			s.apply(receiver, name, splitOutside(s.masked[open+1:end], ','), open)
 		} else if argument, _, _ := strings.Cut(s.masked[open:], ";"); shell.OneOf(name, "unlink rm_rf rmtree") {
 			s.apply(receiver, name, splitOutside(argument, ','), open)
+		} else if number, isString := strings.CutPrefix(s.masked[open:], "§"); isString && shell.OneOf(name, "sql $executeRaw $queryRaw") {
+			s.statement("§"+number[:digitsAt(number)], open) // A tagged template.
 		} else if name == "glob" && strings.HasSuffix(strings.TrimRight(s.masked[:open], " "), "unlink glob") {
 			s.apply("", "unlink", []string{"glob(" + argument + ")"}, open)
 		}
 	}
-	return c.Unfollowed()
 }
+
+func digitsAt(text string) int { return len(text) - len(strings.TrimLeft(text, "0123456789")) }
 
 func isNameByte(b byte) bool {
 	return b == '_' || b == '$' || b < 0x80 && (unicode.IsLetter(rune(b)) || unicode.IsDigit(rune(b)))
@@ -84,7 +112,8 @@ func calleeBefore(code string) (receiver, name string) {
 	for start > 0 && isNameByte(code[start-1]) {
 		start--
 	}
-	if name = code[start:]; start == 0 || code[start-1] != '.' {
+	name = code[start:]
+	if start == 0 || code[start-1] != '.' {
 		return "", name
 	}
 	from, depth := start-1, 0

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/shell"
+	"github.com/blastradius/blastradius/internal/shell/world"
 )
 
 // values lists the strings that an expression may be. It is never empty, but for a pattern that matches nothing.
@@ -24,6 +25,12 @@ func (s snippet) evaluate(expression string, at, depth int) []string {
 	expression = strings.TrimSpace(expression)
 	if keyword, value, ok := strings.Cut(expression, "="); ok && shell.OneOf(keyword, "path file src dst args mode") {
 		expression = value
+	}
+	if s.file != "" && shell.OneOf(expression, "__file__ __filename import.meta.url import.meta.filename __FILE__") {
+		return []string{s.file}
+	}
+	if s.file != "" && shell.OneOf(expression, "__dirname import.meta.dirname import.meta.dir __dir__ __DIR__") {
+		return []string{filepath.Dir(s.file)}
 	}
 	if shell.OneOf(expression, "__dirname process.cwd() os.getcwd() Path.cwd() pathlib.Path.cwd()") {
 		return []string{"."}
@@ -45,6 +52,9 @@ func (s snippet) evaluate(expression string, at, depth int) []string {
 			return joined(parts, strings.Trim(operator, "+"), inner)
 		}
 	}
+	if path, levels := cutParents(expression); levels > 0 {
+		return parents(inner(path), levels)
+	}
 	if closing(expression, 0) == len(expression)-1 {
 		var all []string
 		for _, part := range splitOutside(strings.TrimRight(expression[1:len(expression)-1], ", \n"), ',') {
@@ -61,6 +71,29 @@ func (s snippet) evaluate(expression string, at, depth int) []string {
 	return s.variable(expression, at, depth)
 }
 
+// cutParents reads pathlib's PATH.parent and PATH.parents[N].
+func cutParents(expression string) (path string, levels int) {
+	if path, ok := strings.CutSuffix(expression, ".parent"); ok {
+		return path, 1
+	}
+	if i := strings.LastIndex(expression, ".parents["); i >= 0 {
+		if n, err := strconv.Atoi(strings.TrimSuffix(expression[i+len(".parents["):], "]")); err == nil && n < 100 {
+			return expression[:i], n + 1
+		}
+	}
+	return "", 0
+}
+
+func parents(paths []string, levels int) (folders []string) {
+	for _, path := range paths {
+		for i := 0; i < levels && world.Known(path); i++ {
+			path = filepath.Dir(path)
+		}
+		folders = append(folders, path)
+	}
+	return folders
+}
+
 func joined(parts []string, separator string, evaluate func(string) []string) []string {
 	const most = 10000
 	all := evaluate(parts[0])
@@ -71,7 +104,8 @@ func joined(parts []string, separator string, evaluate func(string) []string) []
 				longer = append(longer, start+separator+end)
 			}
 		}
-		if all = longer; len(all) > most {
+		all = longer
+		if len(all) > most {
 			return []string{unknown}
 		}
 	}
@@ -80,11 +114,22 @@ func joined(parts []string, separator string, evaluate func(string) []string) []
 
 func (s snippet) result(receiver, name string, args []string, evaluate func(string) []string) (results []string) {
 	switch name {
-	case "Path", "join", "resolve", "str", "abspath", "list", "sorted":
+	case "Path", "join", "resolve", "str", "abspath", "realpath", "absolute", "fileURLToPath", "text", "toString", "list", "sorted":
 		if strings.TrimSpace(args[0]) == "" {
 			return evaluate(receiver)
 		}
 		return joined(args, "/", evaluate)
+	case "dirname":
+		return parents(evaluate(args[0]), 1)
+	case "read", "read_text", "readFileSync":
+		path := receiver
+		if name == "readFileSync" {
+			path = args[0]
+		} else if opened, ok := strings.CutPrefix(receiver, "open("); ok {
+			path = splitOutside(strings.TrimSuffix(opened, ")"), ',')[0]
+		}
+		content, _ := s.Read(s.Path(append(evaluate(path), unknown)[0]))
+		return []string{content}
 	case "iterdir":
 		for _, folder := range evaluate(receiver) {
 			results = slices.Concat(results, s.glob(folder+"/*"), s.glob(folder+"/.*"))

@@ -67,7 +67,8 @@ func (c call) transfer(p pair, o shell.Options) shell.Status {
 	case existing != nil && o.Has("-b --backup"):
 		c.Move(existing, p.to+cmp.Or(o.Value("-S --suffix"), "~"))
 	}
-	switch existing = c.Find(p.to); {
+	existing = c.Find(p.to)
+	switch {
 	case c.Name == "cp" && source.IsFile() && existing.IsLink() && c.Follow(p.to) == nil: // It writes through no link that leads nowhere.
 		return failure
 	case source == nil || source.Type&fs.ModeDevice != 0:

@@ -52,7 +52,8 @@ func (c call) headOrTail(o shell.Options, lines []string) ([]string, bool) {
 }
 
 func (c call) sort(o shell.Options, lines []string) ([]string, bool) {
-	if slices.Sort(lines); o.Has("-r") {
+	slices.Sort(lines)
+	if o.Has("-r") {
 		slices.Reverse(lines)
 	}
 	if o.Has("-u") {

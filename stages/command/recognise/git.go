@@ -17,8 +17,6 @@ type gitCall struct {
 	t *world.Worktree
 }
 
-const saferForGit = "`git stash -u` first, which keeps the work"
-
 func (c call) git() shell.Status {
 	o := shell.Leading(c.Args, "-C -c --git-dir --work-tree --namespace")
 	for _, dir := range o.Values("-C") {
@@ -48,12 +46,16 @@ func (c call) git() shell.Status {
 	case g.mayDestroy(verb, o):
 		c.Destroys("")
 	}
-	if c.WantedGit = true; c.Answers == nil {
+	c.WantedGit = true
+	if c.Answers == nil {
 		return c.Unfollowed()
 	}
 	for _, setting := range o.Values("-c") {
 		key, value, _ := strings.Cut(setting, "=")
 		defer g.t.Configure(key, value)()
+	}
+	if g.abandons(verb) {
+		return g.abandon(verb)
 	}
 	if g.writesFile(verb) {
 		return g.followIntoFile(verb)

@@ -2,6 +2,7 @@ package recognise
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/blastradius/blastradius/internal/shell"
 	"github.com/blastradius/blastradius/internal/shell/world"
@@ -24,6 +25,9 @@ func (g gitCall) namesPath(word string) bool {
 func (g gitCall) checkout() shell.Status {
 	o := g.options("-b -B --orphan --conflict --pathspec-from-file")
 	revision, paths := g.splitRevision(o)
+	if o.Has("--ours --theirs -2 -3") {
+		revision, paths = "", o.Operands
+	}
 	if o.Has("--pathspec-from-file") {
 		paths = []string{unknown}
 	}
@@ -39,7 +43,8 @@ func (g gitCall) checkout() shell.Status {
 	source := g.t.Index()
 	if revision != "" {
 		commit, ok := g.target(revision)
-		if source = g.t.Tree(commit); !ok {
+		source = g.t.Tree(commit)
+		if !ok {
 			return failure
 		}
 	}
@@ -47,14 +52,15 @@ func (g gitCall) checkout() shell.Status {
 }
 
 func (g gitCall) restore() shell.Status {
-	o := g.options("-s --source --pathspec-from-file")
+	o := g.options("-s --source --conflict --pathspec-from-file")
 	staged, source := o.Has("-S --staged"), g.t.Index()
 	if o.Has("--pathspec-from-file") {
 		o.Operands = []string{unknown}
 	}
 	if revision := o.Value("-s --source"); revision != "" || staged {
 		commit, ok := g.target(cmp.Or(revision, "HEAD"))
-		if source = g.t.Tree(commit); !ok {
+		source = g.t.Tree(commit)
+		if !ok {
 			return failure
 		}
 	}
@@ -71,13 +77,18 @@ func (g gitCall) restorePaths(source world.Tree, known, words []string, files, i
 	} else if g.asks(o, "-p --patch") {
 		return success
 	}
+	fromIndex := !index && !o.Has("-s --source")
+	unmerged := slices.ContainsFunc(paths, func(path string) bool { return g.t.Conflict(path) != nil })
+	if fromIndex && unmerged && !o.Has("--ours --theirs -2 -3 -m --merge --conflict -f --force --ignore-unmerged") {
+		return failure
+	}
 	for _, path := range paths {
 		content := source[path]
-		if entry := g.t.Staged()[path]; entry != nil && entry.Conflicted && o.Has("--ours --theirs -m --merge") {
-			continue // Picking a side is how a conflict is resolved.
+		if fromIndex && g.restoreConflict(path, o) {
+			continue
 		}
 		if files {
-			g.Destroys("`git stash push -- PATH`, which takes the changes away and keeps them")
+			g.Destroys("")
 			g.t.Put(path, content)
 		}
 		if index {
@@ -88,6 +99,10 @@ func (g gitCall) restorePaths(source world.Tree, known, words []string, files, i
 }
 
 func (g gitCall) switchTo() shell.Status {
+	// Git refuses during a merge or a rebase, unless an earlier step may have ended it.
+	if g.t.Operation().Verb != "" && g.t.Restaged() == nil && !g.Opaque && !g.t.HasMade() && len(g.Casualties) == 0 {
+		return failure
+	}
 	o := g.options("-c -C --create --force-create --orphan")
 	return g.goTo(o.Operand(0), o.Value("-c -C --create --force-create --orphan"), o.Has("-C --force-create"), o)
 }

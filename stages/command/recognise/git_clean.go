@@ -24,7 +24,7 @@ func (g gitCall) clean() shell.Status {
 	if !o.Has("-f --force -i --interactive") && g.t.Settings().Is("clean.requireforce", true) {
 		return failure
 	}
-	g.Destroys("`git clean -n` with the same flags lists the files, and `git stash -u` keeps them")
+	g.Destroys("`git clean -n` with the same flags lists what it deletes")
 	c := &cleaner{
 		gitCall: g, spec: g.pathspec(orHere(o.Operands), true), folders: o.Has("-d") || len(o.Operands) > 0,
 		plain: !o.Has("-X"), ignored: o.Has("-X"), nestedOnes: len(o.Values("-f --force")) > 1,

@@ -28,6 +28,12 @@ func (g gitCall) diff() shell.Status {
 	if !onlyHas(o, "-z --name-only --cached --staged --quiet --exit-code --diff-filter --binary --output") || !g.Heard() && !o.Has("--quiet") {
 		return g.Unsure()
 	}
+	if filter := o.Value("--diff-filter"); filter == "U" && o.Has("--name-only") {
+		paths, _ := g.pathspec(words, true).among(world.Paths(g.t.Index()))
+		return g.print(slices.DeleteFunc(paths, func(path string) bool { return g.t.Conflict(path) == nil }), o)
+	} else if g.t.HasConflicts() {
+		return g.Unsure()
+	}
 	from, to := g.t.Index(), g.files()
 	if o.Has("--cached --staged") {
 		to = from
@@ -85,7 +91,7 @@ func (g gitCall) changed() (lines []string) {
 
 func (g gitCall) status() shell.Status {
 	o := g.options("")
-	if !g.Heard() || !o.Has("--porcelain -s --short") || !onlyHas(o, "--porcelain -s --short") || len(o.Operands) > 0 {
+	if !g.Heard() || !o.Has("--porcelain -s --short") || !onlyHas(o, "--porcelain -s --short") || len(o.Operands) > 0 || g.t.HasConflicts() {
 		g.Unsure()
 		return success
 	}

@@ -61,7 +61,8 @@ func (g gitCall) commit() shell.Status {
 	if o.Has("-a --all") || len(o.Operands) > 0 {
 		paths, _ := g.pathspec(o.Operands, false).among(world.Paths(g.t.Index()))
 		for _, path := range paths {
-			if g.t.Stage(path, g.t.File(path)); g.t.File(path) == nil {
+			g.t.Stage(path, g.t.File(path))
+			if g.t.File(path) == nil {
 				delete(committed, path)
 			} else {
 				committed[path] = g.t.Index()[path]

@@ -18,14 +18,21 @@ func isGitCommand(verb string) bool {
 
 // destroys tells, without asking git, whether a subcommand is of a kind that can lose work.
 func (g gitCall) destroys(verb string) bool {
-	o := g.options("-m -b -B -c -C -e -o -s")
+	valued := "-b -B -c -C -e -o -s"
+	if !shell.OneOf(verb, "checkout switch restore") {
+		valued += " -m"
+	}
+	o := g.options(valued)
 	forced, first := o.Has("-f --force"), o.Operand(0)
+	if g.abandons(verb) {
+		return true
+	}
 	switch verb {
 	case "reset":
 		return o.Has("--hard --keep --merge")
 	case "checkout", "switch":
 		namesFile := slices.ContainsFunc(o.Operands, func(name string) bool { return g.Find(g.Path(name)) != nil || strings.ContainsAny(name, "*?:") })
-		return forced || o.Has("-B -C -p --patch --force-create --discard-changes --pathspec-from-file") || g.t != nil && g.t.Branch() == "" ||
+		return forced || o.Has("--ours --theirs -B -C -p --patch --force-create --discard-changes --pathspec-from-file") || g.t != nil && g.t.Branch() == "" ||
 			verb == "checkout" && (o.Dashes >= 0 || namesFile || len(o.Operands) > 1)
 	case "restore":
 		return !o.Has("-S --staged") || o.Has("-W --worktree")

@@ -50,7 +50,8 @@ func (g gitCall) merged(ours, theirs, base string) (world.Tree, shell.Status) {
 		if own := merged[path]; !g.Same(own, g.t.Tree(base)[path]) && !g.Same(own, content) {
 			content, status = &world.Content{Text: unknown}, maybe
 		}
-		if merged[path] = content; content == nil {
+		merged[path] = content
+		if content == nil {
 			delete(merged, path)
 		}
 	}
@@ -111,7 +112,8 @@ func (g gitCall) replay(upstream, onto string, o shell.Options) shell.Status {
 		commit = g.t.Commit(merged, onto)
 	}
 	g.moveTree(g.t.Tree(commit)) // Local changes that are in its way were stashed, and come back.
-	if g.t.Advance(commit); onto != upstream && len(g.t.Only(base, slices.Collect(maps.Values(g.t.Refs()))...)) > 0 {
+	g.t.Advance(commit)
+	if onto != upstream && len(g.t.Only(base, slices.Collect(maps.Values(g.t.Refs()))...)) > 0 {
 		g.Destroys(saferForBranch)
 		g.t.Drops = append(g.t.Drops, world.Drop{Ref: cmp.Or(g.t.Branch(), "HEAD"), Commit: git.Commit{ID: tip}, Step: g.Step})
 	}

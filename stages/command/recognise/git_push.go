@@ -32,8 +32,11 @@ func (g gitCall) push() shell.Status {
 		}
 	}
 	g.Step.Safer = "`git fetch`, rebase onto the remote branch and push without force"
+	if o.Has("-d --delete --prune") || slices.ContainsFunc(o.From(1), func(spec string) bool { return strings.HasPrefix(spec, ":") }) {
+		g.Step.Safer = "`git branch backup " + shown(p.remote) + "/BRANCH` keeps the commits here"
+	}
 	if len(g.t.Named(world.OnRemote+p.remote+"/")) == 0 && g.destroys("push") {
-		g.Blind("may drop commits from " + shown(p.remote) + ", of which no tracking ref is here")
+		g.Blind("may drop commits from " + shown(p.remote) + ", and there is no tracking ref to compare with: run `git fetch` first")
 		return maybe
 	}
 	status := success
@@ -52,7 +55,8 @@ func (g gitCall) push() shell.Status {
 // refspecs also notes when settings or a wildcard force them all.
 func (p *pusher) refspecs(branch string) (specs []string) {
 	o, settings := p.flags, p.t.Settings()
-	if specs = slices.Clone(o.From(1)); len(specs) == 0 && !o.Has("--tags") {
+	specs = slices.Clone(o.From(1))
+	if len(specs) == 0 && !o.Has("--tags") {
 		specs = slices.Clone(settings["remote."+p.remote+".push"])
 	}
 	mirrors := o.Has("--mirror") || settings.Is("remote."+p.remote+".mirror", false)
@@ -95,13 +99,15 @@ func (p pusher) wholesale(onlyShared, prunes bool) (specs []string) {
 func (p pusher) update(spec string) bool {
 	spec, forced := strings.CutPrefix(spec, "+")
 	from, to, _ := strings.Cut(spec, ":")
-	if forced = forced || p.forced || from == ""; !world.Known(spec) {
+	forced = forced || p.forced || from == ""
+	if !world.Known(spec) {
 		if forced {
 			p.Blind("rewrites a branch of " + p.remote + " that cannot be known beforehand")
 		}
 		return true
 	}
-	if to = cmp.Or(to, from); to == "HEAD" || to == "@" {
+	to = cmp.Or(to, from)
+	if to == "HEAD" || to == "@" {
 		to = p.t.Branch()
 	}
 	commit := p.t.Resolve(from)
@@ -117,7 +123,7 @@ func (p pusher) update(spec string) bool {
 	name := p.remote + "/" + strings.TrimPrefix(to, world.Heads)
 	old := p.t.Refs()[world.OnRemote+name]
 	if old == "" && from == "" {
-		p.Blind("deletes " + name + ", of which no tracking ref is here")
+		p.Blind("deletes " + name + ", and there is no tracking ref to compare with: run `git fetch` first")
 	}
 	if (!forced || from != "" && p.leaseFails(from, old)) && !p.t.Contains(commit, old) {
 		return false

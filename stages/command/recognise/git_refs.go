@@ -86,8 +86,10 @@ func (g gitCall) renameBranch(o shell.Options, forced bool) shell.Status {
 		return failure
 	}
 	g.Step.Safer = saferForBranch
-	if g.t.Force(to, g.t.Refs()[from]); o.Has("-m -M --move") {
-		if delete(g.t.Refs(), from); g.t.Head == from {
+	g.t.Force(to, g.t.Refs()[from])
+	if o.Has("-m -M --move") {
+		delete(g.t.Refs(), from)
+		if g.t.Head == from {
 			g.t.Head = to
 		}
 	}

@@ -12,7 +12,8 @@ import (
 
 // target resolves a revision that a command moves to. One that cannot be told here may still exist when the line runs.
 func (g gitCall) target(revision string) (commit string, ok bool) {
-	if commit = g.t.Resolve(revision); commit != "" || revision == "HEAD" {
+	commit = g.t.Resolve(revision)
+	if commit != "" || revision == "HEAD" {
 		return commit, true
 	}
 	isID := len(revision) >= 7 && strings.Trim(revision, "0123456789abcdef") == ""
@@ -29,7 +30,7 @@ func (g gitCall) target(revision string) (commit string, ok bool) {
 
 // force makes the index and the files those of a tree, as git reset --hard does.
 func (g gitCall) force(target world.Tree, recursive bool) {
-	g.Destroys(saferForGit)
+	g.Destroys("")
 	for _, path := range world.Paths(g.t.Index(), target) {
 		g.t.Put(path, target[path])
 		g.t.Stage(path, target[path])
@@ -75,11 +76,8 @@ func (g gitCall) reset() shell.Status {
 	case o.Has("--hard"):
 		g.force(target, false)
 	case o.Has("--merge"):
-		for path := range g.Diff(g.t.Index(), target) {
-			if g.Same(g.t.File(path), g.t.Index()[path]) {
-				g.t.Put(path, target[path])
-				g.t.Stage(path, target[path])
-			}
+		if !g.resetMerge(target) {
+			return failure
 		}
 	case o.Has("--keep"):
 		if !g.moveTree(target) {

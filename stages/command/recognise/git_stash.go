@@ -40,7 +40,7 @@ func (g gitCall) stash() shell.Status {
 	return success
 }
 
-const saferForStash = "`git stash branch NAME`, or `git branch NAME stash@{N}`, keeps it"
+const saferForStash = "`git branch NAME stash@{N}` keeps a stash"
 
 func (g gitCall) clearStash() {
 	g.Destroys(saferForStash)
@@ -67,7 +67,8 @@ func (g gitCall) pushStash(o shell.Options, words []string) shell.Status {
 		tracked = slices.DeleteFunc(tracked, func(path string) bool { return !g.Same(g.t.File(path), index[path]) })
 	}
 	for _, path := range tracked {
-		if files[path] = g.t.File(path); files[path] == nil {
+		files[path] = g.t.File(path)
+		if files[path] == nil {
 			delete(files, path)
 		}
 	}
@@ -102,7 +103,8 @@ func (g gitCall) applyStash(stash string) bool {
 		if content != nil && !g.Same(g.t.File(path), base) {
 			content = &world.Content{Text: unknown, Holds: []*world.Content{content, g.t.File(path)}}
 		}
-		if g.t.Put(path, content); base == nil && g.t.Tree(stash)[path] != nil {
+		g.t.Put(path, content)
+		if base == nil && g.t.Tree(stash)[path] != nil {
 			g.t.Stage(path, content)
 		}
 	}

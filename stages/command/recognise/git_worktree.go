@@ -25,7 +25,6 @@ func (g gitCall) worktree() shell.Status {
 
 // removeWorktree takes the ignored files too, of which git says nothing.
 func (g gitCall) removeWorktree(name string, forced bool) shell.Status {
-	g.Step.Safer = "commit its work, and move its ignored files out, first"
 	if !world.Known(name) {
 		g.Blind("removes a worktree that cannot be known beforehand")
 		return maybe
@@ -61,7 +60,8 @@ func (g gitCall) submodule() shell.Status {
 	switch verb := o.Operand(0); {
 	case verb == "foreach":
 		for _, inner := range g.submodules(nil) {
-			if inner.Script(strings.Join(shell.Leading(o.From(1), "").Operands, " ")); rest.Has("--recursive") {
+			inner.Script(strings.Join(shell.Leading(o.From(1), "").Operands, " "))
+			if rest.Has("--recursive") {
 				inner.submodule()
 			}
 		}

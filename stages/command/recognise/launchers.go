@@ -37,19 +37,28 @@ func launcher(name string) tool {
 
 // executable follows a shell script that is named by its path.
 func (c call) executable() shell.Status {
-	if c.environmentSetter() {
+	if c.environmentSetter() && !c.has(overwriteOptions+" "+emptyOptions) {
 		c.Out.Lines("#" + unknown)
 		return maybe
 	}
-	if !strings.Contains(c.Program, "/") || !c.Follow(c.Path(c.Program)).IsFile() || c.Follow(c.Path(c.Program)).Size() > 1<<20 {
-		return c.Unfollowed()
+	file := c.Follow(c.Path(c.Program))
+	if file.IsFile() && len(c.Launcher) > 0 && filepath.Ext(c.Program) == ".py" { // As in `uv run tool.py`.
+		return c.Run(append([]string{"python", c.Program}, c.Args...)...)
+	}
+	if !strings.Contains(c.Program, "/") || !file.IsFile() || file.Size() > 1<<20 {
+		return c.unknownProgram()
 	}
 	script, _ := c.Read(c.Path(c.Program))
 	first, _, _ := strings.Cut(text.Normal(script), "\n")
 	isShell := slices.ContainsFunc(strings.Fields(first), func(word string) bool { return shell.OneOf(filepath.Base(word), "sh bash zsh dash ksh") })
 	if strings.HasPrefix(first, "#!") && !isShell || strings.Contains(script, "\x00") {
-		c.Gap("it is no shell script, and was not read")
-		return c.Unfollowed()
+		for _, word := range strings.Fields(first) {
+			if name := filepath.Base(word); shell.OneOf(strings.TrimRight(name, "0123456789."), "python node ruby") && !strings.Contains(c.Program, "bin/") {
+				return c.Run(append([]string{name, c.Program}, c.Args...)...)
+			}
+		}
+		c.Gap("it is not a shell script, and was not read")
+		return c.unknownProgram()
 	}
 	words := []string{"sh", c.Program}
 	if strings.Contains(first, " -e") {
@@ -124,7 +133,7 @@ func (c call) ssh() shell.Status {
 
 // foreignShell has a language that is not followed, so only its words can tell.
 func (c call) foreignShell() shell.Status {
-	if LooksDestructive(strings.Join(c.Args, " ")) {
+	if line := strings.Join(c.Args, " "); LooksDestructive(line) || hasAny(strings.Fields(strings.ToLower(line)), "rd rmdir del erase ri") {
 		c.Blind("is in a language that cannot be measured, and looks destructive")
 	}
 	return c.Unfollowed()

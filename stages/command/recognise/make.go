@@ -70,7 +70,8 @@ func (m *makefile) build(target string) {
 	}
 	sub := m.FromFile()
 	if phony := m.rules[".PHONY"]; phony == nil || !slices.Contains(phony.needs, target) {
-		if sub.Builds = filepath.Clean(m.Path(target)); m.Find(sub.Builds) != nil && len(rule.needs) == 0 {
+		sub.Builds = filepath.Clean(m.Path(target))
+		if m.Find(sub.Builds) != nil && len(rule.needs) == 0 {
 			return
 		}
 	}

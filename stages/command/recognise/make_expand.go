@@ -23,10 +23,12 @@ func (m *makefile) expand(source string) string {
 	var out strings.Builder
 	for {
 		before, rest, ok := strings.Cut(source, "$")
-		if out.WriteString(before); !ok || rest == "" {
+		out.WriteString(before)
+		if !ok || rest == "" {
 			return out.String()
 		}
-		if m.budget--; m.budget < 0 || out.Len() > longest {
+		m.budget--
+		if m.budget < 0 || out.Len() > longest {
 			return unknown
 		}
 		end := closing(rest, 0)

@@ -12,7 +12,8 @@ import (
 
 func (m *makefile) include(name string) bool {
 	content, ok := m.Read(m.Path(name))
-	if m.budget -= 1000; !ok || m.budget < 0 {
+	m.budget -= 1000
+	if !ok || m.budget < 0 {
 		return false
 	}
 	m.variables["MAKEFILE_LIST"] += " " + name

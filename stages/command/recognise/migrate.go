@@ -19,7 +19,7 @@ func (c call) migrates(harm string, status ...string) shell.Status {
 	}
 	hazard := world.Hazard{Rule: report.RuleMigration, Harm: strings.TrimSpace(harm + " " + c.Away), Safer: "back the database up first"}
 	if len(status) == 0 {
-		hazard.Harm += "; we cannot tell what is pending"
+		hazard.Harm += "; the pending ones cannot be listed"
 	} else {
 		words := slices.Concat(c.Launcher, []string{c.Program}, status)
 		hazard.Safer = "`" + shown(strings.Join(words, " ")) + "` shows what is pending"
@@ -28,6 +28,7 @@ func (c call) migrates(harm string, status ...string) shell.Status {
 		}
 	}
 	c.Warn(hazard)
+	c.risksDatabases()
 	return c.Unfollowed()
 }
 

@@ -47,6 +47,10 @@ func (c call) packageManager() shell.Status {
 	switch {
 	case command.lead.Has("-e"):
 		return c.code(command.lead.Value("-e"))
+	case c.Name == "bun" && verb == "run" && len(rest) > 0 && c.Follow(c.Path(rest[0])).IsFile():
+		return c.programFile(rest[0], rest[1:])
+	case c.Name == "bun" && filepath.Ext(verb) != "" && c.Follow(c.Path(verb)).IsFile():
+		return c.programFile(verb, rest)
 	case shell.OneOf(verb, "exec dlx x"):
 		return c.with(c.Args[slices.Index(c.Args, verb)+1:]).execute()
 	case shell.OneOf(verb, "unpublish") && !o.Has("--dry-run"):
@@ -109,7 +113,8 @@ func (c call) runScript(p project, name string, args []string) {
 		return
 	}
 	quoted := ""
-	if args = slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "--" }); len(args) > 0 {
+	args = slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "--" })
+	if len(args) > 0 {
 		quoted = ` "$@"`
 	}
 	scripts := []string{p.script("pre" + name), p.script(name) + quoted, p.script("post" + name)}

@@ -29,11 +29,16 @@ type tool func(call) shell.Status
 
 // Follow applies a line to its world, and reports whether that met an outcome which could not be known.
 func Follow(line shell.Line, now time.Time) (guessed bool) {
-	line.Program = func(s *shell.Shell, command shell.Command) shell.Status { return call{s, command, now}.run() }
+	return follow(line, func(s *shell.Shell, command shell.Command) shell.Status { return call{s, command, now}.run() })
+}
+
+func follow(line shell.Line, program func(*shell.Shell, shell.Command) shell.Status) (guessed bool) {
+	line.Program = program
 	guessed = line.Follow()
 	for _, unparsed := range line.World.Unparsed {
 		first, _, _ := strings.Cut(strings.TrimSpace(unparsed), "\n")
-		if line.World.Step = (&world.Step{Text: first}); LooksDestructive(unparsed) {
+		line.World.Step = &world.Step{Text: first}
+		if LooksDestructive(unparsed) {
 			line.World.Blind("cannot be read as shell, and looks destructive")
 		} else {
 			line.World.Gap("it cannot be read as shell")
@@ -54,6 +59,9 @@ func (c call) run() shell.Status {
 	name := c.Name
 	if trimmed := strings.TrimRight(name, "0123456789."); shell.OneOf(trimmed, "python pypy ruby perl php") {
 		name = trimmed
+	}
+	if c.generator() {
+		return c.Unfollowed()
 	}
 	for _, named := range []func(string) tool{serviceTool, launcher, fileTool, textTool} {
 		if follow := named(name); follow != nil && !c.isOwnScript(name) {

@@ -89,10 +89,12 @@ func runSed(script string, o shell.Options, input string) string {
 func parseSed(script string, extended bool) (commands []sedCommand, ok bool) {
 	for script = strings.Trim(script, "; \n"); script != ""; script = strings.TrimLeft(script, "; \n") {
 		var command sedCommand
-		if command.selects, script = sedAddress(script, extended); command.selects == nil || script == "" {
+		command.selects, script = sedAddress(script, extended)
+		if command.selects == nil || script == "" {
 			return nil, false
 		}
-		if command.verb, script = script[0], script[1:]; command.verb == 's' && script != "" {
+		command.verb, script = script[0], script[1:]
+		if command.verb == 's' && script != "" {
 			command.replace, script = sedSubstitution(script, extended)
 		}
 		if command.replace == nil && command.verb != 'd' && command.verb != 'p' {

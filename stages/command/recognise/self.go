@@ -1,8 +1,6 @@
 package recognise
 
 import (
-	"strings"
-
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/shell"
 	"github.com/blastradius/blastradius/internal/shell/world"
@@ -17,8 +15,8 @@ func (c call) blastradius() shell.Status {
 		harm = "approves a held command in the user's name"
 	case verb == "preview" && o.Has("--status"):
 		harm = "runs the project's code, which only the user may ask for"
-	case verb == "uninstall" && !o.Has("--dry-run -h --help"), verb == "config" && len(o.Operands) > 2 && strings.HasPrefix(o.Operand(2), "guard"):
-		harm = "changes what the guard holds"
+	case verb == "uninstall" && !o.Has("-h --help"):
+		harm = "turns the guard off"
 	default:
 		return c.Unfollowed()
 	}

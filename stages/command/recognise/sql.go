@@ -30,13 +30,18 @@ func (c call) sql() shell.Status {
 func (c call) fileSQL() shell.Status {
 	var operands, statements []string
 	for i, arg := range c.Args {
+		if i > 0 && shell.OneOf(strings.TrimLeft(c.Args[i-1], "-"), "separator newline nullvalue vfs") {
+			continue
+		}
 		if i > 0 && shell.OneOf(c.Args[i-1], "-cmd -c -s") || operands != nil && !strings.HasPrefix(arg, "-") {
 			statements = append(statements, arg)
+		} else if i > 0 && shell.OneOf(c.Args[i-1], "-init --init") {
+			statements = append(statements, ".read "+arg)
 		} else if !strings.HasPrefix(arg, "-") {
 			operands = append(operands, arg)
 		}
 	}
-	if operands == nil || operands[0] == ":memory:" || c.isNewFile(operands[0]) {
+	if operands == nil || operands[0] == ":memory:" || c.has("-readonly --readonly") || c.isNewFile(operands[0]) {
 		return c.Unfollowed()
 	}
 	for _, statement := range statements {
@@ -46,7 +51,18 @@ func (c call) fileSQL() shell.Status {
 			c.fills(operands[0])
 		}
 	}
-	return c.runSQL(strings.Join(append(statements, c.In.Rest()), ";\n"), shown(operands[0]))
+	return c.runSQLOnFile(strings.Join(append(statements, c.In.Rest()), ";\n"), operands[0])
+}
+
+// runSQLOnFile has the file saved before any statement that changes or deletes rows, even one that is not held.
+func (c call) runSQLOnFile(source, file string) shell.Status {
+	if c.isNewFile(file) {
+		return c.Unsure()
+	}
+	if !world.Known(source) || hasAny(strings.Fields(strings.ToUpper(strings.ReplaceAll(bareSQL(source), ";", " "))), "DROP TRUNCATE DELETE UPDATE REPLACE") {
+		c.ChangesDatabase(c.Path(file))
+	}
+	return c.runSQL(source, shown(file))
 }
 
 // isNewFile reports whether the line itself has made a file, from nothing or as a copy.

@@ -49,7 +49,8 @@ func (c call) input(names []string, edits bool) string {
 		if !node.IsFile() || !c.Heard() && c.Name != "grep" { // The status of grep -q counts, though it prints nothing.
 			return unknown
 		}
-		if all.WriteString(world.Text(node.Content())); edits {
+		all.WriteString(world.Text(node.Content()))
+		if edits {
 			c.Out.From = append(c.Out.From, node.Content())
 		}
 	}

@@ -1,7 +1,7 @@
 package recognise
 
 import (
-	"os"
+	"cmp"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -85,7 +85,7 @@ func (c call) mkdir() shell.Status {
 
 func (c call) mktemp() shell.Status {
 	for n := 0; ; n++ {
-		path := filepath.Join(os.TempDir(), "tmp."+shell.Fresh+strconv.Itoa(n))
+		path := filepath.Join(cmp.Or(c.Getenv("TMPDIR"), "/tmp"), "tmp."+shell.Fresh+strconv.Itoa(n))
 		if c.Find(path) != nil {
 			continue
 		}
