@@ -38,16 +38,22 @@ func (c *JourneyConsole) Test(test report.Journey) {
 	t.line(cell{fmt.Sprintf("%-8s", test.Outcome), outcomeTone(test.Outcome)}, cell{test.Priority, dim}, cell{test.Summary, plain},
 		cell{join(", ", test.File, when(test.Duration > 0, seconds(test.Duration))), dim})
 	_, stop := test.Stop()
-	for i, step := range test.Steps {
-		if step.Way != "" && (t.Verbose || stop > 0) {
-			c.step(i+1, step)
-		}
-	}
+	c.steps(test.Steps, stop > 0)
 	for line := range strings.Lines(test.Reason) {
 		t.grid(10, [][]cell{{{strings.TrimSpace(line), outcomeTone(test.Outcome)}}})
 	}
 	if test.ScreenshotFile != "" {
 		t.grid(10, [][]cell{{{"screenshot: " + test.ScreenshotFile, dim}}})
+	}
+}
+
+// steps prints all the steps that were reached, or only those that a dry run does not expect to be plain.
+func (c *JourneyConsole) steps(steps []report.Step, all bool) {
+	for i, step := range steps {
+		notPlain := step.Outcome == report.Selected && step.Way != report.ByGrammar
+		if step.Way != "" && (all || notPlain || c.out.Verbose) {
+			c.step(i+1, step)
+		}
 	}
 }
 
@@ -57,6 +63,9 @@ func (c *JourneyConsole) step(number int, step report.Step) {
 		shade = dim
 	}
 	c.out.grid(2, [][]cell{{{fmt.Sprintf("%6d", number), dim}, {step.Text, shade}, {"(" + string(step.Way) + ")", dim}}})
+	if step.Outcome == report.Selected && step.Reason != "" {
+		c.out.grid(12, [][]cell{{{step.Reason, dim}}})
+	}
 	for _, action := range step.Actions {
 		if c.out.Verbose || step.Outcome != report.Passed {
 			c.out.grid(12, [][]cell{{{action, dim}}})
@@ -67,6 +76,10 @@ func (c *JourneyConsole) step(number int, step report.Step) {
 // Finish prints the tests that have not been, and all the rest.
 func (c *JourneyConsole) Finish(result report.Journeys) error {
 	t := c.out
+	if countWay(result.LoginSteps, report.ByModel, report.ByReplay) > 0 {
+		t.line(cell{"login", plain})
+		c.steps(result.LoginSteps, false)
+	}
 	for _, test := range result.Tests[c.tests:] {
 		c.Test(test)
 	}

@@ -2,6 +2,7 @@ package reporters
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/blastradius/blastradius/internal/report"
@@ -18,12 +19,42 @@ func journeySummary(result report.Journeys) (lines []string) {
 	if result.Planned && len(result.Drafts) == 0 {
 		lines = append(lines, "Nothing was drafted")
 	}
+	if result.Ran && result.Impact != nil && len(result.Impact.Unmapped) > 0 {
+		lines = append(lines, "Not verified: "+report.Count(len(result.Impact.Unmapped), "changed file that maps", "changed files that map")+" to no route")
+	}
 	if result.DryRun {
+		needed := modelSteps(result)
+		if needed > 0 {
+			lines = append(lines, report.Count(needed, "step needs", "steps need")+" a model")
+		}
 		return append(lines, "Dry run: "+join(", ", append(counts, "at most "+report.Count(result.Ceiling, "model call", "model calls"))...))
-	} else if result.Ran {
-		lines = append(lines, join(": ", fmt.Sprint("Score ", result.Score()), join(", ", counts...)))
+	}
+	if result.Ran {
+		heading := "No score"
+		if score, ok := result.Score(); ok {
+			heading = fmt.Sprint("Score ", score)
+		}
+		lines = append(lines, join(": ", heading, join(", ", counts...)))
 	}
 	return append(lines, spent(result.Spend)+", "+seconds(result.Duration))
+}
+
+// modelSteps counts the steps of a dry run that need a model.
+func modelSteps(result report.Journeys) int {
+	count := countWay(result.LoginSteps, report.ByModel)
+	for _, test := range result.Tests {
+		count += countWay(test.Steps, report.ByModel)
+	}
+	return count
+}
+
+func countWay(steps []report.Step, ways ...report.Way) (count int) {
+	for _, step := range steps {
+		if slices.Contains(ways, step.Way) {
+			count++
+		}
+	}
+	return count
 }
 
 func spent(spend report.Spend) string {

@@ -64,7 +64,7 @@ func TestJUnit(t *testing.T) {
 
 func TestJourneyHTMLHasFailuresFirstWithTheirPictures(t *testing.T) {
 	rest := renderJourneys(t, JourneyHTML, "Broken")
-	for _, next := range []string{"Score 75", "2 model calls, tokens not reported", "</b> Broken", `src="data:image/png;base64,cG5n"`, "Passes", "Unrouted"} {
+	for _, next := range []string{"Score 75", "2 model calls, tokens not reported", `<a href="#test-0">Broken</a>`, "0 of 1", `href="#test-1">Passes`, `id="test-0"`, "</b> Broken", `src="data:image/png;base64,cG5n"`, "Passes", "Unrouted"} {
 		var found bool
 		if _, rest, found = strings.Cut(rest, next); !found {
 			t.Fatalf("%s is missing, or out of order", next)

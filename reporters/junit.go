@@ -55,7 +55,11 @@ func JUnit(w io.Writer, result report.Journeys) error {
 }
 
 func junitProperties(result report.Journeys) []junitProperty {
-	properties := []junitProperty{{"score", strconv.Itoa(result.Score())}, {"llm_calls", strconv.Itoa(result.Spend.Calls)}}
+	var properties []junitProperty
+	if score, ok := result.Score(); ok {
+		properties = append(properties, junitProperty{"score", strconv.Itoa(score)})
+	}
+	properties = append(properties, junitProperty{"llm_calls", strconv.Itoa(result.Spend.Calls)})
 	if result.Spend.Tokens > 0 || result.Spend.Uncounted == 0 {
 		properties = append(properties, junitProperty{"llm_tokens", strconv.Itoa(result.Spend.Tokens)})
 	}

@@ -1,6 +1,7 @@
 package journey
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -33,11 +34,29 @@ type Node struct {
 	Level  int
 	States []State
 	// Unseen marks what is in the tree but wholly transparent or out of the page.
-	Unseen   bool
+	Unseen bool
+	Markup
 	Parent   *Node
 	Children []*Node
 	// Handle is the browser's own. It is void once the page navigates.
 	Handle any
+}
+
+// Markup is what the DOM and its styles add to the accessibility tree.
+// None of it is in an Outline, whose digest is stored in replay files and must stay the same for the same page.
+type Markup struct {
+	// ID is the same for an element in every snapshot of its document.
+	ID int64
+	// Tag and Class are those of the element.
+	Tag, Class string
+	// DrawnAs is the role that a group with no Role looks like: "dialog" for a modal that is plain markup.
+	DrawnAs string
+	// FirstLine is the first line of an option or a menu item, whose Name runs all of its lines together.
+	FirstLine string
+	// Clickable is true for a run of text whose element handles clicks.
+	Clickable bool
+	// Continues is true for a run of text that goes on with the sentence of the run before it, as a link in a paragraph does.
+	Continues bool
 }
 
 // TextRole is the role of a run of text, which is its Name.
@@ -61,8 +80,10 @@ const (
 // Is reports whether the node is in a state.
 func (n *Node) Is(state State) bool { return slices.Contains(n.States, state) }
 
-// HasRole reports whether the node has one of the roles.
-func (n *Node) HasRole(roles ...string) bool { return slices.Contains(roles, n.Role) }
+// HasRole reports whether the node has one of the roles, or is drawn as one.
+func (n *Node) HasRole(roles ...string) bool {
+	return slices.Contains(roles, cmp.Or(n.Role, n.DrawnAs))
+}
 
 // IsField reports whether text can be typed into the node.
 func (n *Node) IsField() bool {

@@ -17,6 +17,8 @@ type Journeys struct {
 	Warnings  []Gap
 	// Ran and Planned say which halves were asked for. DryRun says that both were only listed.
 	Ran, Planned, DryRun bool
+	// LoginSteps are the login's steps in a dry run.
+	LoginSteps []Step
 	// Ceiling is the most model calls that the work of a dry run could take.
 	Ceiling  int
 	Spend    Spend
@@ -47,7 +49,7 @@ type Step struct {
 	Line    int
 	Outcome Outcome
 	Reason  string
-	// Way is empty for a step that was not reached.
+	// Way is empty for a step that was not reached. In a dry run it is the way that the step is expected to take.
 	Way     Way
 	Actions []string
 }
@@ -109,19 +111,21 @@ func (j Journeys) Count(outcome Outcome) (count int) {
 }
 
 // Score is the passed weight over the executed weight, rounded, and never 100 with a failure.
-// With nothing to execute it is 100, but 0 when tests were meant to run and none could.
-func (j Journeys) Score() int {
+// There is no score when no test passed or failed.
+func (j Journeys) Score() (score int, ok bool) {
 	weights := map[Outcome]int{}
 	for _, test := range j.Tests {
 		weights[test.Outcome] += test.Weight
 	}
 	executed := weights[Passed] + weights[Failed]
 	switch {
-	case weights[Failed] > 0:
-		return min((200*weights[Passed]+executed)/(2*executed), 99)
-	case executed == 0 && weights[NotRun] > 0:
-		return 0
+	case j.Count(Passed)+j.Count(Failed) == 0:
+		return 0, false
+	case executed == 0:
+		return 0, true
+	case j.Count(Failed) > 0:
+		return min((200*weights[Passed]+executed)/(2*executed), 99), true
 	default:
-		return 100
+		return 100, true
 	}
 }

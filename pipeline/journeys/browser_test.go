@@ -57,7 +57,8 @@ func TestAPendingWriteIsAwaited(t *testing.T) {
 	l.test("later", "click Hang")
 	l.test("then", "verify the page loads")
 	result := l.run(Request{Filter: Filter{Tags: []string{"later", "then"}}, Budget: journey.Budget{Duration: 2 * time.Second}})
-	if result.Count(report.NotRun) != 2 || result.Incomplete != "the budget of 2s is spent" || result.Score() != 0 {
+	_, scored := result.Score()
+	if result.Count(report.NotRun) != 2 || result.Incomplete != "the budget of 2s is spent" || scored {
 		t.Errorf("%+v", result)
 	}
 }

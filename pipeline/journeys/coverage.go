@@ -39,7 +39,7 @@ func (j *job) warnOfDrift(test journey.Test) {
 	known := slices.Collect(maps.Keys(j.impact.Pages))
 	for _, own := range test.Routes {
 		if len(known) > 0 && !slices.ContainsFunc(known, func(route string) bool { return journey.Overlap(own, route) }) {
-			j.warn(report.Gap{At: report.Location{File: test.File}, Reason: fmt.Sprintf("no page or routes: glob yields the route %s, so no diff selects the test by it", own)})
+			j.warn(report.Gap{At: report.Location{File: test.File}, Reason: fmt.Sprintf("the route %s matches no known page and no entry of `routes:`, so --impacted cannot select the test by it: check its spelling, or add a glob", own)})
 		}
 	}
 }

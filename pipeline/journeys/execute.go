@@ -21,8 +21,8 @@ type execution struct {
 	// mu guards what follows, and the job's result, while tests run at once.
 	mu       sync.Mutex
 	observed journey.Observed
-	// told counts the tests that the world has heard of.
-	told int
+	// reported counts the tests that have been passed to World.Finished.
+	reported int
 }
 
 func (j *job) execute(ctx context.Context) error {
@@ -33,7 +33,8 @@ func (j *job) execute(ctx context.Context) error {
 	}
 	model := &meter{budget: j.config.Budget}
 	err := j.withBrowser(ctx, model)
-	if j.result.Spend = model.spend; model.model != nil && model.refusal != nil {
+	j.result.Spend = model.spend
+	if model.model != nil && model.refusal != nil {
 		j.result.Incomplete = j.secrets.Mask(model.refusal.Error())
 	}
 	if ctx.Err() != nil && (err != nil || j.result.Count(report.NotRun) > 0) {
@@ -81,7 +82,7 @@ func (j *job) abandon(reason string) {
 	}
 }
 
-// outset is how a window starts.
+// outset is the session, address and replay that a window starts with.
 type outset struct {
 	session journey.Session
 	address string
@@ -90,7 +91,7 @@ type outset struct {
 	signsIn bool
 }
 
-// visit lends a window of its own, and keeps what its pages asked for.
+// visit opens a new window, calls use, and records the requests that its pages made.
 func (e *execution) visit(ctx context.Context, from outset, use func(journey.Window, *verify.Tester) error) error {
 	window, err := e.browser.Open(ctx, from.session)
 	if err != nil {

@@ -58,7 +58,8 @@ func (j *job) run(ctx context.Context) error {
 	}
 	if err := j.load(); err != nil {
 		return err
-	} else if err := j.selectWork(ctx); err != nil {
+	}
+	if err := j.selectWork(ctx); err != nil {
 		return err
 	}
 	valueless := j.valueless()
@@ -70,6 +71,7 @@ func (j *job) run(ctx context.Context) error {
 	switch {
 	case j.DryRun:
 		j.result.Ceiling = j.ceiling()
+		j.foreseeSteps()
 	case j.result.Incomplete != "":
 		j.abandon(j.result.Incomplete)
 	case len(j.selected)+len(j.result.Drafts) > 0:

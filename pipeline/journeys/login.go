@@ -110,7 +110,7 @@ func (e *execution) verifySession(ctx context.Context, session journey.Session, 
 }
 
 func (e *execution) takeLogin(ctx context.Context, session journey.Session, address string, steps []journey.Step, then func(journey.Window, *verify.Tester) error) error {
-	return e.withReplay("login", func(replay *verify.Replay) error {
+	return e.withReplay(loginReplay, func(replay *verify.Replay) error {
 		return e.visit(ctx, outset{session: session, address: address, replay: replay, signsIn: true}, func(window journey.Window, tester *verify.Tester) error {
 			if stop, number := (report.Journey{Steps: tester.Run(ctx, steps)}).Stop(); number > 0 {
 				return fmt.Errorf("%s: %s", stop.Text, stop.Reason)

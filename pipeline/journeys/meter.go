@@ -21,7 +21,7 @@ type meter struct {
 
 	mu    sync.Mutex
 	spend report.Spend
-	// estimated holds a provider that reports no tokens to the budget all the same.
+	// estimated counts tokens against the budget when the provider reports none.
 	estimated int
 	// refusal is the answer to every further call; nil while the model can be asked.
 	refusal error
@@ -37,9 +37,14 @@ func (m *meter) Ask(ctx context.Context, prompt journey.Prompt) (journey.Reply, 
 	reply, err := m.model.Ask(ctx, prompt)
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.spend.Tokens += reply.Tokens; reply.Tokens == 0 {
+	m.spend.Tokens += reply.Tokens
+	if reply.Tokens == 0 {
 		m.spend.Uncounted++
 		m.estimated += (len(prompt.System) + len(prompt.User) + len(reply.JSON)) / bytesPerToken
+	}
+	// A reply that was cut off or withheld says nothing about the next one.
+	if journey.IsUnavailable(err) {
+		return reply, err
 	}
 	if err != nil {
 		m.refusal = journey.Unavailable(err.Error())

@@ -57,7 +57,8 @@ func TestRunAndPlanForADiff(t *testing.T) {
 	})
 	result := l.run(Request{Run: true, Plan: true, Impacted: true, Base: "main", Write: true})
 	draft, asked := journey.ParseTest("", l.read(".blastradius/tests/product-handle.yaml")), l.model.Asked()
-	if len(result.Tests) != 1 || len(result.Failures) > 0 || result.Score() != 100 || draft.Priority != "P0" || draft.Steps[0].Text != "navigate to /product/42" {
+	score, _ := result.Score()
+	if len(result.Tests) != 1 || len(result.Failures) > 0 || score != 100 || draft.Priority != "P0" || draft.Steps[0].Text != "navigate to /product/42" {
 		t.Errorf("%+v\n%+v", result, draft)
 	}
 	for _, want := range []string{"Changed files: price.js", "lines cut]", "gives no value to type"} {

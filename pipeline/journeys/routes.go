@@ -53,7 +53,7 @@ func (i mappedDiff) mapFiles(ctx context.Context, dir, from string, head git.Fil
 	project := routes.NewProject(head.FS, slices.Concat(head.Paths, i.changed))
 	folder, configured := journey.FindFolder(dir)
 	if !configured && !project.HasApps() {
-		return routes.Result{Routes: report.Routes{Unmapped: i.changed}}, nil
+		return routes.Result{Routes: report.Routes{Unmapped: i.changed, Gaps: routes.NoPages(i.changed)}}, nil
 	}
 	diff := routes.Diff{Changed: i.changed}
 	var gaps []report.Gap

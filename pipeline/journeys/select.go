@@ -47,7 +47,8 @@ func (j *job) selectTest(test journey.Test) {
 	case j.Impacted && !edited && !slices.ContainsFunc(j.impact.Routes.Routes, func(r report.Route) bool { return j.covers(test, r.Route) }):
 		return
 	default:
-		result.Outcome, j.selected = report.Selected, append(j.selected, test)
+		result.Outcome = report.Selected
+		j.selected = append(j.selected, test)
 	}
 	j.result.Tests = append(j.result.Tests, result)
 }

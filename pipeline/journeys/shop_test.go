@@ -51,8 +51,9 @@ func TestShopPassesWithNoKeyAndCatchesEachFault(t *testing.T) {
 	catchAll := func() {
 		for fault, journey := range shop.Faults() {
 			plant(fault)
-			if result := l.want(journey, report.Failed, ""); len(result.Tests[0].Screenshot) == 0 || result.Score() != 0 {
-				t.Errorf("%s: score %d, with a screenshot of %d bytes", fault, result.Score(), len(result.Tests[0].Screenshot))
+			result := l.want(journey, report.Failed, "")
+			if score, scored := result.Score(); len(result.Tests[0].Screenshot) == 0 || score != 0 || !scored {
+				t.Errorf("%s: score %d, with a screenshot of %d bytes", fault, score, len(result.Tests[0].Screenshot))
 			}
 		}
 	}
@@ -73,7 +74,7 @@ func TestShopPassesWithNoKeyAndCatchesEachFault(t *testing.T) {
 func TestShopRecordsAndReplays(t *testing.T) {
 	l, plant := shopLab(t)
 	plant(shop.SmallDiscount)
-	l.want("worded", report.NotRun, "not as it was when this step last passed")
+	l.want("worded", report.NotRun, "has changed since this step last passed")
 	l.script(shopper)
 	l.want("worded", report.Failed, "the script says false")
 	if err := os.Remove(filepath.Join(l.dir, wordedReplay)); err != nil {

@@ -33,8 +33,10 @@ func (e *execution) runTests(ctx context.Context) {
 func (e *execution) finish(place int, result report.Journey) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	for e.result.Tests[place] = result; e.told < len(e.result.Tests) && e.result.Tests[e.told].Outcome != report.Selected; e.told++ {
-		e.world.Finished(e.result.Tests[e.told])
+	e.result.Tests[place] = result
+	for e.reported < len(e.result.Tests) && e.result.Tests[e.reported].Outcome != report.Selected {
+		e.world.Finished(e.result.Tests[e.reported])
+		e.reported++
 	}
 }
 
@@ -59,7 +61,8 @@ func (e *execution) runTest(ctx context.Context, test journey.Test, result repor
 			})
 		})
 	}
-	if result.Duration = time.Since(start); err != nil {
+	result.Duration = time.Since(start)
+	if err != nil {
 		result.Outcome, result.Reason = verify.OutcomeOf(ctx, err, e.secrets)
 	}
 	return result
@@ -69,11 +72,16 @@ func relativeTo(folder journey.Folder, file string) string {
 	return strings.TrimPrefix(file, folder.Name+"/")
 }
 
-// withReplay lends the saved steps of a file of the folder, and saves them again. Those that cannot be read count as none.
+// loginReplay stands for the login where a replay is named after a test's file.
+const loginReplay = "login"
+
+func replayName(file string) string { return path.Join(journey.ReplayFolder, file+".json") }
+
+// withReplay loads a test's saved steps, calls use, and saves them again. A file that cannot be read counts as empty.
 func (e *execution) withReplay(file string, use func(*verify.Replay) error) error {
-	name, replay := path.Join(journey.ReplayFolder, file+".json"), &verify.Replay{}
+	name, replay := replayName(file), &verify.Replay{}
 	if err := e.folder.ReadJSON(name, replay); err != nil {
-		e.unsaved(name, fmt.Errorf("its steps are taken anew, as it cannot be read: %w", err))
+		e.unsaved(name, fmt.Errorf("the replay file cannot be read, so its steps need a model again: %w", err))
 	}
 	wasEmpty := replay.IsEmpty()
 	err := use(replay)
@@ -93,7 +101,8 @@ func (e *execution) photograph(ctx context.Context, window journey.Window, resul
 	stem := strings.TrimSuffix(path.Base(result.File), path.Ext(result.File))
 	name := path.Join(journey.ReportsFolder, e.Name, fmt.Sprintf("%02d-%s.png", place+1, stem))
 	err = cmp.Or(e.folder.IgnorePrivate(), e.folder.Replace(name, picture, 0o666))
-	if result.Screenshot = picture; err == nil {
+	result.Screenshot = picture
+	if err == nil {
 		result.ScreenshotFile = e.folder.File(name)
 	}
 	e.unsaved(name, err)

@@ -45,7 +45,7 @@ func (r *reader) convert(ax, parent *axNode, byID map[string]*axNode) []*journey
 	}
 	// Generated text has no element of its own.
 	e := cmp.Or(r.layout.elements[ax.Element], r.layout.elements[parent.Element], &element{id: ax.Element})
-	node := &journey.Node{Unseen: e.unseen(), Handle: handle{r, e}}
+	node := &journey.Node{Unseen: e.unseen(), Handle: handle{r, e}, Markup: journey.Markup{ID: int64(e.id), Tag: e.tag, Class: e.class}}
 	if !isDecoration(ax) {
 		describe(node, ax, e)
 	}

@@ -15,7 +15,9 @@ func describe(node *journey.Node, ax *axNode, e *element) {
 	if node.Role == journey.TextRole {
 		return
 	}
-	switch node.Placeholder, node.Submits = e.attributes["placeholder"], e.submits(); e.tag {
+	node.Placeholder = e.attributes["placeholder"]
+	node.Submits = e.submits()
+	switch e.tag {
 	case "input":
 		node.Input = cmp.Or(strings.ToLower(e.attributes["type"]), "text")
 	case "select":
@@ -25,9 +27,13 @@ func describe(node *journey.Node, ax *axNode, e *element) {
 		node.Value = e.text
 	}
 	if node.IsField() && e.isPassword() {
-		if node.Input = "password"; node.Value != "" {
+		node.Input = "password"
+		if node.Value != "" {
 			node.Value = journey.Hidden
 		}
+	}
+	if node.HasRole("option", "menuitem") {
+		node.FirstLine = e.firstLine()
 	}
 	// A cell is named after all that it holds, the text of its fields included.
 	if node.HasRole("row", "cell", "gridcell") {

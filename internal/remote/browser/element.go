@@ -10,9 +10,12 @@ import (
 type element struct {
 	id cdp.BackendNodeID
 	// order is its place in its document.
-	order      int
-	parent     *element
+	order  int
+	parent *element
+	// next follows it in its document.
+	next       *element
 	tag        string
+	class      string
 	attributes map[string]string
 	// text is what it draws itself: a text node's content, or a field's value.
 	text string
@@ -20,6 +23,10 @@ type element struct {
 	inline, transparent, offPage bool
 	// collapsed clips all that it holds to nothing, as a closed accordion does. What floats may escape that.
 	collapsed, floats bool
+	// inParentLine is true for what is laid out within a line of its parent, even as a box of its own or something to click.
+	inParentLine, clickable bool
+	// dims is true for a backdrop that covers the viewport with a translucent colour. modal is true for what is drawn as a dialog.
+	dims, modal bool
 }
 
 // closest is the nearest element at or above this one that passes a test; nil for none.

@@ -18,13 +18,16 @@ type layout struct {
 type document struct{ url, title string }
 
 func readLayout(ctx context.Context, s *session) (layout, error) {
-	captured, err := cdp.Call(ctx, s, domsnapshot.CaptureSnapshot, domsnapshot.CaptureSnapshotParams{ComputedStyles: []string{"display", "opacity", "overflow", "position"}})
+	captured, err := cdp.Call(ctx, s, domsnapshot.CaptureSnapshot, domsnapshot.CaptureSnapshotParams{
+		ComputedStyles: []string{"display", "opacity", "overflow", "position", "background-color"},
+	})
 	l := layout{map[cdp.FrameID]document{}, map[cdp.BackendNodeID]*element{}}
 	table := stringTable(captured.Strings)
 	for _, doc := range captured.Documents {
 		l.documents[cdp.FrameID(table.at(int64(doc.FrameID)))] = document{table.at(int64(doc.DocumentURL)), table.at(int64(doc.Title))}
 		elements := table.elements(doc.Nodes)
 		table.addStyles(elements, doc)
+		markModals(elements)
 		for _, e := range elements {
 			l.elements[e.id] = e
 		}
@@ -44,14 +47,24 @@ func (t stringTable) at(index int64) string {
 func (t stringTable) elements(nodes *domsnapshot.NodeTreeSnapshot) []*element {
 	elements := make([]*element, len(nodes.BackendNodeID))
 	for i, id := range nodes.BackendNodeID {
-		e := &element{id: id, order: i, tag: strings.ToLower(t.at(int64(nodes.NodeName[i]))), inline: true}
-		if elements[i] = e; nodes.ParentIndex[i] >= 0 {
+		e := &element{id: id, order: i, tag: strings.ToLower(t.at(int64(nodes.NodeName[i]))), inline: true, inParentLine: true}
+		elements[i] = e
+		if i > 0 {
+			elements[i-1].next = e
+		}
+		if nodes.ParentIndex[i] >= 0 {
 			e.parent = elements[nodes.ParentIndex[i]]
 		}
 		if slices.Contains([]string{"input", "textarea", "button", "form"}, e.tag) {
 			e.attributes = map[string]string{}
-			for pair := range slices.Chunk(nodes.Attributes[i], 2) {
-				e.attributes[t.at(pair[0])] = t.at(pair[1])
+		}
+		for pair := range slices.Chunk(nodes.Attributes[i], 2) {
+			name, value := t.at(pair[0]), t.at(pair[1])
+			if name == "class" {
+				e.class = value
+			}
+			if e.attributes != nil {
+				e.attributes[name] = value
 			}
 		}
 	}
@@ -66,16 +79,20 @@ func (t stringTable) elements(nodes *domsnapshot.NodeTreeSnapshot) []*element {
 func (t stringTable) addStyles(elements []*element, doc *domsnapshot.DocumentSnapshot) {
 	for i, at := range doc.Layout.NodeIndex {
 		e, styles, box := elements[at], doc.Layout.Styles[i], doc.Layout.Bounds[i]
-		if e.text += t.at(int64(doc.Layout.Text[i])); e.tag == "#text" {
+		e.text += t.at(int64(doc.Layout.Text[i]))
+		if e.tag == "#text" {
 			const farOff = -2000
 			e.offPage = box[0]+box[2] < farOff || box[3] == 0
-		} else if len(styles) == 4 {
+		} else if len(styles) == 5 {
 			e.inline, e.transparent = t.at(styles[0]) == "inline", t.at(styles[1]) == "0"
 			e.collapsed = min(box[2], box[3]) == 0 && !strings.Contains(t.at(styles[2]), "visible") && !e.inline && e.tag != "html" && e.tag != "body"
 			e.floats = t.at(styles[3]) == "absolute" || t.at(styles[3]) == "fixed"
+			e.inParentLine = strings.HasPrefix(t.at(styles[0]), "inline")
+			e.dims = e.floats && box[2] >= 0.9*width && box[3] >= 0.7*height && isTranslucent(t.at(styles[4]))
 		}
 	}
 	for _, at := range doc.Nodes.IsClickable.Index {
 		elements[at].inline = false
+		elements[at].clickable = true
 	}
 }

@@ -77,6 +77,8 @@ func (r *reader) frame(ctx context.Context, id cdp.FrameID) ([]*journey.Node, er
 	for node := range root.All() {
 		node.Name = strings.Join(strings.Fields(node.Name), " ")
 	}
+	markRuns(root)
+	groupModals(root)
 	for _, iframe := range root.Find(func(node *journey.Node) bool { return node.Role == "iframe" }) {
 		if err := r.fill(ctx, iframe); err != nil {
 			return nil, err

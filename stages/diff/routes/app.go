@@ -20,12 +20,13 @@ type app struct {
 // framework finds the pages of an app from its file names.
 type framework struct {
 	name string
-	// markers are the packages, and configs the stems of the files, that tell of it.
+	// markers are the packages, and configs the file stems, that show that an app uses it.
 	markers, configs []string
 	// runtime is what every page runs on without importing it. A name that ends in "/" is a scope.
 	runtime []string
 	// shared are globs, from the app's folder, for the files that every page passes through.
-	shared    []string
+	shared []string
+	// endpoints is nil when the routes are declared in code.
 	endpoints func(app) []endpoint
 	// builtins are the aliases that it gives without being asked.
 	builtins func(app) []source.Alias
@@ -34,6 +35,8 @@ type framework struct {
 // endpoint is something that answers a route.
 type endpoint struct {
 	route, file string
+	// parts are the other files that its entry in a route table names.
+	parts []string
 	// wrappers are its layouts, loaders and error pages, none of which it imports.
 	wrappers []string
 	// handler is true for what answers with data and not with a page.
@@ -88,5 +91,12 @@ func (a app) sharedFiles() (files []string) {
 func (a app) runsOn(name string) bool {
 	return slices.ContainsFunc(a.runtime, func(part string) bool {
 		return name == part || strings.HasSuffix(part, "/") && strings.HasPrefix(name, part)
+	})
+}
+
+// owns reports whether a file under the app's folder belongs to it, and not to an app nested in it.
+func (a app) owns(file string) bool {
+	return !slices.ContainsFunc(a.apps, func(other app) bool {
+		return other.dir != a.dir && within(a.dir, other.dir) && within(other.dir, file)
 	})
 }

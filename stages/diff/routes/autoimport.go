@@ -76,7 +76,8 @@ func (auto autoImports) usedBy(content string) (files []string) {
 	slices.Sort(words)
 	for _, word := range slices.Compact(words) {
 		name := strings.TrimLeft(word, `<'"`)
-		if files = append(files, auto.values[fold(name)]...); name != word || unicode.IsUpper(rune(name[0])) {
+		files = append(files, auto.values[fold(name)]...)
+		if name != word || unicode.IsUpper(rune(name[0])) {
 			files = slices.Concat(files, auto.tags[fold(name)], auto.tags[strings.TrimPrefix(fold(name), "lazy")])
 		}
 	}

@@ -45,8 +45,13 @@ type graph struct {
 	auto           []autoImports
 	// lost are the imports that lead nowhere, each of which is one gap.
 	lost map[string]bool
-	gaps []report.Gap
+	// routed are the imports of a route table that only its routes use. Following them would join every page to every other.
+	routed map[importOf]bool
+	gaps   []report.Gap
 }
+
+// importOf is one import of one file.
+type importOf struct{ file, specifier string }
 
 func (g *graph) link(by node, how string, used node) {
 	if _, known := g.users[used]; !known && used.kind == fileNode {
@@ -106,6 +111,9 @@ func (g *graph) isGenerated(specifier string) bool {
 }
 
 func (g *graph) follow(file, specifier string) bool {
+	if g.routed[importOf{file, specifier}] {
+		return true
+	}
 	to, by := g.Resolve(file, specifier), node{fileNode, file}
 	// Prisma's client is generated from the schema.
 	if len(to.Files) == 0 && strings.Contains(specifier, "prisma") && (to.Package == "" || to.Package == "@prisma/client") {

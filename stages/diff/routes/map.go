@@ -10,6 +10,7 @@ import (
 	"github.com/blastradius/blastradius/internal/glob"
 	"github.com/blastradius/blastradius/internal/journey"
 	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/internal/source"
 )
 
 // Diff is a change, and what a project has said and seen of its own pages.
@@ -44,6 +45,9 @@ type mapper struct {
 func (p *Project) Map(diff Diff) Result {
 	m := mapper{newSite(p), diff, map[string][]string{}, map[string][]string{}}
 	m.addObserved(diff.Observed)
+	if len(diff.Changed) > 0 {
+		m.addGlobs()
+	}
 	result := Result{Routes: report.Routes{Applies: true}, Files: m.causes, Pages: m.known()}
 	for _, file := range diff.Changed {
 		ignored := m.ignores(file)
@@ -60,6 +64,9 @@ func (p *Project) Map(diff Diff) Result {
 		result.Routes.Routes = append(result.Routes.Routes, report.Route{Route: route, Because: m.because[route]})
 	}
 	result.Gaps = m.gaps
+	if len(m.pages) == 0 && len(m.Config.Routes) == 0 {
+		result.Gaps = append(result.Gaps, NoPages(result.Unmapped)...)
+	}
 	return result
 }
 
@@ -73,6 +80,18 @@ func (m mapper) known() map[string][]string {
 		pages[route] = m.pages[route]
 	}
 	return pages
+}
+
+// addGlobs joins each route of the config to the source files that its glob matches, so that their imports are followed.
+func (m mapper) addGlobs() {
+	for _, mapping := range m.Config.Routes {
+		files := slices.DeleteFunc(slices.Clone(m.Paths), func(file string) bool {
+			return !source.IsModule(file) && !source.IsStyle(file) || !slices.ContainsFunc(m.spellings(file), mapping.Files.Match)
+		})
+		for _, route := range mapping.Routes {
+			m.linkFiles(node{pageNode, route}, fmt.Sprintf("is mapped by the glob %s to", mapping.Files), files)
+		}
+	}
 }
 
 // spellings are a file's paths from the top of the repository, and from the folder that holds the journeys.
@@ -149,7 +168,8 @@ func (m mapper) reachOfBump(file string, bump Bump) map[string]string {
 func (m mapper) record(file string, because map[string]string) bool {
 	for route, sentence := range because {
 		if !slices.Contains(m.causes[route], file) {
-			m.because[route], m.causes[route] = append(m.because[route], sentence), append(m.causes[route], file)
+			m.because[route] = append(m.because[route], sentence)
+			m.causes[route] = append(m.causes[route], file)
 		}
 	}
 	return len(because) > 0

@@ -64,6 +64,7 @@ func TestSettingsAndObservations(t *testing.T) {
 	files, paths := project(map[string]string{
 		"next.config.js": "", "app/page.tsx": "", "app/product/[handle]/page.tsx": `import "../../../lib/a"`, "lib/a.ts": "",
 		"app/api/stock/[id]/route.ts": `import "../../../../lib/db"`, "lib/db.ts": "", "site/widget.js": `import "./part.js"`, "site/part.js": "",
+		"cms/render.js": `import "../shared/dates.js"`, "shared/dates.js": "",
 	})
 	diff := Diff{
 		Folder:   ".blastradius",
@@ -72,7 +73,7 @@ func TestSettingsAndObservations(t *testing.T) {
 	}
 	for changed, want := range map[string]string{
 		"cms/post.json": "/blog", "cms/README.md": "ignored", ".blastradius/tests/a.yaml": "ignored",
-		"lib/db.ts": "/product/[handle]", "site/part.js": "/help", "other.ts": "unmapped",
+		"lib/db.ts": "/product/[handle]", "site/part.js": "/help", "other.ts": "unmapped", "shared/dates.js": "/blog",
 	} {
 		diff.Changed = []string{changed}
 		if got := outcome(mapOne(files, paths, diff)); got != want {
@@ -97,10 +98,14 @@ func TestReasonsAndGaps(t *testing.T) {
 
 func FuzzSource(f *testing.F) {
 	f.Add("import a from './a'; import(`./${x}.js`); fetch('/api/${id}/'); route('a', 'b.tsx', [index('c.tsx')]); alias: {a: './b'}")
+	f.Add(`const a = [{path: "a", component: b, children: a}]; export default <Route path={a} {...b}><Route /></Route>`)
 	f.Fuzz(func(t *testing.T, content string) {
 		files, paths := project(map[string]string{
 			"react-router.config.ts": content, "app/routes.ts": content, "app/routes/a.tsx": content + "\n// default", "app/routes/b.mdx": content,
 		})
+		files["spa/package.json"] = &fstest.MapFile{Data: []byte(`{"dependencies": {"vue-router": "4"}}`)}
+		files["spa/src/main.tsx"] = &fstest.MapFile{Data: []byte(content)}
+		paths = append(paths, "spa/package.json", "spa/src/main.tsx")
 		if got := mapOne(files, paths, Diff{Changed: []string{"app/routes/a.tsx"}}); len(got.Routes.Routes)+len(got.Unmapped) == 0 {
 			t.Error("a changed file is neither mapped nor unmapped")
 		}

@@ -17,7 +17,8 @@ type site struct {
 }
 
 func newSite(p *Project) *site {
-	s := &site{graph: graph{Project: p, users: map[node][]use{}, handlers: map[string][]string{}, lost: map[string]bool{}}, pages: map[string][]string{}}
+	s := &site{graph: graph{Project: p, users: map[node][]use{}, handlers: map[string][]string{}, lost: map[string]bool{}, routed: map[importOf]bool{}}}
+	s.pages = map[string][]string{}
 	for _, a := range p.apps {
 		s.routesOf = append(s.routesOf, s.addApp(a))
 		if a.name == nuxt().name {
@@ -31,15 +32,23 @@ func newSite(p *Project) *site {
 
 func (s *site) addApp(a app) (routes []string) {
 	shared := a.sharedFiles()
-	for _, e := range a.endpoints(a) {
+	var endpoints []endpoint
+	if a.endpoints != nil {
+		endpoints = a.endpoints(a)
+	} else {
+		endpoints = s.codeEndpoints(a)
+	}
+	for _, e := range endpoints {
 		if e.handler {
 			s.handlers[e.route] = append(s.handlers[e.route], e.file)
 			s.linkFiles(node{fileNode, e.file}, "", []string{e.file})
 			continue
 		}
 		page := node{pageNode, e.route}
-		s.pages[e.route], routes = append(s.pages[e.route], e.file), append(routes, e.route)
+		s.pages[e.route] = append(s.pages[e.route], e.file)
+		routes = append(routes, e.route)
 		s.linkFiles(page, "is", []string{e.file})
+		s.linkFiles(page, "is built from", e.parts)
 		s.linkFiles(page, "lies inside", e.wrappers)
 		s.linkFiles(page, "depends, like every page, on", shared)
 	}

@@ -28,6 +28,14 @@ func NewProject(files fs.FS, paths []string) *Project {
 			}
 		}
 	}
+	// A framework with its own routing has one of these routers inside it.
+	router := codeRouter()
+	for _, file := range p.Paths {
+		dir := path.Dir(file)
+		if p.marks(file, router) && !slices.ContainsFunc(p.apps, func(a app) bool { return a.dir == dir }) {
+			p.apps = append(p.apps, app{p, dir, router})
+		}
+	}
 	return p
 }
 

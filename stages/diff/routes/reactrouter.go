@@ -28,7 +28,8 @@ func reactRouter() framework {
 				}
 			}
 			for i, e := range endpoints {
-				if endpoints[i].handler = isResource(a.Read(e.file)); !endpoints[i].handler {
+				endpoints[i].handler = isResource(a.Read(e.file))
+				if !endpoints[i].handler {
 					endpoints[i].wrappers = slices.Concat(e.wrappers, a.named(dir, "root", "routes", "entry.client", "entry.server"))
 				}
 			}
@@ -80,7 +81,8 @@ func flatName(a app, root, file string) ([]string, bool) {
 	var parts []string
 	start, escaped := 0, false
 	for i, r := range name + "/" {
-		if escaped = r == '[' || escaped && r != ']'; !escaped && (r == '.' || r == '/') {
+		escaped = r == '[' || escaped && r != ']'
+		if !escaped && (r == '.' || r == '/') {
 			parts, start = append(parts, strings.TrimSuffix(name[start:i], "+")), i+1
 		}
 	}

@@ -62,7 +62,8 @@ func configuredRoute(dir string, open []routeCall) (endpoint, bool) {
 			e.wrappers = append(e.wrappers, e.file)
 		}
 		segment, module := call.parts()
-		if e.route, e.file = path.Join(e.route, segment), ""; module != "" {
+		e.route, e.file = path.Join(e.route, segment), ""
+		if module != "" {
 			e.file = path.Join(dir, module)
 		}
 	}

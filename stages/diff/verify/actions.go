@@ -10,6 +10,14 @@ import (
 	"github.com/blastradius/blastradius/internal/journey"
 )
 
+const (
+	goTo      = `(?:(?:navigate|go|browse|return|go back|navigate back|head) to|open|visit|load)`
+	duration  = `\d+(?:\.\d+)? ?(?:ms|milliseconds?|s|secs?|seconds?)`
+	typeWords = `(?:type|enter|input|fill|write|put|paste)(?: in)?`
+)
+
+var isDuration = whole(duration)
+
 type actionRule struct {
 	verb    journey.Verb
 	pattern func() *regexp.Regexp
@@ -18,15 +26,22 @@ type actionRule struct {
 // actionRules are tried in order. docs/journeys.md lists them for users.
 var actionRules = sync.OnceValue(func() []actionRule {
 	return []actionRule{
-		{journey.Navigate, whole(`(?:(?:navigate|go|browse|return|go back) to|open|visit|load) (?:the )?(?:(?:[\w -]+ )?(?:page|url|path|route) (?:at )?)?` + address + `(?: page)?`)},
-		{journey.Navigate, whole(`(?:(?:navigate|go|browse|return|go back) to|open|visit|load) the home ?page`)},
+		{journey.Navigate, whole(goTo + ` (?:the )?(?:(?:[\w -]+ )?(?:page|url|path|route) (?:at )?)?` + address + `(?: page)?`)},
+		{journey.Navigate, whole(goTo + ` (?:the )?(?:home ?page|start page|main page|front page|app|application|site|website)|go home`)},
 		{journey.Back, whole(`(?:go|navigate) back(?: to the previous page)?`)},
 		{journey.Forward, whole(`(?:go|navigate) forward`)},
 		{journey.Reload, whole(`(?:reload|refresh)(?: the page)?`)},
-		{journey.Wait, whole(`wait (?:for )?(?P<value>\d+(?:\.\d+)? ?(?:ms|milliseconds?|s|secs?|seconds?))`)},
+		{journey.Wait, whole(`wait (?:for )?(?P<value>` + duration + `)`)},
 		{journey.Accept, whole(`(?:accept|confirm|ok) ` + dialogName + `|(?:accept|answer) ` + dialogName + ` with (?P<value>.+)`)},
+		{journey.Accept, whole(`confirm(?: it| (?:the )?(?P<confirms>\w+tion|removal|delete|changes?|order|purchase|payment|transfer|merge|logout|choice))?(?: in ` + dialogName + `)?`)},
+		{journey.Dismiss, whole(`(?:cancel|abort) the (?P<confirms>deletion|removal|action|operation)`)},
 		{journey.Dismiss, whole(`(?:dismiss|cancel|decline|reject|close) ` + dialogName)},
 		{journey.SwitchTab, whole(`(?:switch|go)(?: back)? to the (?P<value>new|newest|newly opened|last|first|original|main|second|third|previous|other) (?:browser )?(?:tab|window)`)},
+		{journey.Click, whole(`(?:(?:switch|change|move) to|` + goTo + `|select|choose) (?P<target>.+ tab)|(?:open|expand) (?P<target>.+ (?:menu|dropdown|drop-down|link))`)},
+		{journey.Click, whole(goTo + ` (?:the |my )?(?P<page>.+?) (?:page|screen|section)|(?:go|navigate) to (?:the )?(?P<page>Q|(?-i:[A-Z]).*|settings|dashboard|login)`)},
+		{journey.Click, whole(`(?:open|view) (?P<target>Q|the .+ (?:` + thingNouns + `)|(?:the )?(?:` + thingNouns + `) Q)`)},
+		{journey.Click, whole(`(?:select|choose|pick|click(?: on)?) (?P<suggestion>.+) (?:from|in) the (?:(?:search |autocomplete )?suggestions?(?: list)?|list of suggestions|autocomplete(?: list)?)`)},
+		{journey.Click, whole(`(?:select|choose|pick|open) (?P<target>.+ (?:from|in) ` + anyList + `)`)},
 		{journey.CloseTab, whole(`close (?:the|this) (?:new |current )?(?:browser )?(?:tab|window)`)},
 		{journey.Press, whole(`(?:press|hit) (?:the )?(?:(?P<value>` + keyName + `)(?: key)?|(?P<value>Q|\S) key)(?: (?:in|on|inside) (?P<target>.+))?`)},
 		{journey.Scroll, whole(`scroll (?:the page )?(?:(?:down |up )?to the (?P<value>top|bottom)(?: of the page)?|(?P<value>up|down))`)},
@@ -34,14 +49,19 @@ var actionRules = sync.OnceValue(func() []actionRule {
 		{journey.DoubleClick, whole(`double[- ]?click(?: on)? (?P<target>.+)`)},
 		{journey.RightClick, whole(`right[- ]?click(?: on)? (?P<target>.+)`)},
 		{journey.Click, whole(`(?P<word>` + clickWords + `) (?P<target>.+?)(?: (?P<times>twice|(?:[2-9]|two|three|four|five) times)| again| once more| a second time)?`)},
-		{journey.Click, whole(`submit (?P<form>.*form)`)},
+		{journey.Click, whole(`(?:submit|send) (?P<form>.*form)`)},
 		{journey.Hover, whole(`(?:hover|mouse)(?: over| on)? (?P<target>.+)`)},
 		{journey.Fill, whole(`(?:clear|empty) (?P<target>.+)`)},
 		{journey.Fill, whole(`fill(?: in| out)? (?P<target>.+?)(?: with|:| as) (?:the (?:text|value) )?(?P<value>.+)`)},
-		{journey.Fill, whole(`(?:type|enter|input|fill|write)(?: in)? (?:the (?:text|value) )?(?P<value>.+) (?:into|in|as) (?P<target>.+)`)},
-		{journey.Fill, whole(`(?:set|change) (?P<target>.+?) to (?P<value>.+)`)},
+		{journey.Fill, whole(typeWords + ` (?:the (?:text|value) )?(?:(?P<value>Q) (?:into|in|as|for)|(?P<value>\S+) into) (?P<target>.+)`)},
+		{journey.Fill, whole(typeWords + ` (?:the (?:text|value) )?(?P<value>.+) (?:into|in|as) (?P<target>.+)`)},
+		{journey.Fill, whole(typeWords + ` (?P<target>.+?):? (?P<value>Q|\{\{[^{}]*\}\})`)},
+		{journey.Fill, whole(`(?:set|change|update) (?P<target>.+?) to (?P<value>.+)|replace (?P<target>.+? field) with (?P<value>.+)`)},
+		{journey.Fill, whole(`leave (?P<target>.+) (?:empty|blank)`)},
+		{journey.Check, whole(`(?:select|choose|pick|enable|mark) (?P<target>.*\b(?:checkbox|check box|radio button)\b.*)`)},
+		{journey.Uncheck, whole(`disable (?P<target>.* (?:checkbox|switch|toggle))`)},
 		{journey.Select, whole(`(?:select|choose|pick) (?:the )?(?:option )?(?P<value>.+?)(?: option)? (?:from|in|for|as) (?P<target>.+)`)},
-		{journey.Uncheck, whole(`(?:uncheck|untick|deselect|turn off|switch off) (?P<target>.+)`)},
+		{journey.Uncheck, whole(`(?:uncheck|untick|deselect|unselect|turn off|switch off) (?P<target>.+)`)},
 		{journey.Check, whole(`(?:check|tick|select|choose|pick|turn on|switch on) (?P<target>.+)`)},
 		{journey.Drag, whole(`drag(?: and drop)? (?P<target>.+?) (?:onto|to|into|on) (?P<to>.+)`)},
 		{journey.Upload, whole(`(?:upload|attach) (?:the file )?(?P<value>Q|\S+\.\w+)(?: (?:to|into|in|as|using|with|via) (?P<target>.+))?`)},
@@ -51,21 +71,46 @@ var actionRules = sync.OnceValue(func() []actionRule {
 // isKey leaves out the keys, such as Delete and Home, whose names buttons have too.
 var isKey = whole(`enter|tab|escape|esc|space|backspace|arrow\w+|(?:ctrl|control|shift|alt|meta|cmd)\+.+`)
 
+// actions is false for a text that no rule matches. It gives no clauses for one that matches and cannot be taken literally.
+func (s sentence) actions(text string) ([]clause, bool) {
+	if clauses := s.routine(text); clauses != nil {
+		return clauses, true
+	}
+	for _, rule := range actionRules() {
+		found := parts(rule.pattern(), text)
+		if found == nil {
+			continue
+		}
+		// A quotation that is no address names a link or a page, which a later rule reads.
+		if name := s.phrase(found["value"]).text; rule.verb == journey.Navigate && name != "" && name != "." && !strings.ContainsAny(name, "/:") {
+			continue
+		}
+		return s.action(rule.verb, found), true
+	}
+	return nil, false
+}
+
 func (s sentence) action(verb journey.Verb, found map[string]string) []clause {
-	c := clause{verb: verb, value: s.phrase(found["value"]), target: s.target(found["target"] + found["form"]), to: s.target(found["to"]), submits: found["form"] != ""}
+	named := found["target"] + found["form"] + found["suggestion"]
+	c := clause{
+		verb: verb, value: s.phrase(found["value"]), target: s.target(named), to: s.target(found["to"]),
+		submits: found["form"] != "", page: s.phrase(found["page"]).text, confirms: strings.ToLower(found["confirms"]),
+	}
 	typed := verb == journey.Fill || verb == journey.Select || verb == journey.Accept
-	if typed && !c.value.quoted && (describesValue().MatchString(found["value"]) || s.mixes(found["value"])) ||
-		found["target"]+found["form"] != "" && c.target == nil || found["to"] != "" && c.to == nil {
+	described := typed && !c.value.quoted && (describesValue().MatchString(found["value"]) || s.mixes(found["value"]))
+	if described || named != "" && c.target == nil || found["to"] != "" && c.to == nil || s.mixes(found["page"]) {
 		return nil
+	}
+	if found["suggestion"] != "" {
+		for i := range c.target {
+			c.target[i].kind = "suggestion"
+		}
 	}
 	if key := s.phrase(found["target"]); verb == journey.Click && strings.EqualFold(found["word"], "press") && key.quoted && isKey().MatchString(key.text) {
 		c = clause{verb: journey.Press, value: key}
 	}
 	if verb == journey.Navigate {
-		// A quotation that is no address names a link or a page.
-		if c.value.text = cmp.Or(c.value.text, "."); c.value.text != "." && !strings.ContainsAny(c.value.text, "/:") {
-			return nil
-		}
+		c.value.text = cmp.Or(c.value.text, ".")
 	}
 	times, _, _ := strings.Cut(strings.ToLower(found["times"]), " ")
 	return slices.Repeat([]clause{c}, max(1, numberOf(times)))

@@ -11,7 +11,7 @@ import (
 	"github.com/blastradius/blastradius/internal/journey"
 )
 
-// asker is a step in a model's hands.
+// asker takes a step by asking a model.
 type asker struct {
 	*step
 	callsLeft int
@@ -24,8 +24,9 @@ type asker struct {
 const errUnreadable = refusal("the model's reply did not fit the schema")
 
 func (a *asker) ask(ctx context.Context, prompt journey.Prompt, answer any) error {
-	if a.callsLeft--; a.callsLeft < 0 {
-		return errors.New("the model did not finish the step in the calls that one may take")
+	a.callsLeft--
+	if a.callsLeft < 0 {
+		return errors.New("the model used all the calls allowed for one step without finishing it: split the step into smaller ones")
 	}
 	reply, err := a.Model.Ask(ctx, prompt)
 	if err == nil && json.Unmarshal(reply.JSON, answer) != nil {
@@ -42,7 +43,8 @@ func (a *asker) drive(ctx context.Context, done bool) error {
 			done, err = a.act(ctx)
 		}
 		if done {
-			if err = a.judgeTwice(ctx); err == nil {
+			err = a.judgeTwice(ctx)
+			if err == nil {
 				return nil
 			}
 		}
@@ -52,10 +54,12 @@ func (a *asker) drive(ctx context.Context, done bool) error {
 		case !isMistake(err):
 			return err
 		}
-		if mistakes++; mistakes >= a.Retries {
+		mistakes++
+		if mistakes >= a.Retries {
 			return errors.New(err.Error())
 		}
-		if a.notes = append(a.notes, a.Clean(err.Error())); !done {
+		a.notes = append(a.notes, a.Clean(err.Error()))
+		if !done {
 			if err := a.look(ctx); err != nil {
 				return err
 			}

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,8 +16,10 @@ func (c clause) bind(page *journey.Snapshot) (action journey.Action, err error) 
 	case c.submits:
 		action.Verb = journey.Click
 		action.Target, err = submitButton(page, c.target)
+	case c.page != "":
+		action.Target, err = linkToPage(page.Root, c.page)
 	case (c.verb == journey.Accept || c.verb == journey.Dismiss) && !page.Dialog:
-		action.Target, err = dialogButton(page.Root, c.verb)
+		action.Target, err = dialogButton(page.Root, c.verb, c.confirms)
 		action.Verb = journey.Click
 	case c.verb == journey.Upload && c.target == nil:
 		action.Target, err = only(page.Root.Find(func(n *journey.Node) bool { return n.Input == "file" }), "file fields")
@@ -25,12 +28,28 @@ func (c clause) bind(page *journey.Snapshot) (action journey.Action, err error) 
 	case c.verb == journey.Scroll && c.target == nil:
 		action.Value = strings.ToLower(c.value.text)
 	case c.target != nil:
-		action.Target, err = c.target.one(page.Root, rolesFor(c.verb))
+		action.Target, err = c.element(page.Root)
 	}
 	if err == nil && c.to != nil {
 		action.To, err = c.to.one(page.Root, rolesFor(c.verb))
 	}
 	return action, err
+}
+
+// element finds the target of an action. An open list of options lies on top of the page, so it is searched first.
+func (c clause) element(root *journey.Node) (*journey.Node, error) {
+	if c.verb == journey.Click || c.verb == journey.Check {
+		if option := c.target.openOption(root); option != nil {
+			return option, nil
+		}
+	}
+	n, err := c.target.one(root, rolesFor(c.verb))
+	if missed, ok := errors.AsType[miss](err); ok && !missed.several && c.verb == journey.Select {
+		if opener := c.target.dropdownOpener(root); opener != nil {
+			return opener, nil
+		}
+	}
+	return n, err
 }
 
 func tabOf(word string) string {
@@ -71,13 +90,43 @@ func submitButton(page *journey.Snapshot, form target) (*journey.Node, error) {
 	return only(buttons, "submit buttons for that form")
 }
 
-// dialogButton answers a dialog that the page draws itself, by the usual words.
-func dialogButton(root *journey.Node, verb journey.Verb) (*journey.Node, error) {
-	words := []string{"ok", "yes", "confirm", "accept"}
+// dialogButton answers a dialog that the page draws itself. It knows the usual words, and the verb of what is confirmed:
+// "Delete repository" confirms a deletion.
+func dialogButton(root *journey.Node, verb journey.Verb, confirms string) (*journey.Node, error) {
+	inDialog := func(n *journey.Node) bool { return n.Closest("dialog", "alertdialog") != nil && !n.Unseen }
+	buttons := root.Find(func(n *journey.Node) bool { return n.Role == "button" && inDialog(n) })
 	if verb == journey.Dismiss {
-		words = []string{"cancel", "no", "close", "dismiss"}
+		return dismissButton(buttons)
 	}
-	return only(root.Find(func(n *journey.Node) bool {
-		return n.Role == "button" && n.Closest("dialog", "alertdialog") != nil && slices.Contains(words, foldName(n.Name))
-	}), "dialog buttons that say "+strings.Join(words, ", "))
+	// A page of its own may ask for the confirmation. Its other buttons are not answers.
+	onPage := len(buttons) == 0 && confirms != ""
+	if onPage {
+		buttons = root.Find(func(n *journey.Node) bool { return n.Role == "button" })
+	}
+	return only(slices.DeleteFunc(buttons, func(n *journey.Node) bool {
+		name := foldName(n.Name)
+		first, _, _ := strings.Cut(strings.ReplaceAll(name, ",", " "), " ")
+		if onPage {
+			return first != "yes" && name != "confirm" && name != "confirm "+confirms
+		}
+		return !slices.Contains([]string{"ok", "yes", "confirm", "accept"}, first) && !isVerbOf(first, confirms)
+	}), "buttons that confirm a dialog")
+}
+
+// isVerbOf reports whether a noun such as "deletion" or "removal" comes from a verb.
+func isVerbOf(verb, noun string) bool {
+	// "Cancel" closes the dialog that asks about a cancellation.
+	return len(verb) > 3 && verb != "cancel" && strings.HasPrefix(noun, strings.TrimSuffix(verb, "e"))
+}
+
+// dismissButton takes the first of the usual words that a button has, as they all do the same.
+func dismissButton(buttons []*journey.Node) (*journey.Node, error) {
+	var found []*journey.Node
+	for _, word := range []string{"cancel", "no", "close", "dismiss", "×", "✕", "x"} {
+		found = slices.DeleteFunc(slices.Clone(buttons), func(n *journey.Node) bool { return foldName(n.Name) != word })
+		if len(found) > 0 {
+			break
+		}
+	}
+	return only(found, "dialog buttons that say Cancel, No, Close or Dismiss")
 }

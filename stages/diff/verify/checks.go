@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -28,17 +29,20 @@ type wrong string
 
 func (w wrong) Error() string { return string(w) }
 
-// verdict words a failure from what was found. Words that were not quoted may have been a description, so their absence is a miss.
-func verdict(found, negated, literal bool, what string) error {
+// verdict words a failure from what was found. Words that were not quoted may be a description, so their absence
+// decides nothing: the Login button is "not shown" only if no button means that, whatever it says.
+func verdict(found, negated bool, wanted phrase, what string) error {
 	switch {
-	case found != negated:
-		return nil
-	case negated:
+	case found && negated:
 		return wrong("the page has " + what + ", and should not")
-	case literal:
+	case found || negated && wanted.quoted:
+		return nil
+	case wanted.quoted:
 		return wrong("the page does not have " + what)
+	case negated:
+		return miss{reason: "the page may show " + what + " in other words: put the name in quotes if it is exact", several: true}
 	default:
-		return miss{reason: "the page does not have " + what}
+		return miss{reason: "the page does not have " + what, fault: looksIdentifier().MatchString(wanted.text)}
 	}
 }
 
@@ -46,6 +50,8 @@ type textCheck struct {
 	wanted  phrase
 	scope   target
 	negated bool
+	// alone asks for an element with just this text. It is for words that could also be a description.
+	alone bool
 }
 
 func (c textCheck) denies() bool { return c.negated }
@@ -55,11 +61,13 @@ func (c textCheck) on(v view) error {
 	if c.scope != nil {
 		containers := c.scope.containers(v.Root)
 		if len(containers) != 1 {
-			return miss{reason: "no one part of the page matches " + c.scope.String(), several: len(containers) > 1, fault: !c.negated && !says(part.Text(), c.wanted.text)}
+			reason := fmt.Sprintf("%d parts of the page match %s, not one", len(containers), c.scope)
+			return miss{reason: reason, several: len(containers) > 1, fault: !c.negated && c.wanted.quoted && !shows(part, c.wanted.text)}
 		}
 		part, what = containers[0], what+" in "+c.scope.String()
 	}
-	return verdict(says(part.Text(), c.wanted.text), c.negated, c.wanted.quoted, what)
+	found := shows(part, c.wanted.text) && (!c.alone || showsAlone(part, c.wanted.text))
+	return verdict(found, c.negated, c.wanted, what)
 }
 
 type elementCheck struct {
@@ -82,10 +90,12 @@ func (c elementCheck) on(v view) error {
 			return slices.Contains(strings.Fields("heading dialog "+controlRoles), role)
 		})
 	})
-	if !found && !certain && (!c.negated || slices.ContainsFunc(c.target, func(r reading) bool { return r.name.text == "" || says(v.Root.Text(), r.name.text) })) {
-		return miss{reason: "nothing on the page matches " + c.target.String(), fault: !c.negated && c.target.quoted()}
+	mayBeThere := slices.ContainsFunc(c.target, func(r reading) bool { return r.name.text == "" || shows(v.Root, r.name.text) })
+	if !found && !certain && (!c.negated || mayBeThere) {
+		nearest := c.target.nearestControls(v.Root, kinds()[c.target.mainReading().kind])
+		return miss{reason: "nothing on the page matches " + c.target.String() + nearest, fault: !c.negated && c.target.quoted()}
 	}
-	return verdict(found, c.negated, true, "the "+c.target.String())
+	return verdict(found, c.negated, phrase{quoted: certain || c.target.quoted()}, "the "+c.target.String())
 }
 
 type loadedCheck struct{}
@@ -96,7 +106,7 @@ func (loadedCheck) on(v view) error {
 	if v.Status >= 400 {
 		return wrong(fmt.Sprintf("the page came with status %d", v.Status))
 	}
-	return verdict(len(v.Root.Children) > 0, false, true, "any content")
+	return verdict(len(v.Root.Children) > 0, false, phrase{quoted: true}, "any content")
 }
 
 func thingClaim(s sentence, found map[string]string, negated bool) check {
@@ -104,33 +114,46 @@ func thingClaim(s sentence, found map[string]string, negated bool) check {
 	if found["scope"] != "" && scope == nil {
 		return nil
 	}
+	textIs := func(wanted phrase, alone bool) check {
+		switch {
+		case fold(wanted.text) == "":
+			return nil
+		case isAnyList().MatchString(found["scope"]):
+			return listCheck{wanted, negated}
+		}
+		return textCheck{wanted, scope, negated, alone}
+	}
 	thing := found["thing"]
 	if literal := parts(literalText(), thing); literal != nil && !s.mixes(literal["spelt"]) {
 		wanted := s.phrase(literal["text"] + literal["spelt"])
-		if wanted.quoted || looksLiteral().MatchString(wanted.text) || !negated {
-			wanted.quoted = wanted.quoted || looksLiteral().MatchString(wanted.text)
-			return newTextCheck(wanted, scope, negated)
-		}
+		wanted.quoted = wanted.quoted || looksLiteral().MatchString(wanted.text)
+		return textIs(wanted, false)
 	}
-	if element := s.target(thing).withKind(); len(element) > 0 && (!negated || element.quoted() || element[0].name.text == "" || looksLiteral().MatchString(element[0].name.text)) {
-		for i := range element {
-			if scope != nil {
-				element[i].scope = scope
-			}
-		}
-		return elementCheck{element, negated}
+	if element := s.target(thing).withKind(); len(element) > 0 {
+		return elementClaim(element, scope, found["scope"], negated)
 	}
-	if negated || s.mixes(thing) || !looksLiteral().MatchString(thing) {
+	name := cmp.Or(nameOfThing(thing), thing)
+	wanted := s.phrase(name)
+	wanted.quoted = wanted.quoted || looksNumeric().MatchString(name)
+	switch {
+	case s.mixes(name) || negated && !wanted.quoted || !wanted.quoted && describesValue().MatchString(name):
 		return nil
+	case wanted.quoted || looksIdentifier().MatchString(name) || name == thing && looksLiteral().MatchString(name):
+		return textIs(wanted, false)
+	default:
+		return textIs(wanted, true)
 	}
-	return newTextCheck(phrase{s.phrase(thing).text, s.phrase(thing).quoted || looksNumeric().MatchString(thing)}, scope, false)
 }
 
-func newTextCheck(wanted phrase, scope target, negated bool) check {
-	if fold(wanted.text) == "" {
-		return nil
+func elementClaim(element, scope target, scopeWords string, negated bool) check {
+	for i := range element {
+		if isAnyList().MatchString(scopeWords) {
+			element[i].listed = true
+		} else if scope != nil {
+			element[i].scope = scope
+		}
 	}
-	return textCheck{wanted, scope, negated}
+	return elementCheck{element, negated}
 }
 
 func loadedClaim(_ sentence, _ map[string]string, negated bool) check {

@@ -2,6 +2,7 @@ package verify
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/blastradius/blastradius/internal/journey"
 )
@@ -20,9 +21,22 @@ func (c comparison) fits(actual string) bool {
 
 // judge names the thing that has the actual text.
 func (c comparison) judge(thing, actual string) error {
+	return c.outcome(c.fits(actual), thing, actual)
+}
+
+// judgePart is judge for a part of the page, whose text may come from several elements.
+func (c comparison) judgePart(thing string, part *journey.Node) error {
+	return c.outcome(same(part.Text(), c.wanted.text) || c.partial && shows(part, c.wanted.text), thing, part.Text())
+}
+
+func (c comparison) outcome(fits bool, thing, actual string) error {
+	const longest = 300
+	if len(actual) > longest {
+		actual = strings.ToValidUTF8(actual[:longest], "") + "…"
+	}
 	reason := fmt.Sprintf(`%s is "%s"`, thing, actual)
 	switch {
-	case c.fits(actual) != c.negated:
+	case fits != c.negated:
 		return nil
 	case c.wanted.quoted:
 		return wrong(reason)
@@ -44,7 +58,7 @@ func (c headingCheck) on(v view) error {
 			return err
 		}
 	}
-	return verdict(len(found) > 0, c.negated, c.wanted.quoted, `the heading "`+c.wanted.text+`"`)
+	return verdict(len(found) > 0, c.negated, c.wanted, `the heading "`+c.wanted.text+`"`)
 }
 
 // partOfHeading leaves it to a model whether "Welcome, Sam" is the heading "Welcome". It is nil when no heading has the words.
@@ -58,7 +72,7 @@ func partOfHeading(v view, name string) error {
 }
 
 func titleClaim(s sentence, found map[string]string, negated bool) check {
-	if wanted := s.phrase(found["value"]); wanted.quoted || !s.mixes(found["value"]) && looksLiteral().MatchString(wanted.text) {
+	if wanted := s.phrase(found["value"]); wanted.quoted || !negated && !s.mixes(found["value"]) && looksLiteral().MatchString(wanted.text) {
 		return titleCheck{comparison{wanted, found["how"] != "", negated}}
 	}
 	return nil

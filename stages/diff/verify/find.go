@@ -1,14 +1,13 @@
 package verify
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/journey"
 )
 
-// miss says why the plain way cannot take a step. A model may still know what was meant.
+// miss says why a step cannot be taken without a model, which may still know what was meant.
 type miss struct {
 	reason string
 	// several is true when waiting will not help, as more than one element matches.
@@ -37,21 +36,45 @@ func rolesFor(verb journey.Verb) [][]string {
 
 // one finds the element that a target names, and refuses to choose among several.
 func (t target) one(root *journey.Node, tiers [][]string) (*journey.Node, error) {
-	switch found := t.all(root, tiers); len(found) {
+	switch found := withoutRepeatedLinks(t.all(root, tiers)); len(found) {
 	case 1:
 		return found[0], nil
 	case 0:
-		return nil, miss{reason: "nothing on the page matches " + t.String(), fault: t.quoted()}
+		return nil, miss{reason: "nothing on the page matches " + t.String() + t.nearestControls(root, tiers[0]), fault: t.quoted()}
 	default:
-		return nil, miss{reason: fmt.Sprintf(`%d elements match %s: say which, as in `+"`"+`for "Blue mug"`+"`", len(found), t), several: true}
+		return nil, miss{reason: t.tellApart(root, found), several: true}
 	}
 }
 
-func (t target) String() string {
-	r := t[0]
-	if i := slices.IndexFunc(t, func(r reading) bool { return r.name.quoted }); i >= 0 {
-		r = t[i]
+// withoutRepeatedLinks keeps one of several links to the same address, as in a menu and a footer.
+// Links in rows stay apart, since a script may tell them apart.
+func withoutRepeatedLinks(found []*journey.Node) []*journey.Node {
+	inRows := 0
+	for _, n := range found {
+		if n.Role != "link" || n.Value != found[0].Value || !strings.HasPrefix(n.Value, "http") || strings.HasSuffix(n.Value, "#") {
+			return found
+		}
+		if rowOf(n) != nil && !isSiteFrame(n) {
+			inRows++
+		}
 	}
+	if inRows > 1 {
+		return found
+	}
+	return found[:min(len(found), 1)]
+}
+
+// mainReading is the one to name in a message: that with a quoted name, or else with a kind, or else the most literal.
+func (t target) mainReading() reading {
+	i := slices.IndexFunc(t, func(r reading) bool { return r.name.quoted })
+	if i < 0 {
+		i = slices.IndexFunc(t, func(r reading) bool { return r.kind != "" && r.name.text != "" })
+	}
+	return t[max(i, 0)]
+}
+
+func (t target) String() string {
+	r := t.mainReading()
 	text := strings.TrimSpace(`"` + r.name.text + `" ` + r.kind)
 	if r.scope != nil {
 		text += " in " + r.scope.String()
@@ -59,9 +82,13 @@ func (t target) String() string {
 	return text
 }
 
-// all gives the matches of the first reading that has any. A loose match counts only when no reading has an exact one.
+// all gives the matches of the first reading that has any. A loose match counts only when no reading has a closer one.
 func (t target) all(root *journey.Node, tiers [][]string) []*journey.Node {
-	for _, matches := range []func(*journey.Node, string) bool{hasName, hasLabel, resembles} {
+	matchers := []func(*journey.Node, string) bool{hasName, hasLabel, hasCaption, resembles}
+	if !t.quoted() {
+		matchers = append(matchers, mentions)
+	}
+	for _, matches := range matchers {
 		for _, r := range t {
 			if found := r.all(root, tiers, matches); len(found) > 0 {
 				return found
@@ -73,17 +100,46 @@ func (t target) all(root *journey.Node, tiers [][]string) []*journey.Node {
 
 func (r reading) all(root *journey.Node, tiers [][]string, matches func(*journey.Node, string) bool) []*journey.Node {
 	for _, roles := range r.tiers(tiers) {
-		found := root.Find(func(n *journey.Node) bool {
-			return n.HasRole(roles...) && (!n.Unseen || n.Role != journey.TextRole) && (r.name.text == "" && !r.name.quoted || matches(n, r.name.text))
-		})
+		found := r.candidates(root, roles, matches)
 		if r.scope != nil {
 			found = r.scope.narrow(root, found)
 		}
-		if found = r.pick(prominent(found)); len(found) > 0 {
+		if r.listed {
+			found = slices.DeleteFunc(found, func(n *journey.Node) bool { return isSiteFrame(n) && n.Role != "option" })
+		}
+		found = r.pick(r.likeliest(prominent(found)))
+		if len(found) > 0 {
 			return found
 		}
 	}
 	return nil
+}
+
+func (r reading) isUnnamed() bool { return r.name.text == "" && !r.name.quoted }
+
+func (r reading) candidates(root *journey.Node, roles []string, matches func(*journey.Node, string) bool) []*journey.Node {
+	if r.isUnnamed() && slices.Equal(roles, []string{"searchbox"}) {
+		return searchFields(root)
+	}
+	return root.Find(func(n *journey.Node) bool {
+		if !n.HasRole(roles...) || n.Unseen && n.Role == journey.TextRole {
+			return false
+		}
+		return r.isUnnamed() || matches(n, r.name.text) || r.kind == "tab" && hasName(&journey.Node{Name: withoutCount(n)}, r.name.text)
+	})
+}
+
+// likeliest prefers the page's content to the site's menus for "the table", and for a link that the step calls a tab.
+func (r reading) likeliest(found []*journey.Node) []*journey.Node {
+	switch {
+	case r.position != 0:
+		return found
+	case r.kind == "tab":
+		return unlessAll(found, func(n *journey.Node) bool { return n.Closest("main") == nil })
+	case r.isUnnamed() && (r.kind == "table" || r.kind == "list"):
+		return unlessAll(found, isSiteFrame)
+	}
+	return found
 }
 
 // tiers lets a button be a link that is drawn as one, and the reverse.
@@ -97,6 +153,10 @@ func (r reading) tiers(usual [][]string) [][]string {
 		}
 	case "field", "input":
 		return [][]string{kinds()[r.kind], usual[0]}
+	case "dropdown", "drop-down", "selector", "picker", "menu":
+		if r.name.text != "" {
+			return [][]string{kinds()[r.kind], {"button", "menu"}}
+		}
 	}
 	return [][]string{kinds()[r.kind]}
 }
@@ -116,16 +176,17 @@ func (r reading) pick(found []*journey.Node) []*journey.Node {
 
 // prominent drops the matches that a person could not mean while others are there: those behind a modal dialog, or invisible.
 func prominent(found []*journey.Node) []*journey.Node {
-	for _, hidden := range []func(*journey.Node) bool{
-		func(n *journey.Node) bool { return n.Unseen && n.Input == "" },
-		func(n *journey.Node) bool {
-			dialog := n.Closest("dialog", "alertdialog")
-			return dialog == nil || !dialog.Is(journey.Modal)
-		},
-	} {
-		if rest := slices.DeleteFunc(slices.Clone(found), hidden); len(rest) > 0 {
-			found = rest
-		}
+	found = unlessAll(found, func(n *journey.Node) bool { return n.Unseen && n.Input == "" })
+	return unlessAll(found, func(n *journey.Node) bool {
+		dialog := n.Closest("dialog", "alertdialog")
+		return dialog == nil || !dialog.Is(journey.Modal)
+	})
+}
+
+// unlessAll drops the nodes that pass a test, unless that would leave none.
+func unlessAll(found []*journey.Node, drop func(*journey.Node) bool) []*journey.Node {
+	if rest := slices.DeleteFunc(slices.Clone(found), drop); len(rest) > 0 {
+		return rest
 	}
 	return found
 }

@@ -18,25 +18,29 @@ type clause struct {
 	value      phrase
 	// submits makes a click's target a form, whose one button is meant.
 	submits bool
+	// page names the page that a click should lead to, in place of a target.
+	page string
+	// confirms is what an accept or dismiss is about, such as "deletion"; empty when the step does not say.
+	confirms string
 	// check is nil for an action.
 	check check
 }
 
 const (
-	checkWords = `(?:verify|assert|expect|validate|(?:check|confirm|ensure|make sure|see|wait) (?:that|if|whether|until))(?: that)?`
+	checkWords = `(?:verify|assert|(?:i )?expect|validate|(?:observe|notice|note) that|(?:check|confirm|ensure|make sure|see|wait) (?:that|if|whether|until))(?: that)?`
 	// looseCheckWords also start actions: "check the terms box", "confirm the order".
 	looseCheckWords = `(?:check|confirm|ensure|make sure|wait for)`
 	keyName         = `(?:(?:ctrl|control|shift|alt|meta|cmd) ?\+ ?)*(?:enter|return|tab|escape|esc|space|backspace|delete|home|end|page ?up|page ?down|` +
 		`(?:arrow ?)?(?:up|down|left|right)(?: arrow)?|f\d\d?)|(?:(?:ctrl|control|shift|alt|meta|cmd) ?\+ ?)+\S`
 	address    = `(?P<value>Q|(?:/|https?://|file:|data:|javascript:|\{\{[^}]*\}\})(?:\{\{[^}]*\}\}|\S)*)`
-	dialogName = `(?:the )?(?:browser )?(?:(?:confirm|confirmation|alert|prompt)(?: dialog| box)?|dialog)`
+	dialogName = `(?:the )?(?:browser )?(?:(?:confirm|confirmation|alert|prompt)(?: dialog| box| modal| popup)?|dialog(?: box)?|modal|pop-?up)`
 	clickWords = `(?:click|tap|press|push|hit|follow)(?: on)?`
 )
 
 var (
 	joint = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)(?:,? and then |,? then |,? and |[,;] )((?:` + checkWords + `|` + looseCheckWords + `|` + clickWords +
-			`|navigate to|go to|fill|select|choose|uncheck|submit|accept|dismiss|hover|scroll|type|enter|wait|reload|clear)\b)`)
+			`|navigate to|go to|search for|fill|select|choose|uncheck|submit|accept|dismiss|hover|scroll|type|enter|wait|reload|clear)\b)`)
 	})
 	checkStart = whole(`(?:(?P<sure>` + checkWords + `)|` + looseCheckWords + `) (?P<claim>.+)`)
 	// actsOnQuotation ticks a box or confirms something, although a quotation alone is also a claim that its text is shown.
@@ -78,27 +82,52 @@ func onlyChecks(step string) bool {
 	return true
 }
 
-// statesOutcome is a check with no verb before it.
-var statesOutcome = whole(`(?:the|Q|there|i should|you should|should) .*(?:should|see|is|are|shows?|contains?|displays?)\b.*|check .* (?:is|are|shows|contains|has) .+`)
+var (
+	// statesOutcome is a check with no verb before it.
+	statesOutcome = whole(`(?:the|an?|no|both|Q|there|i should|you should|should) .*\b(?:should|must|see|is|are|shows?|says|contains?|displays?|appears?)\b.*|` +
+		person + `(?:should|(?:can |can['’]t |cannot |don['’]t |do not |no longer |still )?sees?|am) .+|check .* (?:is|are|shows|contains|has) .+`)
+	// mayStateOutcome is a sentence that starts with its subject. It is read as a check only if it is no action.
+	mayStateOutcome = whole(`.+ (?:should|shouldn['’]t|must|is|are|isn['’]t|appears?|disappears?|closes|opens|loads|shows|contains|has|reads|lands? on|gets?)\b.*`)
+	// hasSubclause rules out an order such as "delete the user who is locked".
+	hasSubclause = whole(`.* (?:that|which|who|whose|where|when|if|unless|until|so) .*`)
+	// entersText is an action even if the text that it types reads as a claim.
+	entersText = whole(`(?:fill|type|enter|input|write|put|set) .*`)
+	// actor is the subject of "I click" and "the user clicks".
+	actor = whole(`(?:i|we|you) (?P<verb>\w+)(?P<rest>.*)|(?:the )?user (?:(?P<verb>go|\w+(?:ss|ch|sh))es|(?P<verb>\w+)s)\b(?P<rest>.*)`)
+)
 
 func (s sentence) clauses(text string) []clause {
 	start := parts(checkStart(), text)
-	if start != nil && !actsOnQuotation().MatchString(text) || statesOutcome().MatchString(text) {
-		if checks := s.claims(cmp.Or(start["claim"], text)); len(checks) > 0 {
-			return lists.Map(checks, func(c check) clause { return clause{check: c} })
+	stated := statesOutcome().MatchString(text)
+	if start != nil && !actsOnQuotation().MatchString(text) || stated {
+		claim := cmp.Or(start["claim"], text)
+		checks := s.claims(claim)
+		isWait := strings.HasPrefix(strings.ToLower(text), "wait for ")
+		if checks == nil && isWait && !isDuration().MatchString(claim) {
+			return checkClauses(s.claims(claim + " is shown"))
 		}
-		if waited, ok := strings.CutPrefix(strings.ToLower(text), "wait for "); ok {
-			return lists.Map(s.claims(text[len(text)-len(waited):]+" is shown"), func(c check) clause { return clause{check: c} })
-		} else if start["sure"] != "" || statesOutcome().MatchString(text) {
-			return nil
-		}
-	}
-	for _, rule := range actionRules() {
-		if found := parts(rule.pattern(), text); found != nil {
-			return s.action(rule.verb, found)
+		if checks != nil || start["sure"] != "" || stated {
+			return checkClauses(checks)
 		}
 	}
-	return nil
+	var checks []check
+	if mayStateOutcome().MatchString(text) && !hasSubclause().MatchString(text) {
+		checks = s.claims(lowerFirst(text))
+	}
+	if checks != nil && strings.Contains(text, " should ") && !entersText().MatchString(text) {
+		return checkClauses(checks)
+	}
+	if found := parts(actor(), text); found != nil {
+		text = found["verb"] + found["rest"]
+	}
+	if clauses, isAction := s.actions(text); isAction {
+		return clauses
+	}
+	return checkClauses(checks)
+}
+
+func checkClauses(checks []check) []clause {
+	return lists.Map(checks, func(c check) clause { return clause{check: c} })
 }
 
 // AsCheck makes a sentence one that is only judged, and never acted on.

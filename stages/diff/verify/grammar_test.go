@@ -14,13 +14,13 @@ import (
 	"github.com/blastradius/blastradius/internal/remote/browser"
 )
 
-// samplePage is testdata/page.html as Chromium reads it.
-func samplePage(t *testing.T) *Tester {
+// samplePage is a page of testdata as Chromium reads it.
+func samplePage(t *testing.T, file string) *Tester {
 	program, err := browser.Find("", os.Getenv)
 	if err != nil {
 		t.Skip(err)
 	}
-	app := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, "testdata/page.html") }))
+	app := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, "testdata/"+file) }))
 	defer app.Close()
 	settings := Settings{Secrets: &journey.Secrets{}, Browser: journey.BrowserSettings{Headless: true, Timeout: time.Minute}}
 	settings.Site, _ = journey.NewSite(app.URL, nil)
@@ -60,8 +60,13 @@ func plainReading(tester *Tester, text string) string {
 }
 
 func TestPlainSteps(t *testing.T) {
-	tester := samplePage(t)
-	table, err := os.ReadFile("testdata/steps.txt")
+	for page, table := range map[string]string{"page.html": "steps.txt", "tracker.html": "tracker.txt", "modal.html": "modal.txt"} {
+		t.Run(page, func(t *testing.T) { checkReadings(t, samplePage(t, page), table) })
+	}
+}
+
+func checkReadings(t *testing.T, tester *Tester, file string) {
+	table, err := os.ReadFile("testdata/" + file)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -98,5 +103,18 @@ func TestTheManualsStepsArePlain(t *testing.T) {
 		if parse(pieces[i], strings.Clone) == nil {
 			t.Errorf("%s does not fit the grammar", pieces[i])
 		}
+	}
+}
+
+func TestSuggestedWordingsArePlain(t *testing.T) {
+	for _, wording := range wordings {
+		for _, example := range wording.examples {
+			if parse(example, strings.Clone) == nil {
+				t.Errorf("%s does not fit the grammar", example)
+			}
+		}
+	}
+	if got := suggestWording(`the banner never says "Oops"`); !strings.Contains(got, `verify "Oops" is not shown`) {
+		t.Error(got)
 	}
 }

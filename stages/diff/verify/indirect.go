@@ -30,7 +30,8 @@ func (s *step) indirectly(ctx context.Context) error {
 			return s.pass(err)
 		}
 	}
-	if s.way = report.ByModel; s.entry.known() && !replayed {
+	s.way = report.ByModel
+	if s.entry.known() && !replayed {
 		s.way = report.ByHealing
 	}
 	a := &asker{step: s, callsLeft: MostCalls(s.Retries), failed: map[string]wrong{}}
@@ -43,7 +44,9 @@ func (s *step) indirectly(ctx context.Context) error {
 // pass saves the step, unless there is an error.
 func (s *step) pass(err error) error {
 	if err == nil {
-		s.errorPage, s.entry.Moves, s.entry.Passed = 0, slices.Clone(s.moves[s.saved:]), s.digest()
+		s.errorPage = 0
+		s.entry.Moves = slices.Clone(s.moves[s.saved:])
+		s.entry.Passed = s.digest()
 	}
 	return err
 }

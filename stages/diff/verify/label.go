@@ -30,7 +30,7 @@ func (t target) labelled(root *journey.Node) (values []string) {
 
 func valuesOf(part *journey.Node, label string) (values []string) {
 	leaves := part.Find(func(n *journey.Node) bool {
-		return !n.Unseen && (n.Role == journey.TextRole || n.HasRole(rolesFor(journey.Fill)[0]...))
+		return !n.Unseen && n.Name != "*" && (n.Role == journey.TextRole || n.HasRole(rolesFor(journey.Fill)[0]...))
 	})
 	for i, leaf := range leaves {
 		head, value := splitLabel(leaf.Name)

@@ -27,11 +27,12 @@ func (s *step) perform(ctx context.Context, action journey.Action) error {
 	if err := s.dispatch(ctx, action); err != nil {
 		return fmt.Errorf("cannot %s: %w", done, err)
 	}
-	s.moves, s.log = append(s.moves, done), append(s.log, done.String())
+	s.moves = append(s.moves, done)
+	s.log = append(s.log, done.String())
 	s.unsent = action.Verb == journey.Fill || s.unsent && !commits(action.Verb, action.Value) && action.Verb != journey.Navigate
 	err := s.look(ctx)
 	s.noteEvents()
-	if err == nil && (action.Verb == journey.Check || action.Verb == journey.Uncheck) {
+	if err == nil && (action.Verb == journey.Check || action.Verb == journey.Uncheck) && action.Target.Role != "option" {
 		return s.confirmChoice(ctx, done)
 	}
 	return err
@@ -48,7 +49,9 @@ func (s *step) dispatch(ctx context.Context, action journey.Action) (err error) 
 	case journey.Check, journey.Uncheck:
 		if isChosen(n) == (action.Verb == journey.Check) {
 			return nil
-		} else if action.Verb = journey.Click; isNativeOption(n) {
+		}
+		action.Verb = journey.Click
+		if isNativeOption(n) {
 			action.Verb = journey.Select
 		}
 	case journey.Select:
@@ -106,8 +109,10 @@ func (s *step) noteEvents() {
 		if path, _, _ := strings.Cut(s.Clean(event.URL), "?"); i < most {
 			s.log = append(s.log, fmt.Sprintf("→ %s %s: %s", event.Method, path, status))
 		}
-		if s.failedRequest = s.failedRequest || event.Failed(); event.Page {
-			if s.errorPage = 0; event.Status >= 400 {
+		s.failedRequest = s.failedRequest || event.Failed()
+		if event.Page {
+			s.errorPage = 0
+			if event.Status >= 400 {
 				s.errorPage = event.Status
 			}
 		}

@@ -20,7 +20,8 @@ func (s *step) plainly(ctx context.Context, clauses []clause) error {
 		err := s.clause(ctx, c)
 		// A dialog that the step has no word for is accepted, as the click that opened it intended.
 		for tries := 0; mayChange(err) && s.page.Dialog && tries < s.Retries && !s.speaksOfDialog(c); tries++ {
-			if err = s.perform(ctx, journey.Action{Verb: journey.Accept}); err == nil {
+			err = s.perform(ctx, journey.Action{Verb: journey.Accept})
+			if err == nil {
 				err = s.clause(ctx, c)
 			}
 		}
@@ -31,7 +32,7 @@ func (s *step) plainly(ctx context.Context, clauses []clause) error {
 	return nil
 }
 
-var mentionsDialog = whole(`.*\b(?:dialog|alert|prompt|confirmation)\b.*`)
+var mentionsDialog = whole(`.*\b(?:dialog|alert|prompt|confirmation|modal|pop-?up|asked)\b.*`)
 
 func (s *step) speaksOfDialog(c clause) bool {
 	return c.check != nil && mentionsDialog().MatchString(newSentence(s.text).text)
@@ -48,13 +49,21 @@ func (s *step) clause(ctx context.Context, c clause) error {
 		}
 		return err
 	})
-	if _, isURL := c.check.(urlCheck); err == nil && c.check != nil && !c.check.denies() && !isURL {
-		s.errorPage = 0
+	switch c.check.(type) {
+	case nil, urlCheck, pageCheck:
+		// An error page has an address too, so these do not show that it was expected.
+	default:
+		if err == nil && !c.check.denies() {
+			s.errorPage = 0
+		}
 	}
 	return err
 }
 
 func (s *step) attempt(ctx context.Context, c clause) error {
+	if c.page != "" && isPageNamed(s.page, c.page) {
+		return nil
+	}
 	if c.check == nil {
 		action, err := c.bind(s.page)
 		if err != nil {

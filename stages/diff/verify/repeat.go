@@ -58,7 +58,8 @@ func (s *step) submitter(action journey.Action) *journey.Node {
 	}
 	byEnter, passed := from != nil && from.IsField() && says(action.Value, "enter"), false
 	for n := range s.page.Root.All() {
-		if passed = passed || n == from; n.Submits != "" && (n == from || passed && byEnter) {
+		passed = passed || n == from
+		if n.Submits != "" && (n == from || passed && byEnter) {
 			return n
 		}
 	}

@@ -11,6 +11,13 @@ const containerRoles = "dialog alertdialog form search region group radiogroup i
 
 // containers are the parts of the page that a scope names. Of nested rows or items, the innermost counts.
 func (t target) containers(root *journey.Node) []*journey.Node {
+	for _, r := range t {
+		if slices.Contains(kinds()[r.kind], "row") && !r.isUnnamed() && r.position == 0 && r.scope == nil {
+			if rows := rowsSaying(root, r.name.text); len(rows) > 0 {
+				return unlessAll(rows, isSiteFrame)
+			}
+		}
+	}
 	found := t.all(root, [][]string{strings.Fields(containerRoles)})
 	return slices.DeleteFunc(slices.Clone(found), func(n *journey.Node) bool {
 		return n.HasRole(strings.Fields(controlRoles+" heading")...) ||
@@ -52,7 +59,8 @@ func belonging(root *journey.Node, candidates []*journey.Node, text string, matc
 		if text == "" || !matches(anchor.Name, text) {
 			continue
 		}
-		if near := nearest(anchor, candidates); len(near) == 1 && !slices.Contains(best, near[0]) {
+		near := nearest(anchor, candidates)
+		if len(near) == 1 && !slices.Contains(best, near[0]) {
 			best = append(best, near[0])
 		} else if len(near) > 1 {
 			vague = near

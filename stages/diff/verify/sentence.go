@@ -13,8 +13,8 @@ var quotation = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(^|[\s(:=])(?:"([^"]*)"|“([^”]*)”|‘(.*?)’\B|'(.*?)'\B|` + "`([^`]*)`)")
 })
 
-// leadIn drops the words that only chain steps: "Then", or "When I".
-var leadIn = whole(`(?:(?:given|when|then|and),? (?:I )?)?(?P<rest>.*)`)
+// leadIn drops the words that only chain steps: "Then", "Finally," or "When I".
+var leadIn = whole(`(?:(?:given|when|then|and|but|now|finally|please|next,|first,),? (?:I )?)?(?P<rest>.*)`)
 
 // sentence is a step with its quotations set aside.
 type sentence struct {
@@ -80,7 +80,7 @@ func (s sentence) mixes(text string) bool {
 // whole compiles a pattern for a whole clause, in any case. Q stands for a quotation.
 func whole(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("(?i)^(?:" + strings.ReplaceAll(pattern, "Q", `[\x{F0000}-\x{F00FF}]`) + ")$")
+		return regexp.MustCompile("(?i)^(?:" + strings.ReplaceAll(pattern, "Q", quoteMark) + ")$")
 	})
 }
 

@@ -30,16 +30,19 @@ func (s *step) take(ctx context.Context) error {
 	if err := s.Secrets.Unset(s.text); err != nil {
 		return err
 	}
-	missed := miss{reason: "the step does not fit the plain grammar"}
+	missed := miss{reason: "the wording is not one of the plain forms"}
+	advice := "\n" + suggestWording(s.text)
 	if clauses := parse(s.text, s.Secrets.Expand); clauses != nil {
 		err := s.plainly(ctx, clauses)
-		var isMiss bool
-		if missed, isMiss = errors.AsType[miss](err); !isMiss {
-			if err == nil {
-				s.entry.forget()
-			}
+		if err == nil {
+			s.entry.forget()
+			return nil
+		}
+		plainMiss, isMiss := errors.AsType[miss](err)
+		if !isMiss {
 			return err
 		}
+		missed, advice = plainMiss, ""
 	}
 	s.saved = len(s.moves)
 	err := s.indirectly(ctx)
@@ -49,8 +52,8 @@ func (s *step) take(ctx context.Context) error {
 	case missed.fault && !s.HasModel:
 		return missed
 	case s.entry.known():
-		return fmt.Errorf("the page is not as it was when this step last passed, so it needs a model: %w", err)
+		return fmt.Errorf("the page has changed since this step last passed, so the step needs a model: %w", err)
 	default:
-		return fmt.Errorf("%s, so it needs a model: %w", missed.reason, err)
+		return fmt.Errorf("%s; as written, the step needs a model: %w%s", missed.reason, err, advice)
 	}
 }

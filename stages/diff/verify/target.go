@@ -19,12 +19,16 @@ type reading struct {
 	position int
 	// scope is where to look; nil for the whole page.
 	scope target
+	// listed is true for "in the list", which rules out the site's menus.
+	listed bool
 }
 
 const (
 	fieldRoles  = "textbox searchbox spinbutton combobox slider"
 	choiceRoles = "checkbox radio switch menuitemcheckbox menuitemradio"
 	itemRoles   = "row listitem article"
+	// thingNouns say what a name stands for in the app, and nothing of the element: "the README file".
+	thingNouns = `file|folder|package|repository|repositories|repo|project|user|group|label|tag|issue|order|product|version|branch|task|todo|post|article|customer|record`
 )
 
 // kinds gives the roles that each noun stands for.
@@ -33,14 +37,15 @@ var kinds = sync.OnceValue(func() map[string][]string {
 	for nouns, roles := range map[string]string{
 		"button,icon": "button", "link": "link", "tab": "tab", "heading,header,title": "heading", "image,logo": "image",
 		"field,input,input field,text field,textbox,text box,textarea,text area,slider": fieldRoles,
-		"search box,searchbox,search field":                                             "searchbox",
-		"box":                                                                           fieldRoles + " checkbox", "checkbox,check box,switch,toggle": "checkbox switch menuitemcheckbox", "radio,radio button": "radio menuitemradio",
+		"search box,searchbox,search field,search bar,search input":                     "searchbox",
+		"box": fieldRoles + " checkbox", "checkbox,check box,switch,toggle": "checkbox switch menuitemcheckbox", "radio,radio button": "radio menuitemradio",
 		"dropdown,drop-down,select,combobox,selector,picker,listbox": "combobox listbox", "option": "option radio menuitem menuitemradio",
 		"menu item,menuitem": "menuitem menuitemcheckbox menuitemradio", "menu": "menu menubar combobox listbox navigation",
-		"dialog,modal,popup": "dialog alertdialog", "form": "form search", "frame,iframe": "iframe", "table": "table grid", "list": "list listbox",
+		"dialog,modal,popup,pop-up,dialog box,modal dialog,modal window,confirmation dialog,confirm dialog,confirmation modal,confirmation popup": "dialog alertdialog",
+		"suggestion": "option menuitem", "form": "form search", "frame,iframe": "iframe", "table": "table grid", "list": "list listbox",
 		"section,region,panel,area,group,column": "region group tabpanel radiogroup complementary", "navigation,nav,navigation bar": "navigation",
 		"footer": "contentinfo", "sidebar": "complementary", "alert": "alert alertdialog", "status": "status", "status message": "status",
-		"row,item,card,product,entry,line": itemRoles,
+		"row,item,list item,table row,card,product,entry,line": itemRoles,
 	} {
 		for noun := range strings.SplitSeq(nouns, ",") {
 			table[noun] = strings.Fields(roles)
@@ -66,7 +71,13 @@ func (s sentence) target(text string) target {
 	for _, at := range placeWord().FindAllStringIndex(text, -1) {
 		scope := s.unscoped(text[at[1]:])
 		for _, r := range s.unscoped(text[:at[0]]) {
-			if r.scope = scope; len(scope) > 0 {
+			if isAnyList().MatchString(text[at[1]:]) {
+				r.listed = true
+				readings = append(readings, r)
+				continue
+			}
+			r.scope = scope
+			if len(scope) > 0 {
 				readings = append(readings, r)
 			}
 		}
@@ -90,6 +101,9 @@ func (s sentence) unscoped(text string) (readings target) {
 		}
 		add(rest, "", position)
 		words := strings.Fields(rest)
+		if name := nameOfThing(text); name != "" && i == 0 {
+			add(name, "", 0)
+		}
 		for size := min(2, len(words)); size > 0; size-- {
 			if kind := strings.ToLower(strings.Join(words[len(words)-size:], " ")); kinds()[kind] != nil {
 				add(strings.Join(words[:len(words)-size], " "), kind, position)
@@ -101,6 +115,12 @@ func (s sentence) unscoped(text string) (readings target) {
 	}
 	return readings
 }
+
+var namedThing = whole(`the (?P<name>.+) (?:` + thingNouns + `)|(?:(?:the|an?) )?(?:new )?(?:` + thingNouns + `) (?:(?:named|called|titled) )?(?P<name>Q|\S*[\d_./-]\S*)|` +
+	`(?:an? )?(?P<name>Q) (?:` + thingNouns + `)`)
+
+// nameOfThing gives NAME from "the NAME package" or "version NAME"; empty for any other text.
+func nameOfThing(text string) string { return parts(namedThing(), text)["name"] }
 
 // quoted reports whether the author spelt out a name, so that its absence is the page's fault.
 func (t target) quoted() bool {

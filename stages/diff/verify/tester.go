@@ -45,7 +45,9 @@ func New(ctx context.Context, settings Settings, window journey.Window, replay *
 	if err := t.look(ctx); err != nil {
 		return nil, err
 	}
-	if window.Events(); t.page.Status >= http.StatusBadRequest {
+	// The events of the first load belong to no step.
+	window.Events()
+	if t.page.Status >= http.StatusBadRequest {
 		t.errorPage = t.page.Status
 	}
 	return t, nil
@@ -68,8 +70,9 @@ func (t *Tester) Run(ctx context.Context, steps []journey.Step) (results []repor
 			if err == nil && i == len(steps)-1 && t.errorPage != 0 {
 				err = fmt.Errorf("the page came with status %d, and no check expects that", t.errorPage)
 			}
-			result.Way, result.Actions, result.Outcome, stopped = s.way, s.log, report.Passed, err != nil
+			result.Way, result.Actions, result.Outcome = s.way, s.log, report.Passed
 			if err != nil {
+				stopped = true
 				result.Outcome, result.Reason = OutcomeOf(ctx, err, t.Secrets)
 			}
 		}

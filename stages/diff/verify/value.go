@@ -35,10 +35,10 @@ func (c valueCheck) on(v view) error {
 		return c.ofControl(fields[0])
 	case len(containers) == 1:
 		c.partial = c.partial || c.shows
-		return c.judge(c.target.String(), containers[0].Text())
+		return c.judgePart(c.target.String(), containers[0])
 	}
-	absent := c.wanted.quoted && !c.negated && !says(v.Root.Text(), c.wanted.text)
-	return miss{reason: "no one value on the page has the label " + c.target.String(), fault: absent}
+	absent := c.wanted.quoted && !c.negated && !shows(v.Root, c.wanted.text)
+	return miss{reason: "no field or value on the page has the label " + c.target.String() + c.target.nearestControls(v.Root, rolesFor(journey.Fill)[0]), fault: absent}
 }
 
 func (c valueCheck) ofControl(field *journey.Node) error {
@@ -49,14 +49,15 @@ func (c valueCheck) ofControl(field *journey.Node) error {
 	if chosen := field.Find(func(n *journey.Node) bool { return n.Is(journey.Selected) || n.Is(journey.Checked) }); value == "" && len(chosen) > 0 {
 		value = chosen[0].Name
 	}
-	return c.judge(`the field "`+field.Name+`"`, value)
+	return c.judge(`the field "`+labelOf(field)+`"`, value)
 }
 
 // ofLabel cannot tell when the value is there with more around it: "-$24.00", "3 items" or "not Delivered".
 func (c valueCheck) ofLabel(actual string) error {
 	rest, starts := strings.CutPrefix(fold(actual), fold(c.wanted.text)+" ")
 	unit := starts && looksNumeric().MatchString(c.wanted.text) && !strings.ContainsFunc(rest, unicode.IsDigit)
-	if c.partial = c.partial || unit; !c.fits(actual) && says(actual, c.wanted.text) {
+	c.partial = c.partial || unit
+	if !c.fits(actual) && says(actual, c.wanted.text) {
 		return miss{reason: c.target.String() + ` is "` + actual + `"`, several: true}
 	}
 	return c.judge(c.target.String(), actual)
