@@ -62,12 +62,12 @@ func TestImportKeepsWhatALaterLookupFound(t *testing.T) {
 func TestBadImportChangesNothing(t *testing.T) {
 	good := osvtest.Archive(record("B", 5, "a"))
 	for want, folder := range map[string]fstest.MapFS{
-		"no folder with the name of an ecosystem":       {"all.zip": {Data: good}},
-		"cut short or damaged":      {"npm/all.zip": {Data: good[:len(good)/2]}},
-		"C.json: not an OSV record": {"npm/all.zip": {Data: good}, "npm/C.json": {Data: []byte(`{"id": "C", "aff`)}},
-		"no record for this":        archive(osvtest.Record("P", day(5), "PyPI", "2", "a")),
-		"npm advisories were not":   archive(),
-		"age is not known":          archive(osvtest.Record("B", time.Time{}, "npm", "2.0.0", "a")),
+		"no folder with the name of an ecosystem": {"all.zip": {Data: good}},
+		"cut short or damaged":                    {"npm/all.zip": {Data: good[:len(good)/2]}},
+		"C.json: not an OSV record":               {"npm/all.zip": {Data: good}, "npm/C.json": {Data: []byte(`{"id": "C", "aff`)}},
+		"no record for this":                      archive(osvtest.Record("P", day(5), "PyPI", "2", "a")),
+		"npm advisories were not":                 archive(),
+		"age is not known":                        archive(osvtest.Record("B", time.Time{}, "npm", "2.0.0", "a")),
 	} {
 		t.Run(want, func(t *testing.T) {
 			w := newWorld(t)
