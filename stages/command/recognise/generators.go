@@ -21,7 +21,7 @@ const (
 
 // generator follows the tools that fill a folder or a file from a template or a server, and reports whether this is one.
 func (c call) generator() bool {
-	if c.Away != "" || len(c.Args) == 0 {
+	if c.Away != "" || len(c.Args) == 0 || c.isOwnScript(c.Name) {
 		return false
 	}
 	switch {
@@ -88,6 +88,8 @@ func (c call) scaffold() {
 	dir := cmp.Or(o.Value(folderOptions), o.Operand(first), ".")
 	switch {
 	case c.rehearses() || !o.Has(overwriteOptions+" "+emptyOptions):
+	case c.Name == "cookiecutter", strings.HasPrefix(template, "create-") && o.Operand(first) == "":
+		c.mayDestroyHere() // It asks for the name of the folder.
 	case o.Has(emptyOptions) || strings.HasPrefix(template, "create-vite") || strings.HasPrefix(template, "create-vue"):
 		c.empties(dir)
 	default:

@@ -51,7 +51,10 @@ func expectEffects(t *testing.T, follow follower, files, effects map[string]stri
 }
 
 func TestGenerators(t *testing.T) {
-	expectEffects(t, Follow, map[string]string{"app/a": "edited"}, map[string]string{
+	expectEffects(t, Follow, map[string]string{"app/a": "edited", "create-user": "#!/bin/sh\nrm dev.db\n"}, map[string]string{
+		"./create-user --force":                                    "dev.db",
+		"npm create vite -- --overwrite":                           "risk:.",
+		"pg_dump --clean -d app":                                   "",
 		"npx create-vite app --overwrite":                          "app/a",
 		"npm create vite@latest app -- --template vue --overwrite": "app/a",
 		"cd app && pnpm create vite . --overwrite":                 "app/a",

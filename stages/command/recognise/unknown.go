@@ -16,8 +16,9 @@ func (c call) unknownProgram() shell.Status {
 	const (
 		destructiveOptions = "--force --overwrite --overwrite-if-exists --clobber --delete --purge --prune --reset --wipe --hard " + emptyOptions
 		destructiveVerbs   = "clean clear reset purge prune wipe nuke destroy delete remove rm revert restore eject"
-		// These act on packages, processes or terminals, and not on the project's files.
-		elsewhere = "pip pip3 pipx apt apt-get dnf yum apk brew gem conda systemctl kill pkill tput tmux grep rg man"
+		// These act on packages, databases, processes or terminals, and not on the project's files.
+		elsewhere = "pip pip3 pipx apt apt-get dnf yum apk brew gem conda systemctl kill pkill tput tmux grep rg man " +
+			"pg_dump pg_dumpall mysqldump"
 	)
 	if c.Away != "" || shell.OneOf(c.Name, elsewhere) || c.rehearses() {
 		return c.Unfollowed()
