@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -37,18 +38,22 @@ func (c checked) matches() rows {
 	return distinct(lines)
 }
 
-// lockfiles wants osv-scanner's findings on each real lockfile, and SARIF that fits the schema.
 func (g *grader) lockfiles() error {
 	home := g.home("advisories")
 	if err := g.ask(home, new(any), "advisories", "import", filepath.Join(g.data, "osv")); err != nil {
 		return err
 	}
+	return errors.Join(g.findingsOf(home, "lockfiles"), g.findingsOf(home, "ecosystems"))
+}
+
+// findingsOf wants osv-scanner's findings on each real project in a folder of the data, and SARIF that fits the schema.
+func (g *grader) findingsOf(home, folder string) error {
 	schema, err := jsonschema.NewCompiler().Compile(filepath.Join(g.data, "sarif-schema-2.1.0.json"))
 	if err != nil {
 		return err
 	}
-	g.heading("Lockfiles: advisory rows, and SARIF against its schema")
-	return g.eachFolder("lockfiles", func(name, dir string) error {
+	g.heading(folder + ": advisory rows, and SARIF against its schema")
+	return g.eachFolder(folder, func(name, dir string) error {
 		want, err := readRows(filepath.Join(dir, "expected.tsv"), 0)
 		if err != nil {
 			return err
@@ -57,6 +62,10 @@ func (g *grader) lockfiles() error {
 		sarif := filepath.Join(g.scratch, name+".sarif")
 		if err := g.ask(home, &result, "check", "--offline", dir, "--output", "sarif="+sarif); err != nil {
 			return err
+		}
+		for i, line := range want {
+			fields := strings.Split(line, "\t")
+			want[i] = row(fields[0], fields[1], strings.TrimPrefix(fields[2], "v"), fields[3])
 		}
 		added := differencesOf(name)
 		found, faults := compare(distinct(slices.Concat(want, added)), result.matches())

@@ -79,3 +79,8 @@ func HasAdvisories(types report.Types) bool {
 func BearsOn(gap report.Gap, refs []Reference) bool {
 	return gap.Types == report.AnyType || slices.ContainsFunc(refs, func(ref Reference) bool { return gap.Types.Includes(string(ref.Type)) })
 }
+
+// UnreadableUnlessLocked records a part of a manifest that only running it would tell. Its lockfile tells it too.
+func (f *Facts) UnreadableUnlessLocked(line int, reason string) {
+	f.Gaps = append(f.Gaps, Gap{Line: line, Kind: report.GapUnreadable, Reason: reason, Decisive: true, UnlessLocked: true})
+}

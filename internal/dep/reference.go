@@ -21,6 +21,8 @@ type Reference struct {
 	Origin Origin `cbor:"10,keyasint,omitempty"`
 	// Catalog marks a range that is written once for the members of a workspace to inherit.
 	Catalog bool `cbor:"11,keyasint,omitempty"`
+	// Conditional marks one in a branch that may not be taken, so that a lockfile need not have it.
+	Conditional bool `cbor:"15,keyasint,omitempty"`
 	// Recorded marks what an agent read in a file that the parsers could not resolve.
 	Recorded bool `cbor:"20,keyasint,omitempty"`
 }

@@ -1,6 +1,7 @@
 package recognise
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -80,6 +81,8 @@ func installReader(name string) func(installer) {
 		"pip": installer.pip, "pipx": installer.pipx, "uv": installer.uv, "uvx": installer.uvx,
 		"poetry": installer.pythonProject, "pdm": installer.pythonProject, "pipenv": installer.pythonProject, "rye": installer.pythonProject,
 		"go": installer.goTool, "cargo": installer.cargo,
+		"dotnet": installer.dotnet, "nuget": installer.nuget, "gem": installer.gem, "bundle": installer.bundle, "bundler": installer.bundle,
+		"composer": installer.composer, "dart": installer.pub, "flutter": installer.pub, "mix": installer.mix, "swift": installer.swift,
 	}[name]
 }
 
@@ -140,6 +143,17 @@ func packagesIn(words []string, read func(string) (dep.Reference, bool)) []dep.R
 		packages = append(packages, ref)
 	}
 	return packages
+}
+
+// named reads NAME, or NAME and a version after a separator. A version that an option gives wins.
+func named(kind ecosystem.Type, words []string, separators, version string) []dep.Reference {
+	return packagesIn(words, func(word string) (dep.Reference, bool) {
+		ref := dep.Reference{Artifact: dep.Artifact{Type: kind, Name: word}, Spec: version}
+		if at := strings.IndexAny(word, separators); at > 0 {
+			ref.Name, ref.Spec = word[:at], cmp.Or(version, word[at+1:])
+		}
+		return ref, ecosystem.Of(kind).CanName(ref.Name)
+	})
 }
 
 // syncFolders notes the words that name a folder, whose own dependencies are installed with it.

@@ -72,14 +72,13 @@ func (p *pkg) note(ref dep.Reference, privacy func(dep.Reference) Privacy) {
 	}
 }
 
-// askAs allows for OSV's names of actions, which keep their case and may go on into a path.
+// askAs allows for OSV's API, which minds the case of a name. An action's name may also go on into a path.
 func (p *pkg) askAs(ref dep.Reference) {
 	p.spell(p.name)
-	if ref.Type != ecosystem.GitHubAction {
-		return
+	if strings.EqualFold(ref.Name, p.name) {
+		p.spell(ref.Name)
 	}
-	p.spell(ref.Name)
-	if ref.Subpath != "" {
+	if ref.Type == ecosystem.GitHubAction && ref.Subpath != "" {
 		p.spell(ref.Name + "/" + ref.Subpath)
 		p.spell(strings.ToLower(ref.Name + "/" + ref.Subpath))
 	}

@@ -4,6 +4,13 @@ package formats
 import (
 	"slices"
 
+	"github.com/blastradius/blastradius/stages/deps/formats/composer"
+	"github.com/blastradius/blastradius/stages/deps/formats/hex"
+	"github.com/blastradius/blastradius/stages/deps/formats/nuget"
+	"github.com/blastradius/blastradius/stages/deps/formats/pub"
+	"github.com/blastradius/blastradius/stages/deps/formats/ruby"
+	"github.com/blastradius/blastradius/stages/deps/formats/swift"
+
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/stages/deps/formats/actions"
 	"github.com/blastradius/blastradius/stages/deps/formats/cargo"
@@ -18,12 +25,13 @@ import (
 
 // Generation rises whenever a format is added, removed or given another version. A team's index uses it to tell
 // which of two readings of one commit is the newer. Version 0.1.0 stored a number below 1000.
-const Generation = 1000
+const Generation = 1001
 
 // All lists every format. The first that matches a path reads it.
 func All() []dep.Format {
 	formats := slices.Concat(
 		npm.Formats(), python.Formats(), golang.Formats(), cargo.Formats(),
+		nuget.Formats(), ruby.Formats(), composer.Formats(), pub.Formats(), hex.Formats(), swift.Formats(),
 		actions.Formats(parseYAMLManifest), images.Formats(), terraform.Formats(), kubernetes.Formats(parseYAMLManifest),
 		[]dep.Format{codeownersFormat(), yamlFormat()},
 	)

@@ -125,7 +125,10 @@ func TestSharedFilesHaveExactSpans(t *testing.T) {
 			return nil
 		})
 		count, missing := checkSpans(t, dir, texts, savings()[1])
-		specs, unplaced = specs+count, append(unplaced, missing...)
+		// These keep their versions in other files, or in calls.
+		if filepath.Base(filepath.Dir(dir)) != "ecosystems" {
+			specs, unplaced = specs+count, append(unplaced, missing...)
+		}
 	}
 	t.Logf("%d of %d specs have no bytes:\n%s", len(unplaced), specs, strings.Join(unplaced, "\n"))
 	if len(unplaced) > specs/20 {

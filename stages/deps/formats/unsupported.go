@@ -35,14 +35,8 @@ func unsupportedFiles() []unsupported {
 		{"maven_package", "pom.xml build.gradle build.gradle.kts gradle.lockfile buildscript-gradle.lockfile libs.versions.toml " +
 			"build.sbt ivy.xml project.clj deps.edn maven_install.json", "Maven packages are not examined", true, nil},
 		{"maven_package", "gradle.properties settings.gradle settings.gradle.kts", "Maven packages are not examined", true, []string{"ersion"}},
-		{"nuget_package", "Directory.Build.props Directory.Build.targets", "NuGet packages are not examined", true, []string{"PackageReference"}},
-		{"nuget_package", "*.csproj *.fsproj *.vbproj packages.config packages.lock.json Directory.Packages.props paket.dependencies paket.lock",
-			"NuGet packages are not examined", true, nil},
-		{"ruby_gem", "Gemfile Gemfile.lock gems.rb gems.locked *.gemspec", "Ruby gems are not examined", true, nil},
-		{"composer_package", "composer.json composer.lock", "Composer packages are not examined", true, nil},
-		{"pub_package", "pubspec.yaml pubspec.lock", "Dart packages are not examined", true, nil},
-		{"hex_package", "mix.exs mix.lock rebar.config rebar.lock gleam.toml", "Hex packages are not examined", true, nil},
-		{"swift_package", "Package.swift Package.resolved", "Swift packages are not examined", true, nil},
+		{"nuget_package", "paket.dependencies paket.lock", "the NuGet packages of Paket are not examined", true, nil},
+		{"hex_package", "rebar.config rebar.lock gleam.toml", "the Hex packages of rebar3 and Gleam are not examined", true, []string{"deps", "pkg", "dependencies"}},
 		{"hackage_package", "*.cabal cabal.project.freeze stack.yaml.lock", "Haskell packages are not examined", true, nil},
 		{"cran_package", "renv.lock packrat.lock", "R packages are not examined", true, nil},
 		{"julia_package", "Manifest.toml JuliaManifest.toml", "Julia packages are not examined", true, []string{"uuid"}},
@@ -87,10 +81,6 @@ func canName(kind ecosystem.Type, name string) bool {
 	switch kind {
 	case "jsr_package":
 		return strings.HasPrefix(name, "@")
-	case "swift_package":
-		return ecosystem.IsPathName(name)
-	case "composer_package":
-		return ecosystem.IsPathName(name) && strings.Count(name, "/") == 1
 	case "maven_package":
 		return !strings.ContainsAny(name, "@/")
 	default:

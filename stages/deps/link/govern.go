@@ -95,7 +95,7 @@ func (g governor) answer(ref *dep.Reference, sibling bool) decision {
 	if ref.Catalog {
 		requests = g.everyRequest()
 	}
-	candidates := requests[writtenName(*ref)]
+	candidates := requests[g.canonical(writtenName(*ref))]
 	answers := filter(candidates, func(r *request) bool { return r.Forced || r.Spec != "" && r.Spec == ref.Spec && g.isSame(r, *ref) })
 	if len(answers) == 0 && !sibling {
 		answers = filter(candidates, func(r *request) bool { return g.stillMeets(r, *ref) })
@@ -132,7 +132,7 @@ func (g *graph) stillMeets(r *request, ref dep.Reference) bool {
 	}
 	locked := g.Packages[r.Package]
 	switch {
-	case locked.Name != ref.Name:
+	case g.canonical(locked.Name) != g.canonical(ref.Name):
 		return false
 	case ref.Origin == dep.Git || ref.Origin == dep.URL:
 		return r.Spec == "" && (locked.Origin == dep.Git || locked.Origin == dep.URL)
@@ -150,7 +150,7 @@ func admits(ref dep.Reference, locked string) version.Answer {
 
 // use makes the reference a user of its answers, of which there are several where platforms differ.
 func (g *graph) use(ref *dep.Reference, answers []*request) {
-	if first := g.Packages[answers[0].Package]; first.Name == ref.Name {
+	if first := g.Packages[answers[0].Package]; g.canonical(first.Name) == g.canonical(ref.Name) {
 		ref.Resolved = cmp.Or(ref.Resolved, first.Version)
 	}
 	for i, r := range answers {

@@ -90,23 +90,29 @@ func (g *graph) byName(lists ...[]request) map[string][]*request {
 			if list[i].Package != dep.Local {
 				name = cmp.Or(name, g.Packages[list[i].Package].Name)
 			}
+			name = g.canonical(name)
 			index[name] = append(index[name], &list[i])
 		}
 	}
 	return index
 }
 
+// canonical lets a manifest and its lockfile spell a name differently, where the ecosystem allows that.
+func (g *graph) canonical(name string) string {
+	return dep.Artifact{Type: g.Type, Name: name}.Canonical().Name
+}
+
 // requestsOf gives the needs of the project in a folder, if the lockfile lists it, and applies its DevInherits.
 func (g *graph) requestsOf(dir string, project *dep.Project) (map[string][]*request, bool) {
 	var lists [][]request
 	for i, importer := range g.Importers {
-		if importer.Dir == dir || ecosystem.Of(g.Type).Link.ProjectsByName && importer.Name == project.Name {
+		if importer.Dir == dir || ecosystem.Of(g.Type).Link.ProjectsByName && project.Name != "" && importer.Name == project.Name {
 			lists = append(lists, g.asked[i])
 		}
 	}
 	requests := g.byName(lists...)
 	for _, name := range project.DevInherits {
-		for _, r := range requests[name] {
+		for _, r := range requests[g.canonical(name)] {
 			r.Scope = dep.Development
 		}
 	}

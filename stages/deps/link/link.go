@@ -133,6 +133,9 @@ func (l *linker) linkFile(file *dep.File) {
 			if l.isPlaceholder(file, ref) {
 				continue
 			}
+			if ref.Conditional && len(governors) > 0 {
+				ref.Scope = dep.Peer // Some other machine may take its branch.
+			}
 			pinned := l.pinAlone(file, &ref)
 			// A peer need not be installed, nor a catalog's entry used.
 			if ref.Scope != dep.Peer && !ref.Catalog && (!pinned || len(l.compiled[file.Path]) == 0) {
