@@ -3,7 +3,6 @@ package hooks
 import (
 	"bytes"
 	"encoding/json"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -70,9 +69,6 @@ func tail(path string, size int64) []byte {
 	}
 	defer file.Close()
 	end := make([]byte, min(size, info.Size()))
-	n, err := file.ReadAt(end, info.Size()-int64(len(end)))
-	if err != nil && err != io.EOF {
-		return nil
-	}
+	n, _ := file.ReadAt(end, info.Size()-int64(len(end))) // A line that is cut short does not decode.
 	return end[:n]
 }

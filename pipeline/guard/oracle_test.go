@@ -118,7 +118,7 @@ func (s sandbox) snapshot() snapshot {
 		} else if content, err := os.ReadFile(path); err == nil {
 			shot.entries[name], shot.files[name] = fmt.Sprint(info.Mode(), " ", string(content)), string(content)
 			shot.kept[git.BlobID(string(content), "")] = true
-			shot.noteExtras(s, name, string(content))
+			s.noteExtras(&shot, name, string(content))
 		}
 		return nil
 	})
@@ -151,7 +151,7 @@ git rev-list --objects --no-object-names $tips $stashes | sed 's/^/kept /'`
 }
 
 // noteExtras reads a database's rows, and the members of a compressed tar file.
-func (shot snapshot) noteExtras(s sandbox, name, content string) {
+func (s sandbox) noteExtras(shot *snapshot, name, content string) {
 	if strings.HasPrefix(content, "SQLite format 3") {
 		dump, _ := s.run(s.path("repo"), "sqlite3", "-readonly", name, ".dump")
 		shot.rows[name] = shell.SplitLines(dump)

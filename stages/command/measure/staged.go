@@ -29,26 +29,34 @@ func (m *measurer) stagedVersions() (versions []*File) {
 		for _, tree := range repo.Opened() {
 			discarded := m.discardedEntries(tree)
 			for _, path := range slices.Sorted(maps.Keys(discarded)) {
-				entry, origin := tree.Staged()[path], filepath.Join(tree.Own.Dir, path)
-				if entry.Conflicted || entry.IntentToAdd || entry.Mode == git.SubmoduleMode {
-					continue
-				}
-				isChange := m.w.ID(tree.Tree(tree.RealTip())[path]) != entry.Blob
-				blob, isLost := lost[origin]
-				if isChange || isLost {
-					m.StagedChanges = append(m.StagedChanges, StagedChange{entry.Entry, tree, discarded[path]})
-				}
-				if entry.Mode == git.LinkMode || entry.Blob == git.BlobID("", entry.Blob) || blob == entry.Blob ||
-					isChange && m.isMergeOutput(tree, entry, &world.Content{Blob: entry.Blob}) {
-					continue
-				}
-				if isLost || isChange && m.isOnlyStaged(tree, entry) {
-					versions = append(versions, &File{Step: discarded[path], Path: origin, Staged: entry.Blob, blob: entry.Blob, Tree: tree, Size: entry.Size})
+				if version := m.stagedVersion(tree, tree.Staged()[path], discarded[path], lost); version != nil {
+					versions = append(versions, version)
 				}
 			}
 		}
 	}
 	return versions
+}
+
+// stagedVersion notes a discarded entry for undo, and is nil unless its content may be lost. Lost files' blobs are given by path.
+func (m *measurer) stagedVersion(tree *world.Worktree, entry *git.Staged, step *world.Step, lost map[string]string) *File {
+	if entry.Conflicted || entry.IntentToAdd || entry.Mode == git.SubmoduleMode {
+		return nil
+	}
+	origin := filepath.Join(tree.Own.Dir, entry.Path)
+	blob, isLost := lost[origin]
+	isChange := m.w.ID(tree.Tree(tree.RealTip())[entry.Path]) != entry.Blob
+	if !isChange && !isLost {
+		return nil
+	}
+	m.StagedChanges = append(m.StagedChanges, StagedChange{entry.Entry, tree, step})
+	switch {
+	case entry.Mode == git.LinkMode, entry.Blob == git.BlobID("", entry.Blob), blob == entry.Blob:
+		return nil
+	case m.isMergeOutput(tree, entry, &world.Content{Blob: entry.Blob}), !isLost && !m.isOnlyStaged(tree, entry):
+		return nil
+	}
+	return &File{Step: step, Path: origin, Staged: entry.Blob, blob: entry.Blob, Tree: tree, Size: entry.Size}
 }
 
 // discardedEntries gives the step that takes each path out of a checkout's index. A linked worktree that goes takes its whole index along.

@@ -26,14 +26,8 @@ func (s snippet) evaluate(expression string, at, depth int) []string {
 	if keyword, value, ok := strings.Cut(expression, "="); ok && shell.OneOf(keyword, "path file src dst args mode") {
 		expression = value
 	}
-	if s.file != "" && shell.OneOf(expression, "__file__ __filename import.meta.url import.meta.filename __FILE__") {
-		return []string{s.file}
-	}
-	if s.file != "" && shell.OneOf(expression, "__dirname import.meta.dirname import.meta.dir __dir__ __DIR__") {
-		return []string{filepath.Dir(s.file)}
-	}
-	if shell.OneOf(expression, "__dirname process.cwd() os.getcwd() Path.cwd() pathlib.Path.cwd()") {
-		return []string{"."}
+	if path := s.builtinPath(expression); path != "" {
+		return []string{path}
 	}
 	if n, err := strconv.Atoi(strings.TrimPrefix(expression, "§")); err == nil && strings.HasPrefix(expression, "§") && n >= 0 && n < len(s.strings) {
 		return s.strings[n : n+1]
@@ -69,6 +63,19 @@ func (s snippet) evaluate(expression string, at, depth int) []string {
 		}
 	}
 	return s.variable(expression, at, depth)
+}
+
+// builtinPath is the path that a language's name for the program, its folder or the working folder stands for; empty for any other.
+func (s snippet) builtinPath(expression string) string {
+	switch {
+	case shell.OneOf(expression, "__file__ __filename import.meta.url import.meta.filename __FILE__"):
+		return s.file
+	case shell.OneOf(expression, "__dirname import.meta.dirname import.meta.dir __dir__ __DIR__"):
+		return filepath.Dir(s.file)
+	case shell.OneOf(expression, "process.cwd() os.getcwd() Path.cwd() pathlib.Path.cwd()"):
+		return "."
+	}
+	return ""
 }
 
 // cutParents reads pathlib's PATH.parent and PATH.parents[N].

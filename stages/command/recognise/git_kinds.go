@@ -24,9 +24,6 @@ func (g gitCall) destroys(verb string) bool {
 	}
 	o := g.options(valued)
 	forced, first := o.Has("-f --force"), o.Operand(0)
-	if g.abandons(verb) {
-		return true
-	}
 	switch verb {
 	case "reset":
 		return o.Has("--hard --keep --merge")
@@ -58,8 +55,8 @@ func (g gitCall) destroys(verb string) bool {
 		return !o.Has("--cached -n --dry-run")
 	case "mv", "checkout-index":
 		return forced
-	case "rebase":
-		return o.Has("--onto")
+	case "rebase", "merge", "cherry-pick", "revert", "am":
+		return o.Has("--onto --abort --skip")
 	case "reflog":
 		return first == "expire" || first == "delete"
 	case "apply":

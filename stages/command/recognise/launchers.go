@@ -52,7 +52,7 @@ func (c call) executable() shell.Status {
 	first, _, _ := strings.Cut(text.Normal(script), "\n")
 	isShell := slices.ContainsFunc(strings.Fields(first), func(word string) bool { return shell.OneOf(filepath.Base(word), "sh bash zsh dash ksh") })
 	if strings.HasPrefix(first, "#!") && !isShell || strings.Contains(script, "\x00") {
-		for _, word := range strings.Fields(first) {
+		for word := range strings.FieldsSeq(first) {
 			if name := filepath.Base(word); shell.OneOf(strings.TrimRight(name, "0123456789."), "python node ruby") && !strings.Contains(c.Program, "bin/") {
 				return c.Run(append([]string{name, c.Program}, c.Args...)...)
 			}

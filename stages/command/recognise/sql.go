@@ -30,14 +30,19 @@ func (c call) sql() shell.Status {
 func (c call) fileSQL() shell.Status {
 	var operands, statements []string
 	for i, arg := range c.Args {
-		if i > 0 && shell.OneOf(strings.TrimLeft(c.Args[i-1], "-"), "separator newline nullvalue vfs") {
-			continue
+		option := ""
+		if i > 0 && strings.HasPrefix(c.Args[i-1], "-") {
+			option = strings.TrimLeft(c.Args[i-1], "-")
 		}
-		if i > 0 && shell.OneOf(c.Args[i-1], "-cmd -c -s") || operands != nil && !strings.HasPrefix(arg, "-") {
+		switch {
+		case shell.OneOf(option, "cmd c s"):
 			statements = append(statements, arg)
-		} else if i > 0 && shell.OneOf(c.Args[i-1], "-init --init") {
+		case option == "init":
 			statements = append(statements, ".read "+arg)
-		} else if !strings.HasPrefix(arg, "-") {
+		case strings.HasPrefix(arg, "-"), shell.OneOf(option, "separator newline nullvalue vfs"):
+		case operands != nil:
+			statements = append(statements, arg)
+		default:
 			operands = append(operands, arg)
 		}
 	}

@@ -1,6 +1,7 @@
 package recognise
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -161,6 +162,8 @@ func FuzzFollowPowerShell(f *testing.F) {
 	}
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, line string) {
-		FollowPowerShell(shell.Line{Text: line, Dir: dir, World: world.New(t.Context(), dir, nil), Getenv: func(string) string { return "" }}, time.Time{})
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		FollowPowerShell(shell.Line{Text: line, Dir: dir, World: world.New(ctx, dir, nil), Getenv: func(string) string { return "" }}, time.Time{})
 	})
 }
