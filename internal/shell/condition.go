@@ -133,10 +133,11 @@ func (s *Shell) cases(c *syntax.CaseClause) Status {
 		for _, pattern := range item.Patterns {
 			status = or(status, s.matches(subject, pattern))
 		}
-		status = s.settle(status)
-		if status == Maybe {
+		switch s.settle(status) {
+		case Failure:
+		case Maybe:
 			s.Sub().perhaps(item.Stmts...)
-		} else if status == Success {
+		case Success:
 			status = s.statements(item.Stmts)
 			if item.Op == syntax.Break {
 				return status

@@ -2,7 +2,8 @@ package guard
 
 import (
 	"slices"
-	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/blastradius/blastradius/internal/shell/world"
 	"github.com/blastradius/blastradius/stages/command/measure"
@@ -17,7 +18,8 @@ func (d *describer) howToKeep(files []*measure.File) string {
 	}
 	command := "git"
 	if tree != d.world.WorktreeAt(d.request.Dir) {
-		command += " -C " + shellWord(d.relative(tree.Own.Dir))
+		dir, _ := syntax.Quote(d.relative(tree.Own.Dir), syntax.LangBash) // It fails only for a NUL, which no path has.
+		command += " -C " + dir
 	}
 	if slices.ContainsFunc(files, func(file *measure.File) bool { return file.Ignored }) {
 		return "`" + command + " stash -a` keeps the files, ignored ones included"
@@ -29,11 +31,4 @@ func (d *describer) howToKeep(files []*measure.File) string {
 func (d *describer) stashWorks(tree *world.Worktree) bool {
 	dropsStash := slices.ContainsFunc(tree.Drops, func(drop world.Drop) bool { return drop.Ref == world.Stash })
 	return !dropsStash && !d.world.Deletes(tree.Own.CommonDir) && tree.CanStash()
-}
-
-func shellWord(word string) string {
-	if strings.ContainsAny(word, " \t\n'\"\\$`&|;<>()[]{}*?#~!") {
-		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
-	return word
 }

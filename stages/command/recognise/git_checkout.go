@@ -35,7 +35,7 @@ func (g gitCall) checkout() shell.Status {
 		paths = []string{":/"}
 	}
 	if !world.Known(revision) && o.Dashes < 0 && len(paths) == 0 && !o.Has("-f --force") {
-		g.Gap("it is taken to name a branch")
+		g.Gap("its argument cannot be known, and is assumed to be a branch")
 	}
 	if len(paths) == 0 {
 		return g.goTo(revision, o.Value("-b -B --orphan"), o.Has("-B"), o)

@@ -62,7 +62,7 @@ func (c call) takeBack(dir string) shell.Status {
 	switch patch := c.In.Content(); {
 	case len(patch.Holds) > 0 || world.Known(patch.Text):
 	case patch.Members == nil:
-		c.Blind("takes back changes that cannot be known beforehand")
+		c.Blind("reverts changes that cannot be known beforehand")
 	default:
 		c.unpack(patch.Members, dir)
 	}
