@@ -42,7 +42,10 @@ func (d *describer) lostFiles(ctx context.Context, step *world.Step, files []*me
 	}
 	loss.Notes = append(loss.Notes, recoverable(files)...)
 	loss.Safer = d.howToKeep(lost)
-	if step.Safer != "" && !slices.ContainsFunc(d.Refs, func(ref measure.Ref) bool { return ref.Step == step }) {
+	// The advice of a step that moves a ref is about its commits, and applies only if some are lost.
+	movesRef := slices.ContainsFunc(d.Refs, func(ref measure.Ref) bool { return ref.Step == step })
+	losesCommits := slices.ContainsFunc(d.Refs, func(ref measure.Ref) bool { return ref.Step == step && len(ref.Commits) > 0 })
+	if step.Safer != "" && (losesCommits || !movesRef) {
 		loss.Safer += "; " + step.Safer
 	}
 	amount := report.Count(loss.Files, "file", "files") + " (" + report.Size(loss.Bytes) + ")"
