@@ -27,6 +27,8 @@ func (c clause) bind(page *journey.Snapshot) (action journey.Action, err error) 
 		action.Value = tabOf(strings.ToLower(c.value.text))
 	case c.verb == journey.Scroll && c.target == nil:
 		action.Value = strings.ToLower(c.value.text)
+	case c.verb == journey.Select && c.openItem(page.Root) != nil:
+		return journey.Action{Verb: journey.Click, Target: c.openItem(page.Root)}, nil
 	case c.target != nil:
 		action.Target, err = c.element(page.Root)
 	}
@@ -50,6 +52,18 @@ func (c clause) element(root *journey.Node) (*journey.Node, error) {
 		}
 	}
 	return n, err
+}
+
+// openItem is the item that `choose X from the menu` means when a menu is already open; nil for any other step or page.
+func (c clause) openItem(root *journey.Node) *journey.Node {
+	if !slices.ContainsFunc(c.target, func(r reading) bool { return r.isUnnamed() && r.scope == nil && r.position == 0 }) {
+		return nil
+	}
+	item, err := target{{name: c.value}}.one(root, [][]string{{"menuitem", "option"}})
+	if err != nil || item.Unseen || isNativeOption(item) {
+		return nil
+	}
+	return item
 }
 
 func tabOf(word string) string {

@@ -16,14 +16,15 @@ const (
 	person   = `(?:(?:i|you|we|the user|user) )?`
 	showing  = `(?:shows?|displays?|contains?|has|have|includes?|says?|reads?|lists?|mentions?)`
 	being    = `(?:is(?: still| now)?|equals?|(?P<how>` + showing + `))`
-	visible  = `(?:shown|visible|displayed|present|listed|there|open|opened|showing|available|on the page|on screen)`
-	appears  = `(?:is (?:still |now |also )?` + visible + `|(?:still |now )?(?:appears?|exists?|shows?(?: up)?|opens?|pops? up))`
+	visible  = `(?:shown|visible|displayed|present|listed|there|showing|on the page|on screen)`
+	appears  = `(?:is (?:still |now |also )?` + visible + `|(?:still |now )?(?:appears?|exists?|shows?(?: up)?|pops? up))`
 	place    = `(?: on (?:the )?(?:page|screen)| anywhere| (?:in|inside|within|among) (?P<scope>.+))?`
 	pageKind = `(?:the )?(?:current |page |browser )?`
 	arrived  = `(?:(?:we|i|you|the user|user|the browser|the page) )?(?:is |am |gets? )?(?:still |now |back )?` +
 		`(?:on|at|(?:lands?|stays?|remains?|ends? up) (?:on|at)|(?:redirected|redirects?|taken|sent|returned|brought)(?: back)? to) `
+	dialogNoun = `(\b(?:dialog|modal|pop-?up)(?: box| window)?(?: ` + quoteMark + `)? )`
 	// textNouns may come before a quotation without saying anything more of it.
-	textNouns = `(?:(?:the|an?) )?(?:(?:error |success |confirmation |warning |validation |welcome |flash |info )?(?:text|message)|(?:validation )?error|warning|confirmation|notice|notification|toast|banner|question|label|words?|phrase|value|price|note)`
+	textNouns = `(?:(?:the|an?|my) )?(?:new )?(?:(?:error |success |confirmation |warning |validation |welcome |flash |info )?(?:text|message)|(?:validation )?error|warning|confirmation|notice|notification|toast|banner|question|comment|reply|name|description|label|words?|phrase|value|price|note)`
 )
 
 type claimRule struct {
@@ -38,14 +39,15 @@ var claimRules = sync.OnceValue(func() []claimRule {
 		{whole(`(?:the )?(?:home ?)?page (?:loads?|has loaded|is loaded|loaded)(?: successfully| without errors?)?`), loadedClaim},
 		{whole(pageKind + `(?:url|address|path|location) (?:is(?: still| now)?|equals?|(?P<how>contains?|includes?|ends? with|starts? with)) (?P<value>Q|\S+)`), urlClaim},
 		{whole(arrived + `(?:the )?` + address + `(?: page)?`), urlClaim},
-		{whole(arrived + `(?:the |my )?(?P<name>.+?) ?(?:page|screen)|the (?P<name>.+?) (?:page|screen) (?:` + appears + `|loads?|is loaded)`), pageClaim},
+		{whole(arrived + `(?:the |my )?(?P<name>.+?) ?(?:page|screen)|the (?P<name>.+?) (?:page|screen) (?:` + appears + `|loads?|is loaded|opens?|is open(?:ed)?)`), pageClaim},
 		{whole(`(?:the )?(?:page |document |tab )?title (?:is|equals?|(?P<how>contains?|includes?)) (?P<value>.+)`), titleClaim},
 		{whole(`(?:the )?(?:main |page )?heading (?:is|says?|reads?|shows?|(?P<how>contains?|includes?)) (?P<value>Q|(?-i:[A-Z]).*)|(?:(?:the|a) )?heading (?P<value>Q)`), headingClaim},
-		{whole(`(?:` + subject + ` ` + showing + `|there is|` + person + `(?:can |still |now |also )*(?:sees?|gets?|(?:am|is) (?:asked|told|shown))) (?P<thing>.+?)` + place), thingClaim},
+		{whole(`(?:` + subject + ` ` + showing + `|there is(?: now| still)?|` + person + `(?:can |still |now |also )*(?:sees?|gets?|receives?|(?:am|is) (?:asked|told|shown))) (?P<thing>.+?)` + place), thingClaim},
 		{whole(`(?P<thing>.+?) ` + appears + place), thingClaim},
 		{whole(`(?P<thing>.+?) is (?:still |now )?(?:in|among|(?:listed |shown )?on) (?P<scope>` + anyList + `)|(?P<thing>.+?) is (?:still |now )?in (?P<scope>.*(?:table|row|list|dialog|menu|section))`), thingClaim},
 		{whole(`(?P<scope>` + anyList + `) (?:still |now )?` + showing + ` (?P<thing>.+)`), thingClaim},
 		{whole(`(?:the|an?) (?:(?:error|success|confirmation|warning|validation) message|message|error|warning|notification|toast) (?:says?|reads?) (?P<thing>Q)`), thingClaim},
+		{whole(`(?P<scope>.*(?:form|dialog|modal|row|table|section)) ` + showing + ` (?P<thing>` + textNouns + ` Q|(?:an?|the) Q (?:button|link))`), thingClaim},
 		{whole(`(?P<target>.+?) is (?:still |now )?(?P<state>checked|unchecked|ticked|selected|enabled|disabled|expanded|collapsed|empty|blank|invalid|read-?only)`), stateClaim},
 		{whole(`(?P<value>.+?) is selected in (?P<target>.+)`), fieldClaim},
 		{whole(`(?:the value of (?P<target>.+?) (?:is|equals?)|(?P<target>.+?) (?:(?:has|have|holds?|contains?|shows?) (?:the |a )?value(?: of)?|value is|is set to)) (?P<value>.+)`), fieldClaim},
@@ -60,13 +62,18 @@ var rewordings = sync.OnceValue(func() []rewording {
 	var list []rewording
 	for _, r := range [][3]string{
 		{`\b(should|must) (?:still|now|also|then) `, "$1 ", ""},
+		{` (?:still|now|also) (contains?|shows?|displays?|has|have|says?|reads?|lists?|includes?)\b`, " $1", ""},
+		{`\b(?:should|must) (?:remain|stay)\b|\b(?:remains?|stays?|becomes?)( (?:visible|open|listed|displayed|empty|checked|disabled|enabled|in the)\b)`, "is$1", ""},
 		{`\b(?:be able to|able to) see\b`, "see", ""},
 		{`^(?:not to|to not|to no longer) (see)\b`, "$1", "not"},
 		{`\b(?:should|must) (?:not|no longer) be\b|\bnot to be\b|\bto (?:not|no longer) be\b|\bshouldn['’]t be\b|\b(?:is|are|am) (?:not|no longer)\b|\b(?:is|are)n['’]t\b`, "is", "not"},
 		{`\b(?:is|are|should be|must be|to be) (?:gone|absent|removed|missing) from\b|\b(?:(?:has|should|to) )?disappear(?:s|ed)? from\b`, "is shown in", "not"},
-		{`\b(?:is|are|should be|must be|to be) (?:gone|absent|hidden|closed)\b|\b(?:(?:has|should|to) )?disappear(?:s|ed)?\b|\b(?:to close|should close|closes|goes away|to go away)$`, "is shown", "not"},
+		{`\b(?:is|are|should be|must be|to be) (?:gone|absent|hidden)\b|\b(?:(?:has|should|to) )?disappear(?:s|ed)?\b|\b(?:goes away|to go away)$`, "is shown", "not"},
+		// Only of a dialog do "open" and "closed" say whether it is shown. An issue that is closed is still on the page.
+		{dialogNoun + `(?:(?:is|should be|must be|to be|has) closed|to close|should close|closes)$`, "${1}is shown", "not"},
 		{`\b(?:(?:does|do|should|must) not|(?:doesn|don|shouldn|can)['’]t|cannot|(?:should |can )?no longer) `, "", "not"},
 		{`\b(?:should|must|to) be\b|\bare\b`, "is", ""},
+		{dialogNoun + `(?:is (?:still |now )?open(?:ed)?|to open|should open|opens?|has opened)$`, "${1}is shown", ""},
 		{`\b(?:should|must) |\bto (appear|contain|show|have|see|open|load|say)\b`, "$1", ""},
 		{`\b(there is|shows?|has|have|contains?|displays?|sees?) no\b`, "$1", "not"},
 		{`^no `, "", "not"},

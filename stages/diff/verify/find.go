@@ -136,7 +136,7 @@ func (r reading) likeliest(found []*journey.Node) []*journey.Node {
 		return found
 	case r.kind == "tab":
 		return unlessAll(found, func(n *journey.Node) bool { return n.Closest("main") == nil })
-	case r.isUnnamed() && (r.kind == "table" || r.kind == "list"):
+	case r.isUnnamed() && slices.Contains([]string{"table", "list", "form", "row"}, r.kind):
 		return unlessAll(found, isSiteFrame)
 	}
 	return found
@@ -153,7 +153,7 @@ func (r reading) tiers(usual [][]string) [][]string {
 		}
 	case "field", "input":
 		return [][]string{kinds()[r.kind], usual[0]}
-	case "dropdown", "drop-down", "selector", "picker", "menu":
+	case "dropdown", "drop-down", "dropdown menu", "dropdown list", "selector", "picker", "menu":
 		if r.name.text != "" {
 			return [][]string{kinds()[r.kind], {"button", "menu"}}
 		}

@@ -42,6 +42,8 @@ var (
 		return regexp.MustCompile(`(?i)(?:,? and then |,? then |,? and |[,;] )((?:` + checkWords + `|` + looseCheckWords + `|` + clickWords +
 			`|navigate to|go to|search for|fill|select|choose|uncheck|submit|accept|dismiss|hover|scroll|type|enter|wait|reload|clear)\b)`)
 	})
+	// placeFirst is "In the dialog, click OK".
+	placeFirst = whole(`in (?P<place>[^,]+), (?P<rest>.+)`)
 	checkStart = whole(`(?:(?P<sure>` + checkWords + `)|` + looseCheckWords + `) (?P<claim>.+)`)
 	// actsOnQuotation ticks a box or confirms something, although a quotation alone is also a claim that its text is shown.
 	actsOnQuotation = whole(`(?:check|confirm) Q`)
@@ -56,6 +58,9 @@ func parse(step string, expand func(string) string) (clauses []clause) {
 	s.expand = expand
 	// A full stop ends a sentence that starts with a capital. After a typed value of several words it belongs to the value.
 	text, stopped := strings.CutSuffix(s.text, ".")
+	if found := parts(placeFirst(), text); found != nil && !joint().MatchString(found["rest"]) && !strings.Contains(found["rest"], " and ") {
+		text = found["rest"] + " in " + found["place"]
+	}
 	texts := strings.Split(joint().ReplaceAllString(text, "\n$1"), "\n")
 	for i, text := range texts {
 		found := s.clauses(text)

@@ -11,7 +11,7 @@ import (
 const literalValue = `Q|\{\{[^{}]*\}\}|\S*[\d@_-]\S*`
 
 var (
-	searching = whole(`(?:search|look) (?:for|up) (?P<value>Q|\S+|(?-i:[A-Z])[^\x{F0000}-\x{F00FF}]*?)(?: (?:in|using|with) (?P<target>.+ (?:box|field|bar)))?|search (?P<value>Q)`)
+	searching = whole(`(?:search(?: (?:the )?(?:` + thingNouns + `|site|list)s?)? for|look up) (?P<value>Q|\S+|(?-i:[A-Z])[^\x{F0000}-\x{F00FF}]*?)(?: (?:in|using|with) (?P<target>.+ (?:box|field|bar)))?|search (?P<value>Q)`)
 	loggingIn = whole(`(?:log|sign) ?in (?:as|with|using) (?:the )?(?:(?:user ?name|user|e-?mail(?: address)?) )?(?P<user>Q|\S+),? ` +
 		`(?:(?:and|with|using) (?:the )?password |/ |and )(?P<password>` + literalValue + `)`)
 	loggingOut = whole(`(?:log|sign) ?(?:out|off)`)

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -41,9 +42,9 @@ func rowOf(n *journey.Node) *journey.Node {
 	// Some pages draw each row as a small list of its own, whose items are the row's lines.
 	if list := item.Parent; item.Role == "listitem" && list.Role == "list" && !isRepeated(item) && len(list.Children) > 1 && list.Parent != nil {
 		twin := func(other *journey.Node) bool {
-			return other != list && slices.EqualFunc(other.Children, list.Children, areAlike)
+			return other != list && other.Role == "list" && slices.EqualFunc(other.Children, list.Children, areAlike)
 		}
-		if slices.ContainsFunc(list.Parent.Children, twin) {
+		if len(cmp.Or(list.Parent.Parent, list.Parent).Find(twin)) > 0 {
 			return list
 		}
 	}
