@@ -26,27 +26,32 @@ func codeRouter() framework {
 var mayDeclareRoutes = text.LazyRegexp(`<\w*Route\b|(?s:\b(?:path|index)["']?\s*:.*\b(?:[cC]omponents?|element|lazy|children)\b)|` +
 	`(?s:\b(?:[cC]omponents?|element|lazy)\b.*\bpath["']?\s*:)`)
 
+// computedSegment stands for a path that is not known. It matches any address, and stays in the routes below it.
+const computedSegment = "**"
+
 // codeRoutes is the route tables of one app.
 type codeRoutes struct {
 	*graph
 	entries []*routeEntry
 	// files are the files that each entry uses, and names the names.
 	files, names map[*routeEntry][]string
+	// tables are the files that were read for their constants.
+	tables map[string]*routeTable
 	// hashed is true when the routes are in the address's fragment.
 	hashed bool
 }
 
 // codeEndpoints reads an app's route tables, and marks the imports that only their routes use.
 func (g *graph) codeEndpoints(a app) (endpoints []endpoint) {
-	c := codeRoutes{graph: g, files: map[*routeEntry][]string{}, names: map[*routeEntry][]string{}}
+	c := codeRoutes{graph: g, files: map[*routeEntry][]string{}, names: map[*routeEntry][]string{}, tables: map[string]*routeTable{}}
 	for _, file := range a.Under(a.dir) {
 		if source.IsScript(file) && source.IsModule(file) && a.owns(file) {
 			c.addFile(file)
 		}
 	}
 	for _, entry := range c.entries {
-		if entry.computed {
-			g.gap(entry.table.file, "a route's path is computed, so its page is listed as `*`: name the page in `routes:` of the journey config")
+		if _, known := c.pathOf(entry); !known {
+			g.gap(entry.table.file, "a route's path is computed, so its page is listed as `**`: name the page in `routes:` of the journey config")
 		}
 		if !entry.isPage {
 			continue
@@ -111,11 +116,15 @@ func (c *codeRoutes) places(entry *routeEntry, below []*routeEntry) (places []en
 	if len(parents) == 0 {
 		parents = []endpoint{{route: "/"}}
 	}
+	own, known := c.pathOf(entry)
+	if !known {
+		own = computedSegment
+	}
 	for _, parent := range parents {
-		route := path.Join(strings.TrimSuffix(parent.route, "/*")+"/", entry.path)
+		route := path.Join(strings.TrimSuffix(parent.route, "/*")+"/", own)
 		// React Router reads even a leading slash as relative, in a table that is rendered below a route that ends in "*".
-		if strings.HasPrefix(entry.path, "/") && !strings.HasSuffix(parent.route, "/*") {
-			route = path.Clean(entry.path)
+		if strings.HasPrefix(own, "/") && !strings.HasSuffix(parent.route, "/*") {
+			route = path.Clean(own)
 		}
 		files := append(slices.Clone(c.files[entry]), entry.table.file)
 		place := endpoint{route: route, file: files[0], parts: files[1:], wrappers: slices.Concat(parent.wrappers, parent.parts)}

@@ -16,6 +16,8 @@ type routeTable struct {
 	// imports maps each imported name to its specifier, and locals each top-level name to what its declaration uses.
 	imports map[string]string
 	locals  map[string]*references
+	// constants maps each top-level name to the expression that it is set to.
+	constants map[string][]source.Token
 	// roots is what the exports and the other statements use outside any route.
 	roots references
 }
@@ -30,9 +32,8 @@ type routeEntry struct {
 	// parent is the entry that it is written in, if any. Holder is the top-level name that it is declared under.
 	parent *routeEntry
 	holder string
-	// path is relative to the parent's unless it starts with a slash. It is "*" when it is computed.
-	path     string
-	computed bool
+	// path is the expression that gives its path; nil for none.
+	path []source.Token
 	// isPage is false for an entry that only groups others, wraps them or redirects.
 	isPage bool
 }
@@ -40,7 +41,7 @@ type routeEntry struct {
 // readRouteTable is false for a script that does not parse.
 func readRouteTable(file, script string) (*routeTable, bool) {
 	statements, ok := source.Statements(file, script)
-	t := &routeTable{file: file, imports: map[string]string{}, locals: map[string]*references{}}
+	t := &routeTable{file: file, imports: map[string]string{}, locals: map[string]*references{}, constants: map[string][]source.Token{}}
 	for _, statement := range statements {
 		if len(statement) < 2 {
 			continue
@@ -54,6 +55,7 @@ func readRouteTable(file, script string) (*routeTable, bool) {
 		t.walk(statement, nil, name, uses)
 		if name != "" {
 			t.locals[name] = uses
+			t.constants[name] = assignedValue(statement)
 		}
 		if name == "" || statement[0].Text == "export" {
 			t.roots.names = append(t.roots.names, uses.names...)
@@ -159,19 +161,8 @@ func routeEntryOf(token source.Token) *routeEntry {
 	if !isElement && (!addressed || !renders && !groups) && (!renders || !groups) {
 		return nil
 	}
-	entry := &routeEntry{isPage: addressed && renders}
-	value, hasPath := object.Property("path")
-	if !hasPath {
-		return entry
-	}
-	if len(value) == 1 {
-		if written, ok := value[0].Literal(); ok {
-			entry.path = plainParameters(written)
-			return entry
-		}
-	}
-	entry.path, entry.computed = "*", true
-	return entry
+	value, _ := object.Property("path")
+	return &routeEntry{path: value, isPage: addressed && renders}
 }
 
 var (

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	goTo      = `(?:(?:navigate|go|browse|return|go back|navigate back|head) to|open|visit|load)`
+	goTo      = `(?:(?:navigate|go|browse|return|head|proceed|continue|jump)(?: back| over| on| directly| straight)? to|open(?: up)?|visit|load|access)`
 	duration  = `\d+(?:\.\d+)? ?(?:ms|milliseconds?|s|secs?|seconds?)`
 	typeWords = `(?:type|enter|input|fill|write|put|paste)(?: in)?`
 )
@@ -38,8 +38,8 @@ var actionRules = sync.OnceValue(func() []actionRule {
 		{journey.Dismiss, whole(`(?:dismiss|cancel|decline|reject|close) ` + dialogName)},
 		{journey.SwitchTab, whole(`(?:switch|go)(?: back)? to the (?P<value>new|newest|newly opened|last|first|original|main|second|third|previous|other) (?:browser )?(?:tab|window)`)},
 		{journey.Click, whole(`(?:(?:switch|change|move) to|` + goTo + `|select|choose) (?P<target>.+ tab)|(?:open|expand) (?P<target>.+ (?:menu|dropdown|drop-down|link))`)},
-		{journey.Click, whole(goTo + ` (?:the |my )?(?P<page>.+?) (?:page|screen|section)|(?:go|navigate) to (?:the )?(?P<page>Q|(?-i:[A-Z]).*|settings|dashboard|login)`)},
-		{journey.Click, whole(`(?:open|view) (?P<target>Q|the .+ (?:` + thingNouns + `)|(?:the )?(?:` + thingNouns + `) Q)`)},
+		{journey.Click, whole(goTo + ` (?:the |my )?(?P<page>.+?) (?:page|screen|section)|(?:(?:go|navigate|head|return)(?: back| over)? to|visit) (?:the )?(?P<page>Q|(?-i:[A-Z]).*|settings|dashboard|login)`)},
+		{journey.Click, whole(`(?:open|view) (?P<target>Q|(?-i:[A-Z]).*|the .+ (?:` + thingNouns + `)|(?:the )?(?:` + thingNouns + `) Q)`)},
 		{journey.Click, whole(`(?:select|choose|pick|click(?: on)?) (?P<suggestion>.+) (?:from|in) the (?:(?:search |autocomplete )?suggestions?(?: list)?|list of suggestions|autocomplete(?: list)?)`)},
 		{journey.Click, whole(`(?:select|choose|pick|open) (?P<target>.+ (?:from|in) ` + anyList + `)`)},
 		{journey.CloseTab, whole(`close (?:the|this) (?:new |current )?(?:browser )?(?:tab|window)`)},

@@ -64,9 +64,12 @@ func withoutRepeatedLinks(found []*journey.Node) []*journey.Node {
 	return found[:min(len(found), 1)]
 }
 
-// mainReading is the one to name in a message: that with a quoted name, or else with a kind, or else the most literal.
+// mainReading is the one to name in a message: the first with a quoted name, a place or a kind, in that order.
 func (t target) mainReading() reading {
 	i := slices.IndexFunc(t, func(r reading) bool { return r.name.quoted })
+	if i < 0 {
+		i = slices.IndexFunc(t, func(r reading) bool { return r.scope != nil })
+	}
 	if i < 0 {
 		i = slices.IndexFunc(t, func(r reading) bool { return r.kind != "" && r.name.text != "" })
 	}

@@ -92,7 +92,7 @@ var (
 	statesOutcome = whole(`(?:the|an?|no|both|Q|there|i should|you should|should) .*\b(?:should|must|see|is|are|shows?|says|contains?|displays?|appears?)\b.*|` +
 		person + `(?:should|(?:can |can['’]t |cannot |don['’]t |do not |no longer |still )?sees?|am) .+|check .* (?:is|are|shows|contains|has) .+`)
 	// mayStateOutcome is a sentence that starts with its subject. It is read as a check only if it is no action.
-	mayStateOutcome = whole(`.+ (?:should|shouldn['’]t|must|is|are|isn['’]t|appears?|disappears?|closes|opens|loads|shows|contains|has|reads|lands? on|gets?)\b.*`)
+	mayStateOutcome = whole(`.+ (?:should|shouldn['’]t|must|is|are|isn['’]t|appears?|disappears?|closes|opens|loads|shows|contains|has|reads|says|displays|(?:lands?|stays?|remains?|ends? up)|redirects|gets?|receives?)\b.*`)
 	// hasSubclause rules out an order such as "delete the user who is locked".
 	hasSubclause = whole(`.* (?:that|which|who|whose|where|when|if|unless|until|so) .*`)
 	// entersText is an action even if the text that it types reads as a claim.

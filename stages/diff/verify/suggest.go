@@ -15,7 +15,7 @@ var wordings = []struct {
 	wants    func() *regexp.Regexp
 	examples []string
 }{
-	{whole(`(?:go|navigate|open|visit|browse|return)\b.*`), []string{`go to /path`, `click the "NAME" link`}},
+	{whole(`(?:go|navigate|open|visit|browse|return|head)\b.*`), []string{`go to /path`, `click the "NAME" link`}},
 	{whole(`(?:log|sign) ?(?:in|on)\b.*`), []string{`log in with username "NAME" and password "{{env.PASSWORD}}"`}},
 	{whole(`(?:fill|type|enter|input|write|set|change|put|edit|update|rename)\b.*`), []string{`fill the "LABEL" field with "VALUE"`}},
 	{whole(`(?:select|choose|pick|sort|filter)\b.*`), []string{`select "OPTION" from "LABEL"`}},
