@@ -69,7 +69,8 @@ func (g *graph) codeEndpoints(a app) (endpoints []endpoint) {
 func (c *codeRoutes) addFile(file string) {
 	script := c.Read(file)
 	c.hashed = c.hashed || containsAny(script, "createWebHashHistory(", "createHashRouter(", "<HashRouter", "HashRouter as ")
-	if !containsAny(script, "path", "<Route") || !mayDeclareRoutes().MatchString(script) {
+	// A memory router, as tests use, has no addresses.
+	if strings.Contains(script, "MemoryRouter") || !containsAny(script, "path", "<Route") || !mayDeclareRoutes().MatchString(script) {
 		return
 	}
 	table, ok := readRouteTable(file, script)

@@ -111,3 +111,25 @@ func FuzzSource(f *testing.F) {
 		}
 	})
 }
+
+func TestPlainParameters(t *testing.T) {
+	for written, want := range map[string]string{
+		`/a/:id(\d+)`: "/a/:id", "/:rest(.*)*": "/*", "/:parts+": "/*", "/(public|mine)?": "/:any?", "/files*": "/files/*", "/a/:b?": "/a/:b?",
+	} {
+		if got := plainParameters(written); got != want {
+			t.Errorf("%s: got %s, want %s", written, got, want)
+		}
+	}
+}
+
+func TestAppCode(t *testing.T) {
+	for file, want := range map[string]bool{
+		"src/cart.ts": true, "src/scripts/menu.js": true, "shop/views.py": true, "templates/cart.html": true, "src/site.css": true,
+		"README.md": false, "src/cart.test.ts": false, "eslint.config.js": false, "scripts/release.js": false, ".github/check.js": false,
+		"tests/conftest.py": false, "data/prices.json": false,
+	} {
+		if got := IsAppCode(file); got != want {
+			t.Errorf("%s: got %t", file, got)
+		}
+	}
+}

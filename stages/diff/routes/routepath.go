@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/source"
+	"github.com/blastradius/blastradius/internal/text"
 )
 
 // assignedValue is what follows the "=" of a declaration; nil for none.
@@ -37,7 +38,8 @@ func (c *codeRoutes) constant(table *routeTable, expression []source.Token, hops
 	}
 	name, members := expression[0].Text, expression[1:]
 	if specifier, ok := table.imports[name]; ok {
-		files := c.Resolve(table.file, specifier).Files
+		// Two aliases may lead to the same file.
+		files := slices.Compact(c.Resolve(table.file, specifier).Files)
 		if len(files) != 1 {
 			return nil
 		}
@@ -60,4 +62,20 @@ func (c *codeRoutes) tableOf(file string) *routeTable {
 		c.tables[file], _ = readRouteTable(file, c.Read(file))
 	}
 	return c.tables[file]
+}
+
+var (
+	catchAllParameter = text.LazyRegexp(`:\w+(?:\(\.[*+]\)[*+?]?|(?:\([^)]*\))?[*+])`)
+	parameterPattern  = text.LazyRegexp(`(:\w+)\([^)]*\)`)
+	unnamedPattern    = text.LazyRegexp(`\([^)]*\)`)
+	trailingStar      = text.LazyRegexp(`(\w)\*$`)
+)
+
+// plainParameters rewrites the routers' patterns as journey.Overlap reads them:
+// ":rest(.*)*" as "*", ":id(\d+)" as ":id", "(a|b)" as ":any" and "files*" as "files/*".
+func plainParameters(route string) string {
+	route = catchAllParameter().ReplaceAllString(route, "*")
+	route = parameterPattern().ReplaceAllString(route, "$1")
+	route = unnamedPattern().ReplaceAllString(route, ":any")
+	return trailingStar().ReplaceAllString(route, "$1/*")
 }

@@ -6,7 +6,6 @@ import (
 	"unicode"
 
 	"github.com/blastradius/blastradius/internal/source"
-	"github.com/blastradius/blastradius/internal/text"
 )
 
 // routeTable is a script that declares routes, as objects or as <Route> elements.
@@ -163,16 +162,6 @@ func routeEntryOf(token source.Token) *routeEntry {
 	}
 	value, _ := object.Property("path")
 	return &routeEntry{path: value, isPage: addressed && renders}
-}
-
-var (
-	catchAllParameter = text.LazyRegexp(`:\w+(?:\(\.[*+]\)[*+?]?|(?:\([^)]*\))?[*+])`)
-	parameterPattern  = text.LazyRegexp(`\([^)]*\)`)
-)
-
-// plainParameters rewrites Vue Router's ":id(\d+)" as ":id", and its ":rest(.*)*" as "*".
-func plainParameters(route string) string {
-	return parameterPattern().ReplaceAllString(catchAllParameter().ReplaceAllString(route, "*"), "")
 }
 
 // reach follows references through the table's own declarations. It gives the names met, and the specifiers behind them.

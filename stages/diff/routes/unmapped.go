@@ -26,10 +26,13 @@ func isMarkup(file string) bool {
 
 // IsAppCode reports whether a file is source code that a page could depend on: not a test, a tool's config, a document or data.
 func IsAppCode(file string) bool {
+	if within("docs", file) || within("scripts", file) {
+		return false
+	}
 	name := path.Base(file)
 	for folder := range strings.SplitSeq(path.Dir(file), "/") {
 		hidden := folder != "." && strings.HasPrefix(folder, ".")
-		if hidden || slices.Contains(strings.Fields("test tests __tests__ __mocks__ spec e2e cypress testdata fixtures docs scripts"), folder) {
+		if hidden || slices.Contains(strings.Fields("test tests __tests__ __mocks__ spec e2e cypress testdata fixtures"), folder) {
 			return false
 		}
 	}

@@ -118,3 +118,14 @@ func TestSuggestedWordingsArePlain(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestASavedMoveThatBecamePlainIsNotRepeated(t *testing.T) {
+	open := move{Verb: journey.Click, Target: locator{Role: "link", Name: "Cart"}}
+	pay := move{Verb: journey.Click, Target: locator{Role: "button", Name: "Pay"}}
+	saved := entry{Step: "open the Cart tab and click the usual button", Moves: []move{open, pay}}
+	saved.skip([]move{pay})
+	saved.skip([]move{open})
+	if len(saved.Moves) != 1 || saved.Moves[0] != pay {
+		t.Errorf("left to replay: %v", saved.Moves)
+	}
+}

@@ -40,6 +40,17 @@ func (r *Replay) entry(step string) *entry {
 
 func (e *entry) known() bool { return e.Passed != "" }
 
+// skip drops the first saved moves if they were just made without a model. A step that was saved before its first
+// words became plain has those moves in its entry, and they must not be made twice.
+func (e *entry) skip(done []move) {
+	isSame := func(a, b move) bool {
+		return a.Verb == b.Verb && a.Target == b.Target && a.To == b.To && a.Value == b.Value
+	}
+	if len(done) <= len(e.Moves) && slices.EqualFunc(done, e.Moves[:len(done)], isSame) && !asksToRepeat().MatchString(e.Step) {
+		e.Moves = e.Moves[len(done):]
+	}
+}
+
 func (e *entry) forget() { e.Moves, e.Passed = nil, "" }
 
 // Prune drops the entries of steps that the journey no longer has. It is for one that was taken to its end.

@@ -45,6 +45,7 @@ func (s *step) take(ctx context.Context) error {
 		missed, advice = plainMiss, ""
 	}
 	s.saved = len(s.moves)
+	s.entry.skip(s.moves)
 	err := s.indirectly(ctx)
 	switch {
 	case !journey.IsUnavailable(err):
