@@ -60,11 +60,13 @@ func (w *window) hearFrames(s *session, event any) {
 	case *page.EventFrameDetached:
 		w.finish("frame " + string(event.FrameID))
 	case *page.EventNavigatedWithinDocument:
-		if w.changes++; event.FrameID == cdp.FrameID(s.id) {
+		w.changes++
+		if event.FrameID == cdp.FrameID(s.id) {
 			s.url = event.URL
 		}
 	case *page.EventFrameNavigated:
-		if s.generation++; event.Frame.ID == cdp.FrameID(s.id) {
+		s.generation++
+		if event.Frame.ID == cdp.FrameID(s.id) {
 			s.url = event.Frame.URL
 			maps.DeleteFunc(w.pending, func(_ string, r *request) bool {
 				return r.owner == s && r.loader != anyLoader && r.loader != event.Frame.LoaderID
@@ -89,9 +91,12 @@ func (w *window) requested(s *session, event *network.EventRequestWillBeSent) {
 	awaited := []network.ResourceType{
 		network.ResourceTypeDocument, network.ResourceTypeXHR, network.ResourceTypeFetch, network.ResourceTypeScript, network.ResourceTypeStylesheet,
 	}
+	// A worker's script has no loader, and the end of its request is reported to the worker, so the page never hears of it.
+	isWorker := event.Type == network.ResourceTypeScript && event.LoaderID == ""
 	switch {
-	case !slices.Contains(awaited, event.Type):
-		r.until, w.pending[key] = time.Now(), r
+	case isWorker || !slices.Contains(awaited, event.Type):
+		r.until = time.Now()
+		w.pending[key] = r
 	case isPage || isWrite(r.Method) && w.browser.site.Allows(address):
 		w.begin(key, r, 0)
 	default:
@@ -109,13 +114,15 @@ func (w *window) answered(key string, status int, done bool) {
 	if r == nil {
 		return
 	}
-	if r.Status = status; r.Page && status/100 != 3 {
+	r.Status = status
+	if r.Page && status/100 != 3 {
 		r.owner.status = status
 	}
 	if soon := time.Now().Add(briefPatience); r.until.IsZero() || r.until.After(soon) {
 		r.until = soon
 	}
-	if w.note(r); done {
+	w.note(r)
+	if done {
 		w.finish(key)
 	}
 }
