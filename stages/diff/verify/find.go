@@ -64,16 +64,19 @@ func withoutRepeatedLinks(found []*journey.Node) []*journey.Node {
 	return found[:min(len(found), 1)]
 }
 
-// mainReading is the one to name in a message: the first with a quoted name, a place or a kind, in that order.
+// mainReading is the one to name in a message: the reading that explains the most of the words.
 func (t target) mainReading() reading {
-	i := slices.IndexFunc(t, func(r reading) bool { return r.name.quoted })
-	if i < 0 {
-		i = slices.IndexFunc(t, func(r reading) bool { return r.scope != nil })
+	for _, explains := range []func(reading) bool{
+		func(r reading) bool { return r.name.quoted },
+		func(r reading) bool { return r.scope != nil && r.kind != "" },
+		func(r reading) bool { return r.scope != nil },
+		func(r reading) bool { return r.kind != "" && r.name.text != "" },
+	} {
+		if i := slices.IndexFunc(t, explains); i >= 0 {
+			return t[i]
+		}
 	}
-	if i < 0 {
-		i = slices.IndexFunc(t, func(r reading) bool { return r.kind != "" && r.name.text != "" })
-	}
-	return t[max(i, 0)]
+	return t[0]
 }
 
 func (t target) String() string {
