@@ -24,6 +24,8 @@ type User struct {
 	Guard   Guard      `json:"guard"`
 	Watch   Watch      `json:"watch"`
 	Journey Journey    `json:"journey"`
+	// Download makes every command that has --download behave as with it.
+	Download bool `json:"download"`
 	// GoPrivate is the go command's GOPRIVATE.
 	GoPrivate string `json:"-"`
 }

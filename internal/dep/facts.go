@@ -23,6 +23,7 @@ func (f *Facts) Remove(unwanted func(Artifact) bool) {
 		}
 	}
 	f.removeOverrides(unwanted)
+	f.POM = f.POM.without(unwanted)
 	f.Reads = slices.DeleteFunc(f.Reads, func(read Mention) bool {
 		section, _, _ := strings.Cut(read.Name, ".")
 		return read.Kind == Input && unwanted(Artifact{Type: ecosystem.HelmChart, Name: section})

@@ -45,6 +45,19 @@ type Source struct {
 	Read func(path string) (string, error)
 	// Details asks for Package.Details, which only a bill of materials needs.
 	Details bool
+	// POMs finds those outside the repository; nil for none.
+	POMs POMSource
+	// Share backs Shared; nil where nothing is shared.
+	Share func(key string, compute func(Source) any) any
+}
+
+// Shared computes a value once for all the files of a tree that ask with the same key.
+// What compute reads does not count as read by this file.
+func (s Source) Shared(key string, compute func(Source) any) any {
+	if s.Share == nil {
+		return compute(s)
+	}
+	return s.Share(key, compute)
 }
 
 // Facts is what one file says, before files are linked to each other.
@@ -66,6 +79,8 @@ type Facts struct {
 	Settings *Settings `cbor:"15,keyasint,omitempty"`
 	// Overrides are applied when files are linked.
 	Overrides []Override `cbor:"24,keyasint,omitempty"`
+	// POM lets other repositories resolve against this one.
+	POM *POM `cbor:"40,keyasint,omitempty"`
 	// Locator is set only while the file is being parsed.
 	Locator *Locator `cbor:"-"`
 }

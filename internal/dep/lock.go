@@ -13,6 +13,8 @@ type Lock struct {
 	Offers []Need `cbor:"4,keyasint,omitempty"`
 	// Scoped says that the lockfile flags development packages, so Package.Scope is final.
 	Scoped bool `cbor:"5,keyasint,omitempty"`
+	// Incomplete says that the graph was resolved from a POM, without all the other POMs that it needs.
+	Incomplete bool `cbor:"20,keyasint,omitempty"`
 }
 
 // Importer is one of the repository's own projects, as a lockfile records it.

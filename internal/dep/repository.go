@@ -26,6 +26,14 @@ type Inputs struct {
 	Format string `cbor:"1,keyasint"`
 	// Stamps maps a path to a mark that changes with its content. A missing file's mark is empty.
 	Stamps map[string]string `cbor:"2,keyasint"`
+	// Outside are the POMs from outside the repository that were missing, or that may change.
+	Outside []OutsideInput `cbor:"3,keyasint,omitempty"`
+}
+
+// OutsideInput is a POM, and what POMSource.Mark gave for it.
+type OutsideInput struct {
+	Coordinates
+	Mark string `cbor:"4,keyasint"`
 }
 
 // Stale gives inputs that no file matches, so that it is read again.

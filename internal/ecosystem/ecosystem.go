@@ -51,7 +51,7 @@ type LinkRules struct {
 var All = sync.OnceValue(func() []*Ecosystem {
 	return []*Ecosystem{
 		images(), actions(), gitLabIncludes(), terraformModules(), terraformProviders(), helm(),
-		npm(), python(), golang(), cargo(), nuget(), ruby(), composer(), pub(), hex(), swift(),
+		npm(), python(), golang(), cargo(), maven(), nuget(), ruby(), composer(), pub(), hex(), swift(),
 	}
 })
 

@@ -9,3 +9,11 @@ func Count(n int, one, many string) string {
 	}
 	return strconv.Itoa(n) + " " + many
 }
+
+// NameAndOthers words the first of some packages: "a", "a and 2 others".
+func NameAndOthers(first string, others int) string {
+	if others == 0 {
+		return first
+	}
+	return first + " and " + Count(others, "other", "others")
+}

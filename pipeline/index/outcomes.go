@@ -26,6 +26,9 @@ func addedOrUpdated(wasStored bool) string {
 
 // repositoryOutcome is what a run did with one repository.
 type repositoryOutcome struct {
+	// hasPOM says that a POM was read, and needsPOMs that the repository may depend on one in another.
+	hasPOM, needsPOMs bool
+
 	identity, name, status string
 	// folder is set for a checkout.
 	folder string

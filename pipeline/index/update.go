@@ -79,6 +79,9 @@ func (x Index) indexTrees(ctx context.Context, trees []load.Tree, request Reques
 	if err := errors.Join(err, batch.Flush(context.WithoutCancel(ctx))); err != nil {
 		return report.Repositories{}, err
 	}
+	if err := x.resolveAgain(ctx, trees, outcomes); err != nil {
+		return report.Repositories{}, err
+	}
 	log := outcomeLog{gaps: left}
 	log.add(outcomes...)
 	result, err := x.describe(ctx, log, true)
@@ -113,7 +116,7 @@ func (x Index) indexTree(ctx context.Context, tree load.Tree, request Request, b
 	if request.DryRun {
 		return outcome, nil
 	}
-	outcome.identity = repo.Identity
+	outcome.identity, outcome.hasPOM, outcome.needsPOMs = repo.Identity, hasPOM(change), needsPOMs(known, change)
 	_, err = x.save(ctx, repo, change, batch.Add)
 	return outcome, err
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/blastradius/blastradius/stages/deps/fetch"
 	"github.com/blastradius/blastradius/stages/deps/formats"
 	"github.com/blastradius/blastradius/stages/deps/load"
+	"github.com/blastradius/blastradius/stages/deps/poms"
 )
 
 // Session is one run's settings and connections. Its methods hand each pipeline the few things that it uses.
@@ -36,6 +37,11 @@ type Session struct {
 	OSV   fetch.Source
 	// Progress hears of each repository that is done; nil for none.
 	Progress func(done, total int, name string)
+
+	getenv func(string) string
+	// indexedPOM is nil until WithIndex, and download until WithDownloads.
+	indexedPOM func(dep.Coordinates) (*dep.POM, error)
+	download   *poms.Download
 }
 
 // New reads the user's settings. If only those cannot be read, the error comes with a session
@@ -46,12 +52,15 @@ func New(getenv func(string) string, now time.Time, log *slog.Logger) (Session, 
 		return Session{}, err
 	}
 	settings, err := home.Load(getenv)
-	return Session{Home: home, Config: settings, UserFolder: config.UserFolder(getenv), Now: now, Log: log, ReadOnly: err != nil}, err
+	return Session{
+		Home: home, Config: settings, UserFolder: config.UserFolder(getenv), Now: now, Log: log, ReadOnly: err != nil, getenv: getenv,
+	}, err
 }
 
 // WithIndex adds an open store, and clears it of what the user has excluded. The caller closes the store.
 func (s Session) WithIndex(ctx context.Context, db *store.Store) (Session, error) {
 	s.Store = db
+	s.indexedPOM = func(at dep.Coordinates) (*dep.POM, error) { return index.PublishedPOM(ctx, db, at) }
 	if s.ReadOnly {
 		return s, nil
 	}
@@ -64,7 +73,7 @@ var allFormats = sync.OnceValue(func() []dep.Format {
 
 // Loader reads every format, less what the user excludes.
 func (s Session) Loader() load.Loader {
-	return load.Loader{Formats: allFormats(), Exclude: s.Config.Exclude}
+	return load.Loader{Formats: allFormats(), Exclude: s.Config.Exclude, POMs: s.poms()}
 }
 
 // Index is for the pipelines that read or fill the index.
@@ -84,7 +93,9 @@ func (s Session) Checker() pipeline.Checker {
 
 // Agent is for a visit to an agent's folder. It never asks OSV.
 func (s Session) Agent() agent.Services {
+	indexed := s.Index()
+	indexed.Loader.TrustOutside = true
 	return agent.Services{
-		Index: s.Index(), Advisories: s.Advisories().Offline(), Settings: s.Config.Inject, Ledger: s.Home.Ledger(), ReadOnly: s.ReadOnly,
+		Index: indexed, Advisories: s.Advisories().Offline(), Settings: s.Config.Inject, Ledger: s.Home.Ledger(), ReadOnly: s.ReadOnly,
 	}
 }

@@ -16,6 +16,7 @@ func checkCommand(p Process) *cobra.Command {
 	var request pipeline.Request
 	var offline bool
 	var team indexFlag
+	var download downloadFlag
 	policy := pipeline.Policy{FailOn: report.High}
 	cmd := &cobra.Command{
 		Use:   "check [PATH...]",
@@ -30,13 +31,22 @@ func checkCommand(p Process) *cobra.Command {
 	cmd.Flags().BoolVar(&offline, "offline", false, "use only the local advisory store, and send nothing")
 	cmd.Flags().BoolVar(&request.Refresh, "refresh", false, "ask OSV again, however recent its last answer")
 	team.register(cmd)
+	download.register(cmd)
 	cmd.MarkFlagsMutuallyExclusive("offline", "refresh")
+	cmd.MarkFlagsMutuallyExclusive("offline", "download")
 	return reporting(p, cmd, func(ctx context.Context, env session.Session, paths []string) (report.Report, error) {
 		if request.Paths = paths; request.Base != "" && len(paths) == 0 {
 			return report.Report{}, errors.New("--base compares a work tree: name one, as in `blastradius check . --base " + request.Base + "`")
 		}
 		if offline {
 			env.OSV = nil
+		}
+		if download.given && len(paths) == 0 {
+			return report.Report{}, errors.New("the index is resolved as it is filled: run `blastradius index --download DIR`, or name a folder to check")
+		}
+		env, err := download.apply(ctx, env)
+		if err != nil {
+			return report.Report{}, err
 		}
 		gaps := team.pull(ctx, env)
 		request.BesideIndex = team.target != ""

@@ -20,6 +20,7 @@ func indexCommand(p Process) *cobra.Command {
 	var request index.Request
 	var withAgent, rebuild bool
 	var remotes remoteFlags
+	var download downloadFlag
 	cmd := &cobra.Command{
 		Use:   "index [DIR | GIT_URL]...",
 		Short: "Index the repositories at or under these folders, at these URLs, or of an organisation",
@@ -33,6 +34,7 @@ func indexCommand(p Process) *cobra.Command {
 	cmd.Flags().BoolVar(&withAgent, "agent", false, "have Claude Code read, in a read-only run for each repository, what the parsers could not resolve")
 	cmd.Flags().BoolVar(&rebuild, "rebuild", false, "set the index aside under another name, and start a new one")
 	remotes.register(cmd)
+	download.register(cmd)
 	cmd.MarkFlagsMutuallyExclusive("rebuild", "dry-run")
 	cmd.MarkFlagsMutuallyExclusive("agent", "dry-run")
 	run := withIndex(p, func(ctx context.Context, env session.Session, _ []string) (result report.Repositories, err error) {
@@ -41,6 +43,9 @@ func indexCommand(p Process) *cobra.Command {
 			var stop context.CancelFunc
 			ctx, stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 			defer stop()
+		}
+		if env, err = download.apply(ctx, env); err != nil {
+			return result, err
 		}
 		if withAgent {
 			return indexWithAgent(ctx, p, env, request)

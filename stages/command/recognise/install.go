@@ -80,6 +80,7 @@ func installReader(name string) func(installer) {
 		"npx": installer.npx, "pnpx": installer.npx, "bunx": installer.npx, "deno": installer.deno,
 		"pip": installer.pip, "pipx": installer.pipx, "uv": installer.uv, "uvx": installer.uvx,
 		"poetry": installer.pythonProject, "pdm": installer.pythonProject, "pipenv": installer.pythonProject, "rye": installer.pythonProject,
+		"mvn": installer.maven, "mvnw": installer.maven, "mvnd": installer.maven, "gradle": installer.gradle, "gradlew": installer.gradle,
 		"go": installer.goTool, "cargo": installer.cargo,
 		"dotnet": installer.dotnet, "nuget": installer.nuget, "gem": installer.gem, "bundle": installer.bundle, "bundler": installer.bundle,
 		"composer": installer.composer, "dart": installer.pub, "flutter": installer.pub, "mix": installer.mix, "swift": installer.swift,

@@ -15,9 +15,11 @@ import (
 	"github.com/blastradius/blastradius/stages/deps/formats/actions"
 	"github.com/blastradius/blastradius/stages/deps/formats/cargo"
 	"github.com/blastradius/blastradius/stages/deps/formats/golang"
+	"github.com/blastradius/blastradius/stages/deps/formats/gradle"
 	"github.com/blastradius/blastradius/stages/deps/formats/images"
 	"github.com/blastradius/blastradius/stages/deps/formats/kubernetes"
 	"github.com/blastradius/blastradius/stages/deps/formats/manifest"
+	"github.com/blastradius/blastradius/stages/deps/formats/maven"
 	"github.com/blastradius/blastradius/stages/deps/formats/npm"
 	"github.com/blastradius/blastradius/stages/deps/formats/python"
 	"github.com/blastradius/blastradius/stages/deps/formats/terraform"
@@ -30,7 +32,7 @@ const Generation = 1001
 // All lists every format. The first that matches a path reads it.
 func All() []dep.Format {
 	formats := slices.Concat(
-		npm.Formats(), python.Formats(), golang.Formats(), cargo.Formats(),
+		npm.Formats(), python.Formats(), golang.Formats(), cargo.Formats(), maven.Formats(), gradle.Formats(),
 		nuget.Formats(), ruby.Formats(), composer.Formats(), pub.Formats(), hex.Formats(), swift.Formats(),
 		actions.Formats(parseYAMLManifest), images.Formats(), terraform.Formats(), kubernetes.Formats(parseYAMLManifest),
 		[]dep.Format{codeownersFormat(), yamlFormat()},

@@ -32,9 +32,8 @@ func unsupportedFiles() []unsupported {
 		{npm, "deno.lock deno.json deno.jsonc", "Deno's npm packages are not examined", true, []string{`"npm"`, `"npm:`}},
 		{python, "pixi.toml pixi.lock conda-lock.yml", "the PyPI packages of pixi and conda-lock are not examined", true, []string{"pypi", "manager: pip"}},
 		{golang, "Gopkg.toml Gopkg.lock glide.yaml glide.lock Godeps.json", "Go packages of dep, Glide and Godep are not examined", true, nil},
-		{"maven_package", "pom.xml build.gradle build.gradle.kts gradle.lockfile buildscript-gradle.lockfile libs.versions.toml " +
-			"build.sbt ivy.xml project.clj deps.edn maven_install.json", "Maven packages are not examined", true, nil},
-		{"maven_package", "gradle.properties settings.gradle settings.gradle.kts", "Maven packages are not examined", true, []string{"ersion"}},
+		{dep.SetOf(ecosystem.MavenPackage), "build.sbt ivy.xml project.clj deps.edn maven_install.json",
+			"the Maven packages of sbt, Ivy, Clojure and Bazel are not examined", true, nil},
 		{"nuget_package", "paket.dependencies paket.lock", "the NuGet packages of Paket are not examined", true, nil},
 		{"hex_package", "rebar.config rebar.lock gleam.toml", "the Hex packages of rebar3 and Gleam are not examined", true, []string{"deps", "pkg", "dependencies"}},
 		{"hackage_package", "*.cabal cabal.project.freeze stack.yaml.lock", "Haskell packages are not examined", true, nil},
@@ -81,8 +80,6 @@ func canName(kind ecosystem.Type, name string) bool {
 	switch kind {
 	case "jsr_package":
 		return strings.HasPrefix(name, "@")
-	case "maven_package":
-		return !strings.ContainsAny(name, "@/")
 	default:
 		return ecosystem.IsPlainName(name)
 	}

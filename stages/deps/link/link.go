@@ -34,6 +34,7 @@ type linker struct {
 	installers map[site][]*dep.File
 	// unlocked are the manifests that no lockfile governs.
 	unlocked []string
+	jvm      jvmBuilds
 }
 
 // Repository joins each reference to the lockfiles that govern it. It leaves the repository as it is.
@@ -49,11 +50,16 @@ func Only(repo dep.Repository, wanted func(dep.Artifact) bool) dep.Inventory {
 	}
 	files := l.register(repo.Files)
 	for _, file := range files {
-		l.linkFile(file)
+		if isPOM(file.Path) || isGradle(file.Path) {
+			l.linkJVM(file)
+		} else {
+			l.linkFile(file)
+		}
 	}
 	l.addOverrides(files)
 	l.joinPinned()
 	l.reportUnlocked()
+	l.reportUnresolvedJVM()
 	for _, g := range l.graphs {
 		g.addPins(&l.Inventory, wanted)
 	}

@@ -8,20 +8,23 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
 )
 
 // File reads one path. Whatever goes wrong becomes a gap in its facts.
-func (l Loader) File(files fs.FS, name string) dep.File { return l.file(files, name, nil) }
+func (l Loader) File(files fs.FS, name string) dep.File {
+	return l.file(files, name, nil, new(sync.Map))
+}
 
 // FileAs reads one path as it would be with this content.
 func (l Loader) FileAs(files fs.FS, name, content string) dep.File {
-	return l.file(files, name, &content)
+	return l.file(files, name, &content, new(sync.Map))
 }
 
-func (l Loader) file(files fs.FS, name string, given *string) dep.File {
+func (l Loader) file(files fs.FS, name string, given *string, shared *sync.Map) dep.File {
 	format, matched := l.format(name)
 	file := dep.File{Path: name, Inputs: dep.Inputs{Format: formatMark(format), Stamps: map[string]string{}}}
 	from := inputs{files: files, exclude: l.Exclude.Paths, stamps: file.Inputs.Stamps, name: name, given: given}
@@ -31,7 +34,10 @@ func (l Loader) file(files fs.FS, name string, given *string) dep.File {
 	content, err := from.file(name)
 	if err == nil {
 		file.Locator = &dep.Locator{File: content}
-		err = parse(format, dep.Source{Path: name, Text: content.Text, Read: from.text, Details: l.Details}, &file.Facts)
+		source := dep.Source{
+			Path: name, Text: content.Text, Read: from.text, Details: l.Details, POMs: l.pomsFor(&file.Inputs), Share: from.sharing(shared),
+		}
+		err = parse(format, source, &file.Facts)
 		file.Locator = nil
 	}
 	if err != nil {

@@ -19,6 +19,10 @@ type Loader struct {
 	Exclude config.Exclusions
 	// Details asks for the hashes and licences of locked packages.
 	Details bool
+	// POMs finds the POMs outside a repository; nil for none.
+	POMs dep.POMSource
+	// TrustOutside does not look whether those have changed since a file was read, which a hook has no time for.
+	TrustOutside bool
 }
 
 // WithoutLockfiles gives a loader that finds nothing in a lockfile, for a question that they cannot answer.
@@ -135,6 +139,7 @@ func (l Loader) recorded(files fs.FS, known Known) []string {
 func (l Loader) changed(files fs.FS, paths []string, known Known) []dep.File {
 	read := make([]dep.File, len(paths))
 	var group sync.WaitGroup
+	var shared sync.Map
 	workers := min(runtime.GOMAXPROCS(0), len(paths))
 	queue := make(chan int, len(paths))
 	for i := range paths {
@@ -145,7 +150,7 @@ func (l Loader) changed(files fs.FS, paths []string, known Known) []dep.File {
 		group.Go(func() {
 			for i := range queue {
 				if !l.isFresh(files, paths[i], known[paths[i]]) {
-					read[i] = l.File(files, paths[i])
+					read[i] = l.file(files, paths[i], nil, &shared)
 				}
 			}
 		})
