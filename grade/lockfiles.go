@@ -69,8 +69,10 @@ func (g *grader) findingsOf(home, folder string) error {
 		}
 		added := differencesOf(name)
 		found, faults := compare(distinct(slices.Concat(want, added)), result.matches())
-		if result.Verdict == "incomplete" {
-			faults = append(faults, "the verdict is incomplete")
+		// The parents and BOMs that hold most of these projects' versions are not in the data.
+		lacksPOMs := name == "maven-petclinic" || name == "maven-dropwizard"
+		if (result.Verdict == "incomplete") != lacksPOMs {
+			faults = append(faults, "the verdict is "+result.Verdict)
 		}
 		if err := validate(schema, sarif); err != nil {
 			faults = append(faults, err.Error())

@@ -86,6 +86,9 @@ func (x Index) indexRemotes(ctx context.Context, request Request) (report.Reposi
 	if err != nil {
 		return report.Repositories{}, err
 	}
+	if err := run.resolveRemotesAgain(ctx, wanted, outcomes); err != nil {
+		return report.Repositories{}, err
+	}
 	run.log.add(outcomes...)
 	run.log.gaps = append(run.log.gaps, left...)
 	for _, listing := range run.complete {

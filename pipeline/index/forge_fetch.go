@@ -30,8 +30,18 @@ func (r *forgeRun) fetch(ctx context.Context, remote listedRemote) (repositoryOu
 	head := share.Head{
 		Identity: remote.Key, Name: remote.Name, ReadAt: r.Now, Live: true, Listing: share.WiderListing(remote.listing, stored.Head.Listing), Recipe: r.recipe(),
 	}
-	status, files, err := r.read(ctx, remote.URL, &head, stored)
+	known, err := r.Store.Inputs(ctx, stored.ID)
+	if err != nil {
+		return repositoryOutcome{}, err
+	}
+	earlier := stored
+	if r.hasNewPOMs(known) {
+		earlier.Head.Commit = "" // It is read again, though it has not moved.
+	}
+	status, files, err := r.read(ctx, remote.URL, &head, earlier)
 	repo := store.Shared(head, "")
+	outcome := outcomeOf(repo, status)
+	outcome.notePOMs(known, files)
 	switch {
 	case errors.Is(err, share.ErrNoCommits):
 		return outcomeOf(repo, "skipped: "+err.Error()), r.noteEmpty(ctx, repo, stored)
@@ -40,9 +50,9 @@ func (r *forgeRun) fetch(ctx context.Context, remote listedRemote) (repositoryOu
 	case r.DryRun:
 		return outcomeOf(repo, status), nil
 	case status == unchanged:
-		return outcomeOf(repo, status), r.Store.Put(ctx, repo)
+		return outcome, r.Store.Put(ctx, repo)
 	default:
-		return outcomeOf(repo, status), r.replace(ctx, repo, files)
+		return outcome, r.replace(ctx, repo, files)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/parallel"
@@ -34,41 +35,56 @@ func PublishedPOM(ctx context.Context, db *store.Store, at dep.Coordinates) (*de
 	return nil, err
 }
 
-// hasPOM reports whether other repositories may have to be resolved again after a change.
-func hasPOM(change load.Change) bool {
-	return slices.ContainsFunc(change.Read, func(file dep.File) bool { return file.POM != nil })
+// notePOMs records what resolveAgain needs, from the files that were known and those that were read.
+func (o *repositoryOutcome) notePOMs(known load.Known, read []dep.File) {
+	for _, inputs := range known {
+		o.needsPOMs = o.needsPOMs || len(inputs.Outside) > 0
+	}
+	for _, file := range read {
+		o.needsPOMs = o.needsPOMs || len(file.Inputs.Outside) > 0
+		o.hasPOM = o.hasPOM || file.POM != nil
+	}
 }
 
-// resolveAgain reads once more the checkouts that were read before the repository that holds their parent, BOM or library.
-func (x Index) resolveAgain(ctx context.Context, trees []load.Tree, outcomes []repositoryOutcome) error {
+// resolveAgain visits once more the repositories that may have been read before the one that holds their parent, BOM or library.
+func (x Index) resolveAgain(ctx context.Context, outcomes []repositoryOutcome, visit func(i int) (repositoryOutcome, error)) error {
 	if x.Loader.POMs == nil || !slices.ContainsFunc(outcomes, func(o repositoryOutcome) bool { return o.hasPOM }) {
 		return nil
 	}
 	x.Loader.POMs.Forget()
-	positions := make([]int, len(trees))
-	for i := range positions {
-		positions[i] = i
-	}
-	batch := x.Store.NewBatch()
-	_, err := parallel.Map(ctx, parallel.Options{}, positions, func(i int) string { return trees[i].Name() }, func(i int) (done struct{}, err error) {
-		if !outcomes[i].needsPOMs {
-			return done, nil
+	var due []int
+	for i, outcome := range outcomes {
+		if outcome.needsPOMs {
+			due = append(due, i)
 		}
-		again, err := x.indexTree(ctx, trees[i], Request{}, batch)
-		if outcomes[i].status == unchanged {
-			outcomes[i].status = again.status
+	}
+	name := func(i int) string { return outcomes[i].name }
+	_, err := parallel.Map(ctx, parallel.Options{AtOnce: x.Work.AtOnce}, due, name, func(i int) (done struct{}, err error) {
+		again, err := visit(i)
+		if outcomes[i].status == unchanged || again.failure != "" {
+			outcomes[i] = again
 		}
 		return done, err
 	})
-	if err != nil {
-		return err
-	}
-	return batch.Flush(ctx)
+	return err
 }
 
-// needsPOMs reports whether any file of a checkout waits for a POM, or took one that may change.
-func needsPOMs(known load.Known, change load.Change) bool {
-	hasOutside := func(inputs dep.Inputs) bool { return len(inputs.Outside) > 0 }
-	return slices.ContainsFunc(slices.Collect(maps.Values(known)), hasOutside) ||
-		slices.ContainsFunc(change.Read, func(file dep.File) bool { return hasOutside(file.Inputs) })
+// resolveRemotesAgain is resolveAgain for repositories that have no checkout.
+func (r *forgeRun) resolveRemotesAgain(ctx context.Context, wanted []listedRemote, outcomes []repositoryOutcome) error {
+	again := sync.OnceValues(func() (*forgeRun, error) {
+		stored, err := r.byIdentity(ctx)
+		return &forgeRun{Index: r.Index, Request: Request{Remotes: r.Remotes}, stored: stored}, err
+	})
+	return r.resolveAgain(ctx, outcomes, func(i int) (repositoryOutcome, error) {
+		run, err := again()
+		if err != nil {
+			return repositoryOutcome{}, err
+		}
+		return run.fetch(ctx, wanted[i])
+	})
+}
+
+// hasNewPOMs reports whether reading the same files again could resolve them differently.
+func (x Index) hasNewPOMs(known load.Known) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(known)), x.Loader.OutsideChanged)
 }

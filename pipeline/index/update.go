@@ -79,7 +79,8 @@ func (x Index) indexTrees(ctx context.Context, trees []load.Tree, request Reques
 	if err := errors.Join(err, batch.Flush(context.WithoutCancel(ctx))); err != nil {
 		return report.Repositories{}, err
 	}
-	if err := x.resolveAgain(ctx, trees, outcomes); err != nil {
+	err = x.resolveAgain(ctx, outcomes, func(i int) (repositoryOutcome, error) { return x.indexTree(ctx, trees[i], Request{}, batch) })
+	if err := errors.Join(err, batch.Flush(ctx)); err != nil {
 		return report.Repositories{}, err
 	}
 	log := outcomeLog{gaps: left}
@@ -116,7 +117,8 @@ func (x Index) indexTree(ctx context.Context, tree load.Tree, request Request, b
 	if request.DryRun {
 		return outcome, nil
 	}
-	outcome.identity, outcome.hasPOM, outcome.needsPOMs = repo.Identity, hasPOM(change), needsPOMs(known, change)
+	outcome.identity = repo.Identity
+	outcome.notePOMs(known, change.Read)
 	_, err = x.save(ctx, repo, change, batch.Add)
 	return outcome, err
 }

@@ -23,12 +23,17 @@ func isGradle(file string) bool {
 func (l *linker) linkJVM(file *dep.File) {
 	governors := l.jvmGovernors(file)
 	isLocked := len(governors) > 0
+	isPartial := false
 	for _, gap := range file.Gaps {
-		if !gap.UnlessLocked || !isLocked {
+		switch {
+		case gap.UnlessLocked && isLocked:
+		case gap.Kind == report.GapUnlocked:
+			isPartial = true
+		default:
 			l.gap(file.Path, gap)
 		}
 	}
-	var unknown, undecidedRefs []dep.Reference
+	var unknown []dep.Reference
 	for _, ref := range file.References {
 		result := undecided
 		for _, g := range governors {
@@ -38,12 +43,12 @@ func (l *linker) linkJVM(file *dep.File) {
 		if result != undecided {
 			continue
 		}
-		if !ref.Catalog || !isLocked {
-			undecidedRefs = append(undecidedRefs, ref)
-		}
+		// An entry of a catalog that no lockfile has is most likely not used.
+		isUsed := !ref.Catalog || !isLocked
+		isPartial = isPartial || isUsed
 		if !strings.Contains(ref.Spec, "${") {
 			l.Pins = append(l.Pins, dep.Pin{Reference: ref, Users: []dep.Reference{ref}})
-		} else if !ref.Catalog || !isLocked {
+		} else if isUsed {
 			unknown = append(unknown, ref)
 		}
 	}
@@ -52,7 +57,7 @@ func (l *linker) linkJVM(file *dep.File) {
 		if file.Lock != nil && file.Lock.Incomplete {
 			l.jvm.poms = append(l.jvm.poms, file.Path)
 		}
-	case len(undecidedRefs) > 0:
+	case isPartial:
 		l.jvm.scripts = append(l.jvm.scripts, file.Path)
 		l.reportUnknownVersions(unknown)
 	}
@@ -103,17 +108,17 @@ func (l *linker) reportUnknownVersions(unknown []dep.Reference) {
 
 // reportUnresolvedJVM gives one gap for each tool, as reportUnlocked does for each type.
 func (l *linker) reportUnresolvedJVM() {
-	name := func(files []string, before, after string) {
+	name := func(files []string, before, joint, after string) {
 		if len(files) == 0 {
 			return
 		}
 		subject := "it"
 		if len(files) > 1 {
-			subject += " or " + report.Count(len(files)-1, "other manifest", "other manifests")
+			subject += joint + report.Count(len(files)-1, "other manifest", "other manifests")
 		}
 		shortest := slices.MinFunc(files, func(a, b string) int { return len(a) - len(b) })
 		l.gap(shortest, dep.Gap{Kind: report.GapUnlocked, Types: dep.SetOf(ecosystem.MavenPackage), Reason: before + subject + after})
 	}
-	name(l.jvm.poms, "some POMs are not at hand for ", ", so not all indirect dependencies are examined: pass --download, or build the project once")
-	name(l.jvm.scripts, "no Gradle lockfile covers all of ", ", so indirect dependencies are not examined")
+	name(l.jvm.poms, "POMs are missing for ", " and ", ", so some indirect dependencies are not examined: pass --download, or build the project once")
+	name(l.jvm.scripts, "no Gradle lockfile covers ", " or ", ", so indirect dependencies are not examined")
 }

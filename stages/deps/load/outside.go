@@ -45,8 +45,8 @@ func (o *outsidePOMs) note(at dep.Coordinates) {
 	}
 }
 
-// outsideChanged reports whether a POM that was missing has appeared, or one that can change has done so.
-func (l Loader) outsideChanged(inputs dep.Inputs) bool {
+// OutsideChanged reports whether a POM that was missing has appeared, or one that can change has done so.
+func (l Loader) OutsideChanged(inputs dep.Inputs) bool {
 	if l.POMs == nil || l.TrustOutside {
 		return false
 	}

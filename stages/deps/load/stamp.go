@@ -23,7 +23,7 @@ func (l Loader) isFresh(files fs.FS, path string, inputs dep.Inputs) bool {
 			return false
 		}
 	}
-	return !l.outsideChanged(inputs)
+	return !l.OutsideChanged(inputs)
 }
 
 // stamp uses the inode's change time, which no copy, archive or touch can set back. It is empty for a missing file.

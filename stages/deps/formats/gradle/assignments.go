@@ -19,6 +19,9 @@ const (
 // kotlinVersion is the name under which the version of Kotlin's plugin is kept.
 const kotlinVersion = "kotlin plugin"
 
+// kotlinPlugins starts the id of each plugin that is released with Kotlin.
+const kotlinPlugins = "org.jetbrains.kotlin."
+
 func lex(text string) script.Code {
 	return script.Lex(text, script.Syntax{Comment: "//", Block: [2]string{"/*", "*/"}, Quotes: `"'`, Expression: "$"})
 }
@@ -29,6 +32,7 @@ func variablesOf(source dep.Source, own script.Code) variables {
 	folders := slices.Collect(manifest.FoldersAbove(source.Path))
 	for _, folder := range slices.Backward(folders) {
 		r.readProperties(path.Join(folder, "gradle.properties"))
+		r.readCatalog(path.Join(folder, "gradle/libs.versions.toml"))
 		r.readScript(path.Join(folder, "build.gradle"))
 		r.readScript(path.Join(folder, "build.gradle.kts"))
 	}
@@ -111,6 +115,10 @@ func assignment(code script.Code, i int) (name string, value script.Code) {
 		return at.Text, rest.From(1)
 	case at.Is("kotlin") && rest.At(0).Is("(") && rest.From(2).StartsWith(")", "version"):
 		return kotlinVersion, rest.From(4)
+	case at.Kind == script.String && strings.HasPrefix(at.Text, kotlinPlugins) && rest.At(0).Is("version"):
+		return kotlinVersion, rest.From(1)
+	case at.Kind == script.String && strings.HasPrefix(at.Text, kotlinPlugins) && rest.StartsWith(")", "version"):
+		return kotlinVersion, rest.From(2)
 	default:
 		return "", nil
 	}
@@ -136,7 +144,11 @@ func (r variableReader) assign(name string, value script.Code, assigned map[stri
 		}
 		return
 	}
-	text := r.values.evaluate(untilEnd(value)).Text
+	value = untilEnd(value)
+	if at := slices.IndexFunc(value, func(l script.Lexeme) bool { return l.Is("apply") }); name == kotlinVersion && at >= 0 {
+		value = value[:at]
+	}
+	text := r.values.evaluate(value).Text
 	if assigned[name] && r.values[name] != text {
 		text = dep.UnknownVersion
 	}

@@ -1,6 +1,7 @@
 package gradle
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -36,6 +37,7 @@ func parseScript(source dep.Source, facts *dep.Facts) error {
 		r := scriptReader{source: source, facts: facts, variables: variablesOf(source, code), catalogs: map[string]bool{}}
 		r.walk(code)
 		r.reportComputed()
+		r.reportCatalogUse()
 	}
 	return code.CheckBrackets()
 }
@@ -140,7 +142,7 @@ func withoutCondition(code script.Code) script.Code {
 
 func isOtherStatement(first script.Lexeme) bool {
 	return first.Is("def", "val", "var", "String", "final", "case", "return", "throw", "assert",
-		"println", "exclude", "include", "registerTransform", "components", "modules", "constraints")
+		"println", "dependsOn", "exclude", "include", "registerTransform", "components", "modules", "constraints")
 }
 
 func (r *scriptReader) reportComputed() {
@@ -149,4 +151,11 @@ func (r *scriptReader) reportComputed() {
 	}
 	subject := report.Count(len(r.computed), "dependency is", "dependencies are")
 	r.facts.UnreadableUnlessLocked(r.computed[0], subject+" named only when Gradle runs: lock the dependencies, and run `gradle dependencies --write-locks`")
+}
+
+// reportCatalogUse keeps a project that has no references of its own from passing for locked.
+func (r *scriptReader) reportCatalogUse() {
+	if slices.Contains(slices.Collect(maps.Values(r.catalogs)), true) {
+		r.facts.Gaps = append(r.facts.Gaps, dep.Gap{Kind: report.GapUnlocked, Reason: "no lockfile covers it", UnlessLocked: true})
+	}
 }

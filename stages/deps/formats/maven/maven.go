@@ -167,7 +167,7 @@ func (r *reader) reportUnknown(model *pom.Model) {
 	switch {
 	case len(model.Missing) > 0:
 		r.facts.Unreadable(r.lineOf(first), "the version of %s is not known without the POM of %s: pass --download, or build the project once",
-			subject, model.Missing[0])
+			subject, report.NameAndOthers(model.Missing[0].String(), len(model.Missing)-1))
 	case first.HasName() && first.Version == "":
 		r.facts.Unreadable(r.lineOf(first), "no POM gives a version for %s", subject)
 	default:
