@@ -47,6 +47,8 @@ type Source struct {
 	Details bool
 	// POMs finds those outside the repository; nil for none.
 	POMs POMSource
+	// IsExcluded tells the packages that a gap must not name; nil for none.
+	IsExcluded func(Artifact) bool
 	// Share backs Shared; nil where nothing is shared.
 	Share func(key string, compute func(Source) any) any
 }

@@ -30,6 +30,14 @@ bun init app =>
 npm run setup => .~: x 1
 npm run install-things =>
 npm view x =>
+mvn -B -P prod -DskipTests clean install => .: all
+mvn -f sub/pom.xml verify => sub: all
+mvn dependency:get -Dartifact=org.acme:tool:1.2:jar => .~: org.acme:tool 1.2
+mvn dependency:get -D groupId=org.acme -DartifactId=tool -Dversion=1.2 => .~: org.acme:tool 1.2
+mvn clean =>
+mvn --version =>
+gradle -p sub :app:build => sub: all
+gradle --stop =>
 dotnet add sub/app.csproj package Serilog -v 2.1.0 => sub: Serilog 2.1.0
 dotnet package add Serilog@2.1.0 => .: Serilog 2.1.0
 dotnet tool install -g dotnet-ef --version 7.0.0 => .~: dotnet-ef 7.0.0

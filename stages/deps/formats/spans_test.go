@@ -92,7 +92,8 @@ func checkSpans(t *testing.T, label string, texts map[string]string, how saving)
 
 // spellsName accepts the name, its alias, and an address or short form that has the name's last part.
 func spellsName(written string, ref dep.Reference) bool {
-	return written == ref.Alias || strings.Contains(strings.ToLower(written), strings.ToLower(filepath.Base(ref.Name)))
+	last := ref.Name[strings.LastIndexAny(ref.Name, "/:")+1:]
+	return written == ref.Alias || strings.Contains(strings.ToLower(written), strings.ToLower(last))
 }
 
 func TestBytesAtSpansAreTheNameAndSpec(t *testing.T) {

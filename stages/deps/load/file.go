@@ -35,7 +35,8 @@ func (l Loader) file(files fs.FS, name string, given *string, shared *sync.Map) 
 	if err == nil {
 		file.Locator = &dep.Locator{File: content}
 		source := dep.Source{
-			Path: name, Text: content.Text, Read: from.text, Details: l.Details, POMs: l.pomsFor(&file.Inputs), Share: from.sharing(shared),
+			Path: name, Text: content.Text, Read: from.text, Details: l.Details,
+			IsExcluded: l.Exclude.Artifact, POMs: l.pomsFor(&file.Inputs), Share: from.sharing(shared),
 		}
 		err = parse(format, source, &file.Facts)
 		file.Locator = nil

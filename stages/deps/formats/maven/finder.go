@@ -151,6 +151,10 @@ func (f *finder) module(at dep.Coordinates) *dep.POM {
 
 func (f *finder) isOwn(at dep.Coordinates) bool { return f.module(at) != nil }
 
+func (f *finder) isExcluded(at dep.Coordinates) bool {
+	return f.source.IsExcluded != nil && f.source.IsExcluded(at.Package())
+}
+
 // Parent implements pom.Finder.
 func (f *finder) Parent(child *dep.POM) *dep.POM {
 	wanted := child.Parent.Coordinates
@@ -173,6 +177,9 @@ func (f *finder) Find(at dep.Coordinates) *dep.POM {
 		return own
 	}
 	found, err := f.source.POMs.POM(at)
+	if err != nil && f.isExcluded(at) {
+		err = errors.New("that of an excluded package")
+	}
 	f.fail(err)
 	return found
 }

@@ -159,12 +159,15 @@ func (r *reader) reportUnknown(model *pom.Model) {
 	if r.failure != nil {
 		r.facts.Unreadable(0, "a POM that it needs cannot be read: %v", r.failure)
 	}
+	r.unknown = slices.DeleteFunc(r.unknown, func(d dep.POMDependency) bool { return r.isExcluded(d.Coordinates) })
 	if len(r.unknown) == 0 {
 		return
 	}
 	first := r.unknown[0]
 	subject := report.NameAndOthers(first.Name(), len(r.unknown)-1)
 	switch {
+	case len(model.Missing) > 0 && r.isExcluded(model.Missing[0]):
+		r.facts.Unreadable(r.lineOf(first), "the version of %s is not known without a POM that you have excluded from downloads", subject)
 	case len(model.Missing) > 0:
 		r.facts.Unreadable(r.lineOf(first), "the version of %s is not known without the POM of %s: pass --download, or build the project once",
 			subject, report.NameAndOthers(model.Missing[0].String(), len(model.Missing)-1))
