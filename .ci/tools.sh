@@ -24,6 +24,8 @@ once() {
 
 command -v micromamba >/dev/null || { echo "CI installs its tools with micromamba: put it on PATH"; exit 1; }
 from_debian chromium tmux postgresql shellcheck systemd jq gcc
+# Maven is the oracle for resolving POMs, and these are the libraries that it is asked about.
+from_debian maven libmaven-dependency-plugin-java junit4 libhttpclient-java libspring-web-java libjackson2-databind-java
 once conda micromamba create --yes --quiet --prefix "$tools/conda" --channel conda-forge \
   golangci-lint=2.12.2 actionlint goreleaser nodejs=24
 PATH=$tools/conda/bin:$PATH

@@ -25,8 +25,6 @@ type Node struct {
 	dep.POMDependency
 	// Parent asked for it; nil for a direct dependency.
 	Parent *Node
-	// Asked is the name in the request, which differs for a package that has been relocated.
-	Asked string
 	// Own says that it is one of the repository's projects.
 	Own bool
 	// Needs has an edge for each request, whether or not that request won.
@@ -137,7 +135,7 @@ func (r *resolution) request(from *Node, d dep.POMDependency) *Node {
 	if !r.meetsRanges(id, d.Version) {
 		return nil
 	}
-	node := &Node{POMDependency: d, Parent: from, Asked: d.Name()}
+	node := &Node{POMDependency: d, Parent: from}
 	r.relocate(node)
 	if moved := conflictKey(node.POMDependency); moved != id && (r.chosen[moved] != nil || from.excludes(node.Coordinates)) {
 		return r.chosen[moved]

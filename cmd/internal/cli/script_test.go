@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"archive/zip"
+	"bytes"
 	"context"
 	"errors"
 	"flag"
@@ -45,7 +47,7 @@ func TestScripts(t *testing.T) {
 			env.Vars = append(append(env.Vars, promptExit), gittest.Env()...)
 			return startOSV(env)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "samples": samples, "publish": publish, "osv": osvCommand},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "samples": samples, "publish": publish, "osv": osvCommand, "zip": zipFolder},
 	})
 }
 
@@ -78,4 +80,14 @@ func publish(ts *testscript.TestScript, _ bool, args []string) {
 	for _, step := range steps {
 		ts.Check(ts.Exec("git", append([]string{"-C", args[0]}, step...)...))
 	}
+}
+
+// zip DIR ARCHIVE packs a folder, as OSV packs an ecosystem's records.
+func zipFolder(ts *testscript.TestScript, _ bool, args []string) {
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	ts.Check(archive.AddFS(os.DirFS(ts.MkAbs(args[0]))))
+	ts.Check(archive.Close())
+	ts.Check(os.MkdirAll(filepath.Dir(ts.MkAbs(args[1])), 0o700))
+	ts.Check(os.WriteFile(ts.MkAbs(args[1]), packed.Bytes(), 0o600))
 }

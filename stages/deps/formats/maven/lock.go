@@ -21,9 +21,7 @@ func (r *reader) addGraph(graph pom.Graph) {
 		scope := lockfile.ScopeOf(node.Scope == "test")
 		indexes[node] = r.lock.AddPlaced(dep.Package{Name: node.Name(), Version: node.Version, Scope: scope, Span: r.spanOf(node)})
 		if node.Parent == nil || indexes[node.Parent] == dep.Local {
-			need := r.lock.Need(node.Asked, "", indexes[node], scope)
-			need.Forced = node.Asked != node.Name()
-			r.direct = append(r.direct, need)
+			r.direct = append(r.direct, dep.Need{Package: indexes[node], Scope: scope})
 		}
 	}
 	for _, node := range graph.Nodes {
