@@ -19,6 +19,14 @@ const (
 	Passed
 )
 
+// IsOffered reports whether callers use such a member by name, so that its removal can break them.
+func (k MemberKind) IsOffered() bool { return k != Provider && k != Entry && k != Passed }
+
+// String is the usual word for the kind.
+func (k MemberKind) String() string {
+	return map[MemberKind]string{Input: "input", Secret: "secret", Output: "output", Provider: "provider", Entry: "file"}[k]
+}
+
 // AnyOutput is the name of what a caller reads when it takes all of a module's outputs as one value.
 const AnyOutput = "*"
 

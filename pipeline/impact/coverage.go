@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
-	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/git"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/store"
@@ -60,7 +59,7 @@ func (d *diff) interfacesTouchedInGit() []dep.Artifact {
 	var touched []dep.Artifact
 	for _, published := range contract.Publications("host.invalid/owner/name", "owner/name", d.before.facts) {
 		defines := contract.Unit{Publication: published}.Defines
-		if published.File == "" && published.Type != ecosystem.GitLabInclude && slices.ContainsFunc(d.changed, defines) {
+		if published.File == "" && !contract.KindOf(published.Type).AnyFileIsPart && slices.ContainsFunc(d.changed, defines) {
 			touched = append(touched, published.Artifact)
 		}
 	}

@@ -57,8 +57,7 @@ func ReadState(indexed index.Index, checkout Checkout, disk fs.FS, file, content
 
 // OfEdit finds the call sites that one file's change breaks, and for a Dockerfile all that its image reaches.
 func OfEdit(ctx context.Context, indexed index.Index, checkout Checkout, earlier, now FileState) ([]report.Finding, error) {
-	isImage := dep.IsDockerfile(now.Path)
-	if now.Digest == earlier.Digest || now.sameInterface(earlier) && !isImage {
+	if now.Digest == earlier.Digest || now.sameInterface(earlier) && !contract.IsRecipe(now.Path) {
 		return nil, nil
 	}
 	root, err := os.OpenRoot(checkout.Dir)
@@ -74,7 +73,7 @@ func OfEdit(ctx context.Context, indexed index.Index, checkout Checkout, earlier
 		Index: indexed, identity: checkout.Identity, changed: []string{now.Path},
 		before: revision{files, checkout.Files, earlier}, after: revision{files, checkout.Files, now},
 		releases: gitReleases(ctx, git.Checkout{Dir: checkout.Dir}, "HEAD", "", ""), sites: newSiteReader(indexed),
-		listsReach: func(t ecosystem.Type) bool { return t == ecosystem.DockerImage && isImage },
+		listsReach: func(t ecosystem.Type) bool { return contract.KindOf(t).IsRecipe(now.Path) },
 	}
 	err = d.followPublications(ctx)
 	rank.Findings(d.findings, nil)

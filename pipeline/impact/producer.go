@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
-	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/stages/diff/contract"
 )
@@ -48,7 +47,7 @@ func withUnit(units []touched, u touched) []touched {
 		if keyOf(other.Unit) == keyOf(u.Unit) {
 			return units
 		}
-		if u.Type == ecosystem.TerraformModule && other.Type == u.Type && other.Folder == u.Folder && other.Subpath == u.Subpath {
+		if contract.KindOf(u.Type).HasAliases && other.Type == u.Type && other.Folder == u.Folder && other.Subpath == u.Subpath {
 			if len(u.sites) > len(other.sites) {
 				units[i].Unit = u.Unit
 			}
@@ -63,7 +62,7 @@ func withUnit(units []touched, u touched) []touched {
 func successor(was dep.Publication, after []dep.Publication) dep.Publication {
 	namesakes := slices.DeleteFunc(slices.Clone(after), func(p dep.Publication) bool { return p.Artifact != was.Artifact })
 	if len(namesakes) == 0 {
-		if was.Type == ecosystem.HelmChart {
+		if contract.KindOf(was.Type).NamedByManifest {
 			was.Folder = "/" // No file lies there: a chart that is renamed in place is gone for its users.
 		}
 		return was
@@ -79,7 +78,7 @@ type touched struct {
 }
 
 func (d *diff) touchedUnits(ctx context.Context, published dep.Publication) ([]touched, error) {
-	if !contract.HasParts(published.Type) && !slices.ContainsFunc(d.changed, contract.Unit{Publication: published}.MadeFrom) {
+	if !contract.KindOf(published.Type).HasParts && !slices.ContainsFunc(d.changed, contract.Unit{Publication: published}.MadeFrom) {
 		return nil, nil
 	}
 	sites, err := d.sites.of(ctx, published.Artifact)
@@ -107,7 +106,7 @@ func (d *diff) examine(ctx context.Context, u touched, now dep.Publication) erro
 		release.Version = d.releases.nextMajor(now, u.sites)
 	}
 	before, beforeGaps := d.before.interfaceOf(d.identity.Name, u.Unit)
-	if contract.HasContract(u.Type) && !before.Exists() && u.Subpath == "" {
+	if contract.KindOf(u.Type).HasInterface() && !before.Exists() && u.Subpath == "" {
 		return nil // The repository only shares its name with what they use.
 	}
 	after, gaps := d.after.interfaceOf(d.identity.Name, contract.Unit{Publication: now, Subpath: u.Subpath})

@@ -101,7 +101,7 @@ func (r releases) nextMajor(now dep.Publication, sites []contract.Site) string {
 	if now.Version != "" {
 		return version.NextMajor([]string{now.Version})
 	}
-	if latest := version.Highest(r.earlier()); latest != "" && now.Type != ecosystem.DockerImage {
+	if latest := version.Highest(r.earlier()); latest != "" && !contract.KindOf(now.Type).OwnVersions {
 		return version.NextMajor([]string{latest})
 	}
 	var held []string

@@ -54,7 +54,7 @@ func (d *diff) upgrades() []*upgrade {
 		}
 		for at, ref := range file.References {
 			was, ok := predecessor(file.References, at, d.before.facts[i].References)
-			if !ok || was.Spec == ref.Spec || !contract.HasContract(ref.Type) {
+			if !ok || was.Spec == ref.Spec || !contract.KindOf(ref.Type).HasInterface() {
 				continue
 			}
 			for _, site := range contract.Sites(dep.Use{Repository: d.identity.Name, Reference: ref}, d.after.facts) {

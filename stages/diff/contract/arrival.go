@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
-	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/version"
 )
@@ -13,12 +12,16 @@ import (
 // Arrives says when a change that is released as a version reaches a reference. In doubt it says sooner.
 // With no version, any range is taken to admit the release.
 func Arrives(ref dep.Reference, release string) report.Arrival {
-	if ref.Type == ecosystem.DockerImage && ref.Spec == "" {
-		ref.Spec = ref.Resolved // A chart's appVersion is the tag.
+	if arrives := KindOf(ref.Type).arrives; arrives != nil {
+		return arrives(ref, release)
 	}
+	return arrivesByPin(ref, release)
+}
+
+func arrivesByPin(ref dep.Reference, release string) report.Arrival {
 	switch ref.Pinning() {
 	case version.Unpinned:
-		if ref.Type == ecosystem.DockerImage || ref.Origin == dep.Git && ref.Spec != "~latest" {
+		if ref.Origin == dep.Git {
 			return report.AtMerge
 		}
 		return report.AtRelease

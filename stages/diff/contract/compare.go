@@ -31,7 +31,7 @@ type Change struct {
 
 // Interface is the members of one unit at one revision. One without an Entry does not exist.
 type Interface struct {
-	kind    ecosystem.Type
+	kind    Kind
 	members map[memberKey]dep.Member
 }
 
@@ -41,8 +41,8 @@ type memberKey struct {
 }
 
 // keyOf folds case where the platform does.
-func keyOf(t ecosystem.Type, kind dep.MemberKind, name string) memberKey {
-	if t == ecosystem.GitHubAction {
+func (k Kind) keyOf(kind dep.MemberKind, name string) memberKey {
+	if k.foldsCase {
 		name = strings.ToLower(name)
 	}
 	return memberKey{kind, name}
@@ -50,9 +50,9 @@ func keyOf(t ecosystem.Type, kind dep.MemberKind, name string) memberKey {
 
 // NewInterface merges the members that a unit's files repeat, as Terraform's override files do.
 func NewInterface(t ecosystem.Type, members []dep.Member) Interface {
-	merged := Interface{t, map[memberKey]dep.Member{}}
+	merged := Interface{KindOf(t), map[memberKey]dep.Member{}}
 	for _, member := range members {
-		key := keyOf(t, member.Kind, member.Name)
+		key := merged.kind.keyOf(member.Kind, member.Name)
 		if first, repeated := merged.members[key]; repeated {
 			first.Required, first.Open = first.Required && member.Required, first.Open || member.Open
 			first.Spec = strings.Trim(first.Spec+", "+member.Spec, ", ")
@@ -84,7 +84,7 @@ func Compare(before, after Interface) []Change {
 	}
 	var changes []Change
 	for key, member := range before.members {
-		if key.kind <= dep.Output && after.lacks(key) && !after.lacksParent(key, before) {
+		if isRemoved(key, before, after) {
 			changes = append(changes, Change{Member: member, Effect: Removed})
 		}
 	}
@@ -101,31 +101,12 @@ func Compare(before, after Interface) []Change {
 	return changes
 }
 
-// lacks allows for a chart, which takes more than its values.yaml lists.
-func (i Interface) lacks(key memberKey) bool {
-	if _, ok := i.members[key]; ok || i.kind != ecosystem.HelmChart {
-		return !ok
-	}
-	for other, member := range i.members {
-		if member.Open && isUnder(key.name, other.name) || other.kind == dep.Passed && isUnder(other.name, key.name) {
-			return false
-		}
-	}
-	return true
-}
-
-// lacksParent keeps a section of values that is gone from being reported key by key.
-func (i Interface) lacksParent(key memberKey, before Interface) bool {
-	if i.kind != ecosystem.HelmChart {
+func isRemoved(key memberKey, before, after Interface) bool {
+	_, isKept := after.members[key]
+	if isKept || !key.kind.IsOffered() {
 		return false
 	}
-	for end := strings.LastIndexByte(key.name, '.'); end > 0; end = strings.LastIndexByte(key.name[:end], '.') {
-		parent := memberKey{key.kind, key.name[:end]}
-		if _, ok := before.members[parent]; ok {
-			return i.lacks(parent)
-		}
-	}
-	return false
+	return before.kind.isRemoved == nil || before.kind.isRemoved(key, before, after)
 }
 
 // isUnder reports whether a dotted path is another, or lies below it.
@@ -136,16 +117,6 @@ func isUnder(name, above string) bool {
 
 // Label words a change as its platform would, such as "variable-removed".
 func (c Change) Label(u Unit) string {
-	noun := map[dep.MemberKind]string{dep.Input: "input", dep.Secret: "secret", dep.Output: "output", dep.Provider: "provider", dep.Entry: "file"}[c.Kind]
-	switch [2]any{u.Type, c.Kind} {
-	case [2]any{ecosystem.TerraformModule, dep.Input}:
-		noun = "variable"
-	case [2]any{ecosystem.TerraformModule, dep.Entry}:
-		noun = "module"
-	case [2]any{ecosystem.HelmChart, dep.Input}:
-		noun = "value"
-	case [2]any{ecosystem.HelmChart, dep.Entry}:
-		noun = "chart"
-	}
+	noun := cmp.Or(KindOf(u.Type).nouns[c.Kind], c.Kind.String())
 	return noun + [...]string{Removed: "-removed", Required: "-required", Constrained: "-constraint"}[c.Effect]
 }

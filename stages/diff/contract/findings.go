@@ -106,7 +106,7 @@ func brokenSites(reach []report.Impact) string {
 func (r Release) Downstream(file string, reach []report.Impact) report.Finding {
 	slices.SortStableFunc(reach, func(a, b report.Impact) int { return cmp.Or(len(a.Via)-len(b.Via), cmp.Compare(a.Arrives, b.Arrives)) })
 	message := fmt.Sprintf("%s changes, and reaches %s: %s.", r.Name(), report.Count(len(reach), "reference", "references"), report.Arrivals(reach))
-	if !HasContract(r.Type) {
+	if !KindOf(r.Type).HasInterface() {
 		message += " It has no interface to compare, so whether they break is not known."
 	}
 	return report.Finding{

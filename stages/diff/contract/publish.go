@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
-	"github.com/blastradius/blastradius/internal/ecosystem"
 )
 
 // Publications lists what a repository produces. Identity is host/owner/name, and name is owner/name.
@@ -25,8 +24,13 @@ func Publications(identity, name string, files []dep.File) []dep.Publication {
 	if host == "" || !strings.Contains(name, "/") {
 		return published // Without a remote it has no name that another repository could use.
 	}
-	for _, artifact := range ownNames(identity, name, files) {
-		published = append(published, dep.Publication{Artifact: artifact, Folder: "."})
+	for _, kind := range kinds() {
+		if kind.ownNames == nil {
+			continue
+		}
+		for _, artifact := range kind.ownNames(identity, name, files) {
+			published = append(published, dep.Publication{Artifact: artifact, Folder: "."})
+		}
 	}
 	return published
 }
@@ -39,26 +43,4 @@ func packageOf(file dep.File) []dep.Publication {
 	}
 	artifact := dep.Artifact{Type: project.Type, Name: project.Name}
 	return []dep.Publication{{Artifact: artifact, Line: 1, Folder: path.Dir(file.Path), Version: project.Version}}
-}
-
-// ownNames are those under which others take the repository's files straight from git, or from a registry that does.
-func ownNames(identity, name string, files []dep.File) []dep.Artifact {
-	names := []dep.Artifact{{Type: ecosystem.GitHubAction, Name: name}, {Type: ecosystem.GitLabInclude, Name: name}}
-	if !slices.ContainsFunc(files, func(file dep.File) bool { return dep.IsTerraform(file.Path) }) {
-		return names
-	}
-	return append(names, ModuleNames(identity, name)...)
-}
-
-// ModuleNames are the names of the Terraform module at a repository's top: its git address, and those in registries.
-func ModuleNames(identity, name string) []dep.Artifact {
-	host, _, _ := strings.Cut(identity, "/")
-	names := []dep.Artifact{{Type: ecosystem.TerraformModule, Name: identity}}
-	if words := strings.SplitN(path.Base(name), "-", 3); len(words) == 3 && words[0] == "terraform" {
-		owner, _, _ := strings.Cut(name, "/")
-		for _, registry := range []string{"", "app.terraform.io", host} {
-			names = append(names, dep.Artifact{Type: ecosystem.TerraformModule, Name: path.Join(registry, owner, words[2], words[1])})
-		}
-	}
-	return names
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
-	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/git"
 	"github.com/blastradius/blastradius/internal/version"
 )
@@ -16,36 +15,28 @@ import (
 type Site struct {
 	dep.Use
 	Call dep.Call
-	// providers are the constraints of the Terraform module that makes the call.
-	providers []dep.Reference
-	Owners    []string
+	// neighbours are the references of the files in the call's folder that take part in it.
+	neighbours []dep.Reference
+	Owners     []string
 }
 
 // Needs picks the files of a consumer that Sites looks at for a reference.
 func Needs(ref dep.Reference, file string) bool {
-	hasReaders := ref.Type == ecosystem.TerraformModule || ref.Type == ecosystem.HelmChart && dep.IsYAML(ref.File)
-	return file == ref.File || path.Base(file) == "CODEOWNERS" || hasReaders && mayRead(file, ref.File)
-}
-
-// mayRead reports whether a file can read the outputs of a module that another calls:
-// in Terraform one of the same folder, and in Terragrunt any unit. For a chart, it is one that can pass values.
-func mayRead(file, caller string) bool {
-	if dep.IsTerraform(caller) {
-		return dep.IsTerraform(file) && path.Dir(file) == path.Dir(caller)
+	if file == ref.File || path.Base(file) == "CODEOWNERS" {
+		return true
 	}
-	if dep.IsYAML(caller) {
-		return dep.IsYAML(file) && path.Dir(file) == path.Dir(caller)
-	}
-	return path.Base(file) == "terragrunt.hcl"
+	mayRead := KindOf(ref.Type).mayRead
+	return mayRead != nil && mayRead(file, ref.File)
 }
 
 // Sites gives one site for a use, or one for each file of a GitLab include that names several.
 func Sites(use dep.Use, files []dep.File) []Site {
 	site := Site{Use: use, Owners: ownersOf(use.File, files)}
+	listsParts := KindOf(use.Type).listsParts
 	var sites []Site
 	for _, file := range files {
 		for _, call := range file.Calls {
-			if file.Path == use.File && call.Line == use.Span.Line && call.Artifact == use.Artifact && (use.Subpath == call.Subpath || use.Type == ecosystem.GitLabInclude) {
+			if file.Path == use.File && call.Line == use.Span.Line && call.Artifact == use.Artifact && (use.Subpath == call.Subpath || listsParts) {
 				sites = append(sites, site.with(call, files))
 			}
 		}
@@ -59,23 +50,21 @@ func Sites(use dep.Use, files []dep.File) []Site {
 func (s Site) with(call dep.Call, files []dep.File) Site {
 	s.Call, s.Subpath = call, call.Subpath
 	s.Call.Names = slices.Clip(call.Names)
-	kind := dep.Output
-	if s.Type == ecosystem.HelmChart {
-		kind = dep.Input
+	kind := KindOf(s.Type)
+	if call.Label == "" || kind.mayRead == nil {
+		return s
 	}
 	for _, file := range files {
-		if call.Label == "" || !mayRead(file.Path, s.File) {
+		if !kind.mayRead(file.Path, s.File) {
 			continue
 		}
 		for _, read := range file.Reads {
 			if name, ok := strings.CutPrefix(read.Name, call.Label+"."); ok {
-				s.Call.Names = append(s.Call.Names, dep.Mention{Kind: kind, Name: name, File: file.Path, Line: read.Line})
+				s.Call.Names = append(s.Call.Names, dep.Mention{Kind: kind.readsAre, Name: name, File: file.Path, Line: read.Line})
 			}
 		}
-		for _, ref := range file.References {
-			if ref.Type == ecosystem.TerraformProvider && path.Dir(file.Path) == path.Dir(s.File) {
-				s.providers = append(s.providers, ref)
-			}
+		if path.Dir(file.Path) == path.Dir(s.File) {
+			s.neighbours = append(s.neighbours, file.References...)
 		}
 	}
 	return s
@@ -105,9 +94,14 @@ func (s Site) Breaks(change Change) (version.Answer, []dep.Mention) {
 	if change.Kind == dep.Entry {
 		return version.Yes, nil
 	}
-	if change.Effect == Constrained {
-		return s.conflicts(change)
+	if breaks := KindOf(s.Type).breaks; breaks != nil {
+		return breaks(s, change)
 	}
+	return s.breaksByName(change)
+}
+
+// breaksByName judges a member that is removed or newly required by whether the site mentions it.
+func (s Site) breaksByName(change Change) (version.Answer, []dep.Mention) {
 	used := s.mentions(change.Member)
 	switch isMet := len(used) > 0; {
 	case isMet && change.Effect == Removed:
@@ -124,27 +118,14 @@ func (s Site) Breaks(change Change) (version.Answer, []dep.Mention) {
 }
 
 func (s Site) mentions(member dep.Member) []dep.Mention {
+	kind := KindOf(s.Type)
 	var used []dep.Mention
 	for _, mention := range s.Call.Names {
-		if keyOf(s.Type, mention.Kind, mention.Name) == keyOf(s.Type, member.Kind, member.Name) ||
-			s.Type == ecosystem.HelmChart && isUnder(mention.Name, member.Name) {
+		if kind.keyOf(mention.Kind, mention.Name) == kind.keyOf(member.Kind, member.Name) ||
+			kind.nested && isUnder(mention.Name, member.Name) {
 			mention.File = cmp.Or(mention.File, s.File)
 			used = append(used, mention)
 		}
 	}
 	return used
-}
-
-func (s Site) conflicts(change Change) (version.Answer, []dep.Mention) {
-	meets := func(ours, theirs string) bool {
-		both := strings.Trim(ours+", "+theirs, ", ")
-		_, answer := ecosystem.TerraformProvider.Versions().ParseSpec(both).Reaches(version.Interval{})
-		return both == "" || answer != version.No
-	}
-	for _, ref := range s.providers {
-		if ref.Canonical().Name == change.Name && !meets(ref.Spec, change.Spec) && meets(ref.Spec, change.Was) {
-			return version.Yes, []dep.Mention{{Kind: dep.Provider, Name: ref.Name, File: ref.File, Line: ref.Span.Line}}
-		}
-	}
-	return version.No, nil
 }
