@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
@@ -17,28 +18,51 @@ import (
 type finder struct {
 	source  dep.Source
 	builder *pom.Builder
-	// modules maps the name of each project of the build to its file.
-	modules map[string]string
+	// builds are those that the POM may be part of, nearest first.
+	builds []build
 	// files holds nil for a path that has no POM.
 	files map[string]*dep.POM
 	// failure is the first POM that is there and cannot be read.
 	failure error
 }
 
+// build is a POM and all the modules below it.
+type build struct {
+	// modules maps the name of each project to its file.
+	modules map[string]string
+	files   map[string]bool
+}
+
 func newFinder(source dep.Source, own *dep.POM) *finder {
 	f := finderWithin(source)
 	f.files[source.Path] = own
-	top := source.Path
-	for folder := range manifest.FoldersAbove(source.Path) {
-		if above := f.file(path.Join(folder, "pom.xml")); above != nil {
-			top = above.Path
+	f.builder.Defined = definedProperties(source)
+	listed := map[string]bool{}
+	for _, root := range f.possibleRoots(own) {
+		if listed[root] {
+			continue
 		}
+		found, _ := source.Shared("build of "+root, func(whole dep.Source) any { return listModules(whole, root) }).(build)
+		f.builds = append(f.builds, found)
+		listed = found.files
 	}
-	f.failure = nil // A POM above that is no parent is its own gap.
-	f.builder.Defined = definedProperties(source, path.Dir(top))
-	listed := source.Shared("modules of "+top, func(whole dep.Source) any { return listModules(whole, top) })
-	f.modules, _ = listed.(map[string]string)
+	slices.Reverse(f.builds)
+	// A damaged POM above is its own gap. If it is a parent, it is read again and reported.
+	f.files, f.failure = map[string]*dep.POM{source.Path: own}, nil
 	return f
+}
+
+// possibleRoots lists the POMs that may have this one as a module, outermost first: those above it, and a parent beside it.
+func (f *finder) possibleRoots(own *dep.POM) []string {
+	candidates := []string{own.Path}
+	if own.ParentPath != "" {
+		candidates = append(candidates, pomBeside(own.Path, own.ParentPath))
+	}
+	for folder := range manifest.FoldersAbove(path.Dir(own.Path)) {
+		candidates = append(candidates, path.Join(folder, "pom.xml"))
+	}
+	slices.Reverse(candidates)
+	return slices.DeleteFunc(candidates, func(file string) bool { return f.file(file) == nil })
 }
 
 func finderWithin(source dep.Source) *finder {
@@ -48,8 +72,14 @@ func finderWithin(source dep.Source) *finder {
 }
 
 // definedProperties reads the -D options that Maven adds to every command line.
-func definedProperties(source dep.Source, folder string) map[string]string {
-	options, _ := source.Read(path.Join(folder, ".mvn/maven.config")) // Most builds have none.
+func definedProperties(source dep.Source) map[string]string {
+	options := ""
+	for folder := range manifest.FoldersAbove(source.Path) {
+		if text, err := source.Read(path.Join(folder, ".mvn/maven.config")); err == nil {
+			options = text
+			break
+		}
+	}
 	defined := map[string]string{}
 	for option := range strings.FieldsSeq(options) {
 		if definition, ok := strings.CutPrefix(option, "-D"); ok {
@@ -60,7 +90,7 @@ func definedProperties(source dep.Source, folder string) map[string]string {
 	return defined
 }
 
-func listModules(source dep.Source, top string) map[string]string {
+func listModules(source dep.Source, top string) build {
 	f := finderWithin(source)
 	modules := map[string]string{}
 	queue, seen := []string{top}, map[string]bool{top: true}
@@ -77,7 +107,7 @@ func listModules(source dep.Source, top string) map[string]string {
 			}
 		}
 	}
-	return modules
+	return build{modules: modules, files: seen}
 }
 
 func modulesOf(project *dep.POM) []string {
@@ -131,18 +161,19 @@ func (f *finder) fail(err error) {
 
 // module gives the project of this build that has these coordinates. Another release of it comes from outside.
 func (f *finder) module(at dep.Coordinates) *dep.POM {
-	file, listed := f.modules[at.Name()]
-	if !listed {
+	name := at.Name()
+	i := slices.IndexFunc(f.builds, func(b build) bool { return b.modules[name] != "" })
+	if i < 0 {
 		return nil
 	}
-	project := f.file(file)
+	project := f.file(f.builds[i].modules[name])
 	if project == nil || project.Version == at.Version || !isKnown(at.Version) {
 		return project
 	}
 	// A project whose parent names that project again must not be looked up without end.
-	modules := f.modules
-	f.modules = nil
-	defer func() { f.modules = modules }()
+	builds := f.builds
+	f.builds = nil
+	defer func() { f.builds = builds }()
 	if f.builder.Coordinates(project).Version != at.Version {
 		return nil
 	}
