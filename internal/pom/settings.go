@@ -43,7 +43,7 @@ func ReadSettings(userFolder string, getenv func(string) string) (Settings, erro
 		folder := filepath.Join(place[0], place[1])
 		root, err := readXML(os.DirFS(folder), "settings.xml")
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return s, fmt.Errorf("Maven's %s/settings.xml: %w", place[1], err)
+			return s, fmt.Errorf("%s/settings.xml: %w", place[1], err)
 		}
 		s.files = append(s.files, root)
 	}

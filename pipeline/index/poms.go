@@ -3,6 +3,7 @@ package index
 import (
 	"context"
 	"maps"
+	"os"
 	"slices"
 	"sync"
 
@@ -87,4 +88,29 @@ func (r *forgeRun) resolveRemotesAgain(ctx context.Context, wanted []listedRemot
 // hasNewPOMs reports whether reading the same files again could resolve them differently.
 func (x Index) hasNewPOMs(known load.Known) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Values(known)), x.Loader.OutsideChanged)
+}
+
+// ResolveCheckouts reads again the checkouts for which a POM has appeared or changed, as one may once downloads are allowed.
+func (x Index) ResolveCheckouts(ctx context.Context) error {
+	repos, err := x.Store.Repositories(ctx)
+	if err != nil {
+		return err
+	}
+	var request Request
+	for _, repo := range repos {
+		if _, err := os.Stat(repo.Folder); err != nil {
+			continue
+		}
+		known, err := x.Store.Inputs(ctx, repo.ID)
+		if err != nil {
+			return err
+		}
+		if x.hasNewPOMs(known) {
+			request.Dirs = append(request.Dirs, repo.Folder)
+		}
+	}
+	if len(request.Dirs) > 0 {
+		_, err = x.Update(ctx, request) // Its gaps are stored, and so reach the caller's answer.
+	}
+	return err
 }

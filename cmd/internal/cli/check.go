@@ -28,12 +28,11 @@ func checkCommand(p Process) *cobra.Command {
 	cmd.Flags().StringVar(&request.Base, "base", "", "report only what has been added since the git revision `REF`")
 	cmd.Flags().Var(failOnFlag{&policy}, "fail-on", "lowest severity that fails: low, medium, high, critical or none")
 	cmd.Flags().BoolVar(&policy.FailOnUnknown, "fail-on-unknown", false, "also fail on findings that are only possible or unknown")
-	cmd.Flags().BoolVar(&offline, "offline", false, "use only the local advisory store, and send nothing")
+	cmd.Flags().BoolVar(&offline, "offline", false, "use only the local advisory store, and send nothing unless --download is given")
 	cmd.Flags().BoolVar(&request.Refresh, "refresh", false, "ask OSV again, however recent its last answer")
 	team.register(cmd)
 	download.register(cmd)
 	cmd.MarkFlagsMutuallyExclusive("offline", "refresh")
-	cmd.MarkFlagsMutuallyExclusive("offline", "download")
 	return reporting(p, cmd, func(ctx context.Context, env session.Session, paths []string) (report.Report, error) {
 		if request.Paths = paths; request.Base != "" && len(paths) == 0 {
 			return report.Report{}, errors.New("--base compares a work tree: name one, as in `blastradius check . --base " + request.Base + "`")
@@ -41,10 +40,7 @@ func checkCommand(p Process) *cobra.Command {
 		if offline {
 			env.OSV = nil
 		}
-		if download.given && len(paths) == 0 {
-			return report.Report{}, errors.New("the index is resolved as it is filled: run `blastradius index --download DIR`, or name a folder to check")
-		}
-		env, err := download.apply(ctx, env)
+		env, err := download.apply(ctx, env, len(paths) == 0)
 		if err != nil {
 			return report.Report{}, err
 		}

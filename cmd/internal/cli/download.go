@@ -17,9 +17,15 @@ func (f *downloadFlag) register(cmd *cobra.Command) {
 }
 
 // apply allows downloads if the flag asks for them, or if the setting does and the run is not offline.
-func (f *downloadFlag) apply(ctx context.Context, env session.Session) (session.Session, error) {
-	if f.given || env.Config.Download && env.OSV != nil {
-		return env.WithDownloads(ctx, maven.New())
+// For a command that answers from the index, it also resolves the indexed checkouts with what it can now fetch.
+func (f *downloadFlag) apply(ctx context.Context, env session.Session, fromIndex bool) (session.Session, error) {
+	isAllowed := f.given || env.Config.Download && env.OSV != nil
+	if !isAllowed {
+		return env, nil
 	}
-	return env, nil
+	env, err := env.WithDownloads(ctx, maven.New())
+	if err != nil || !fromIndex {
+		return env, err
+	}
+	return env, env.Index().ResolveCheckouts(ctx)
 }

@@ -92,7 +92,9 @@ func TestAFailedDownloadIsIncompleteAndShowsNoSecret(t *testing.T) {
 func TestARedirectToAnotherHostGetsNoPassword(t *testing.T) {
 	u, files := mavenUser(t)
 	storage, requests := serve(t, files)
-	mirror, _ := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, storage+r.URL.Path, http.StatusFound) }))
+	mirror, _ := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		http.Redirect(w, r, storage+r.URL.Path, http.StatusFound)
+	}))
 	u.write(".m2/settings.xml", mirrorSettings(mirror))
 	u.run(0, "index", "shop", "--download")
 	u.says(requests(), "log-2.pom", "!hunter2")
@@ -134,4 +136,13 @@ func TestRemotesResolveAgainstEachOther(t *testing.T) {
 	u.run(0, "index", "--github", "acme")
 	u.says(u.rows(0, "references", "file", "spec", "consumers", "org.lib:log"), "build.gradle=3", "pom.xml=2")
 	u.says(u.run(0, "index", "--github", "acme"), "!updated")
+}
+
+func TestACheckOfTheIndexDownloadsWhatItsCheckoutsLack(t *testing.T) {
+	u, files := mavenUser(t)
+	mirror, _ := serve(t, files)
+	u.write(".m2/settings.xml", mirrorSettings(mirror))
+	u.run(0, "index", "shop")
+	u.says(u.run(2, "check", "--offline"), "!org.lib:log")
+	u.says(u.run(2, "check", "--offline", "--download"), "no advisory data covers", "org.lib:log")
 }

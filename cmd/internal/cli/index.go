@@ -44,7 +44,7 @@ func indexCommand(p Process) *cobra.Command {
 			ctx, stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 			defer stop()
 		}
-		if env, err = download.apply(ctx, env); err != nil {
+		if env, err = download.apply(ctx, env, false); err != nil {
 			return result, err
 		}
 		if withAgent {

@@ -24,11 +24,11 @@ func dependencyXML(coordinates string, more ...string) string {
 }
 
 func coordinatesXML(coordinates string) string {
-	var text string
+	var text strings.Builder
 	for i, part := range strings.Split(coordinates, ":") {
-		text += fmt.Sprintf("<%s>%s</%[1]s>", []string{"groupId", "artifactId", "version"}[i], part)
+		fmt.Fprintf(&text, "<%s>%s</%[1]s>", []string{"groupId", "artifactId", "version"}[i], part)
 	}
-	return text
+	return text.String()
 }
 
 func projectXML(coordinates, managed, dependencies string, more ...string) string {
@@ -153,13 +153,13 @@ func TestResolutionAgreesWithMaven(t *testing.T) {
 	u := newUser(t)
 	repository := filepath.Join(u.home, "repository")
 	_ = exec.Command("cp", "-rL", debianPOMs, repository).Run() // Some links lead to packages that are not installed.
-	modules := ""
+	var modules strings.Builder
 	for i, project := range slices.Concat(debianProjects(), madeUpProjects(u)) {
 		name := fmt.Sprint("p", i)
 		u.write("build/"+name+"/pom.xml", projectXML("own:"+name+":1", project[0], project[1]))
-		modules += "<module>" + name + "</module>"
+		fmt.Fprintf(&modules, "<module>%s</module>", name)
 	}
-	u.write("build/pom.xml", projectXML("own:top:1", "", "", "<packaging>pom</packaging><modules>"+modules+"</modules>"))
+	u.write("build/pom.xml", projectXML("own:top:1", "", "", "<packaging>pom</packaging><modules>"+modules.String()+"</modules>"))
 	want := mavenTrees(u)
 	t.Logf("Maven gives %d rows", len(want))
 

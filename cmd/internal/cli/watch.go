@@ -27,6 +27,7 @@ import (
 func watchCommand(p Process) *cobra.Command {
 	var once bool
 	var interval time.Duration
+	var download downloadFlag
 	cmd := &cobra.Command{
 		Use:   "watch",
 		Short: "Poll OSV for the whole index, and announce each new alert once",
@@ -37,6 +38,7 @@ func watchCommand(p Process) *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&once, "once", false, "poll once and exit, as for cron")
 	cmd.Flags().DurationVar(&interval, "interval", 0, "time between polls, such as 30m, in place of watch.interval_minutes")
+	download.register(cmd)
 	return onMachine(p, cmd, func(cmd *cobra.Command, m setup.Machine, _ []string) error {
 		if cmd.Flags().Changed("interval") && interval < time.Second {
 			return errors.New("--interval must be at least 1s")
@@ -44,17 +46,18 @@ func watchCommand(p Process) *cobra.Command {
 		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 		defer stop()
 		if once {
-			return watcher{p, m, new(pipeline.Memory)}.poll(ctx)
+			return watcher{p, m, new(pipeline.Memory), download}.poll(ctx)
 		}
-		watcher{p, m, new(pipeline.Memory)}.keepPolling(ctx, interval)
+		watcher{p, m, new(pipeline.Memory), download}.keepPolling(ctx, interval)
 		return nil
 	})
 }
 
 type watcher struct {
 	Process
-	machine setup.Machine
-	memory  *pipeline.Memory
+	machine  setup.Machine
+	memory   *pipeline.Memory
+	download downloadFlag
 }
 
 // keepPolling outlives any failure, and reads the settings anew each time, so that they can be mended while it runs.
@@ -83,6 +86,10 @@ func (w watcher) poll(ctx context.Context) error {
 		return err
 	}
 	defer unlock()
+	env, err = w.download.apply(ctx, env, true)
+	if err != nil {
+		return err
+	}
 	round, err := watch.Round(ctx, env.Checker(), w.memory, w.channels(env.Config.Watch))
 	if err != nil {
 		return err

@@ -97,8 +97,11 @@ func (r *scriptReader) kotlinModule(arguments []script.Code) request {
 	return request{Coordinates: at, name: tree.Token{Line: module.Line}, version: version}
 }
 
-// versionInBlock reads { version { strictly "1.2" } } after a declaration.
-func (r *scriptReader) versionInBlock(after script.Code) tree.Token {
+// versionAfter reads { version { strictly "1.2" } } or .version("1.2") after a declaration.
+func (r *scriptReader) versionAfter(after script.Code) tree.Token {
+	if after.StartsWith(".", "version", "(") {
+		return r.variables.evaluate(untilEnd(after.From(3)))
+	}
 	if !after.At(0).Is("{") {
 		return tree.Token{}
 	}

@@ -22,10 +22,6 @@ const kotlinVersion = "kotlin plugin"
 // kotlinPlugins starts the id of each plugin that is released with Kotlin.
 const kotlinPlugins = "org.jetbrains.kotlin."
 
-func lex(text string) script.Code {
-	return script.Lex(text, script.Syntax{Comment: "//", Block: [2]string{"/*", "*/"}, Quotes: `"'`, Expression: "$"})
-}
-
 // variablesOf reads the properties and the scripts of each folder from the top down, so that the nearest value wins.
 func variablesOf(source dep.Source, own script.Code) variables {
 	r := variableReader{source: source, values: variables{}, seen: map[string]bool{source.Path: true}}
@@ -60,7 +56,7 @@ func (r variableReader) readScript(file string) {
 		return
 	}
 	r.seen[file] = true
-	if text, err := r.source.Read(file); err == nil {
+	if text, err := r.source.Read(file); err == nil && len(text) <= manifest.MaxManifest {
 		r.readCode(lex(text), file)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/lockfile"
 	"github.com/blastradius/blastradius/internal/tree"
+	"github.com/blastradius/blastradius/stages/deps/formats/manifest"
 )
 
 // Formats lists the lockfiles, catalogs and scripts.
@@ -18,8 +19,8 @@ func Formats() []dep.Format {
 	lock.Match = isLockfile
 	return []dep.Format{
 		lock,
-		{Name: "gradle catalog", Version: 1, Types: types, Match: isCatalog, Parse: parseCatalog},
-		{Name: "gradle script", Version: 1, Types: types, Match: isScript, Parse: parseScript},
+		{Name: "gradle catalog", Version: 1, Types: types, Match: isCatalog, Parse: manifest.WithinBytes(manifest.MaxManifest, parseCatalog)},
+		{Name: "gradle script", Version: 2, Types: types, Match: isScript, Parse: manifest.WithinBytes(manifest.MaxManifest, parseScript)},
 	}
 }
 

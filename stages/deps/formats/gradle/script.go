@@ -25,7 +25,8 @@ type scriptReader struct {
 type block struct {
 	// declares says that its statements are declarations, and ignored that nothing in it is one.
 	declares, ignored bool
-	forTests          bool
+	// The rest say that it is inside the block of some tests, of resolutionStrategy, or of versionCatalogs.
+	forTests, resolves, catalogs bool
 }
 
 func parseScript(source dep.Source, facts *dep.Facts) error {
@@ -33,7 +34,8 @@ func parseScript(source dep.Source, facts *dep.Facts) error {
 	if strings.HasPrefix(path.Base(source.Path), "settings.gradle") {
 		facts.Project = &dep.Project{Members: []string{"**"}}
 	}
-	if strings.Contains(source.Text, "dependencies") {
+	isDeclaring := func(l script.Lexeme) bool { return l.Is("dependencies", "force", "library") }
+	if slices.ContainsFunc(code, isDeclaring) {
 		r := scriptReader{source: source, facts: facts, variables: variablesOf(source, code), catalogs: map[string]bool{}}
 		r.walk(code)
 		r.reportComputed()
@@ -59,8 +61,25 @@ func (r *scriptReader) walk(code script.Code) {
 			if current.declares {
 				r.statement(opener, code.From(i+len(opener)), current)
 				i += max(len(opener)-1, 0)
-			} else if at := slices.IndexFunc(opener, isDependencies); at >= 0 && opener.From(at+1).StartsWith(".", "add") {
-				r.statement(opener.From(at+2), nil, current)
+			} else {
+				r.looseStatement(opener, current)
+			}
+		}
+	}
+}
+
+// looseStatement reads what names a package outside a dependencies block: an added or forced one, or a library of a catalog.
+func (r *scriptReader) looseStatement(code script.Code, within block) {
+	for i, lexeme := range code {
+		switch {
+		case isDependencies(lexeme) && code.From(i+1).StartsWith(".", "add"):
+			r.statement(code.From(i+2), nil, within)
+		case lexeme.Is("force") && (i == 0 && within.resolves || code.At(i-2).Is("resolutionStrategy")):
+			r.statement(code.From(i), nil, within)
+		case i == 0 && within.catalogs && code.StartsWith("library", "("):
+			inside, _ := code.From(1).Inside()
+			if arguments := inside.Arguments(); len(arguments) > 1 {
+				r.addAll(r.requests(arguments[1:]), lexeme.Line, code.From(len(inside)+3), dep.Reference{Catalog: true})
 			}
 		}
 	}
@@ -74,6 +93,8 @@ func (b block) inner(statement script.Code) block {
 		return l.Text == "test" || l.Text == "testing" || strings.HasSuffix(l.Text, "Test")
 	}
 	b.forTests = b.forTests || !b.declares && !isControl(statement) && slices.ContainsFunc(statement, isForTests)
+	b.resolves = b.resolves || statement.At(len(statement)-1).Is("resolutionStrategy")
+	b.catalogs = b.catalogs || statement.At(0).Is("versionCatalogs")
 	switch {
 	case b.ignored:
 	case statement.At(0).Is("constraints", "dependencyManagement", "shadowJar", "components", "modules", "attributesSchema", "pom"):
@@ -111,15 +132,23 @@ func (r *scriptReader) statement(code, after script.Code, within block) {
 	if within.forTests {
 		scope = dep.Development
 	}
-	for _, found := range r.requests(arguments) {
+	if len(arguments) == 0 {
+		r.computed = append(r.computed, configuration.Line) // A function of the build's own may add any dependency.
+	}
+	r.addAll(r.requests(arguments), configuration.Line, after, dep.Reference{Scope: scope})
+}
+
+// addAll records the requests of the declaration on a line. The code after it may give their version.
+func (r *scriptReader) addAll(requests []request, line int, after script.Code, ref dep.Reference) {
+	for _, found := range requests {
 		if !found.HasName() {
-			r.computed = append(r.computed, code[0].Line)
+			r.computed = append(r.computed, line)
 			continue
 		}
-		if version := r.versionInBlock(after); version.Text != "" {
+		if version := r.versionAfter(after); version.Text != "" {
 			found.Version, found.version = version.Text, version
 		}
-		found.add(r.facts, dep.Reference{Scope: scope})
+		found.add(r.facts, ref)
 	}
 }
 

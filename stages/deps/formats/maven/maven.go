@@ -21,7 +21,7 @@ const maxProfiles = 50
 
 // Formats lists the one format.
 func Formats() []dep.Format {
-	format := dep.Named("pom.xml", 1, ecosystem.MavenPackage, parse)
+	format := manifest.Format("pom.xml", 2, ecosystem.MavenPackage, parse)
 	isPOM := format.Match
 	format.Match = func(file string) bool { return isPOM(file) && !isTemplateOrCopy(file) }
 	return []dep.Format{format}
