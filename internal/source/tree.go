@@ -1,4 +1,4 @@
-// Package source reads the imports of source files and resolves them to the files of a repository.
+// Package source reads the imports and exports of source files, and resolves imports to the files of a repository.
 // It needs no node_modules and runs none of the repository's code.
 package source
 

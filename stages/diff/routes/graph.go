@@ -4,10 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/blastradius/blastradius/internal/lists"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/source"
 	"github.com/blastradius/blastradius/internal/text"
@@ -75,24 +76,23 @@ func (g *graph) expand() {
 			return !source.IsScript(file) && !source.IsComponent(file) && !source.IsStyle(file) && !strings.Contains(file, "postcssrc")
 		})
 		g.waiting = nil
-		contents, scripts := map[string]string{}, map[string]string{}
-		for _, file := range wave {
-			content, err := text.Read(g.FS, file)
-			if err != nil && !errors.Is(err, fs.ErrNotExist) {
-				g.gap(file, "its imports were not followed: "+err.Error())
-			}
-			contents[file] = content
-			if script := source.ScriptOf(file, content); script != "" {
-				scripts[file] = script
-			}
-		}
-		parsed := source.ParseImports(scripts)
-		for _, file := range slices.Sorted(maps.Keys(contents)) {
-			imports, ok := parsed[file]
-			g.addImports(file, imports)
-			g.addMentions(file, contents[file], ok)
+		slices.Sort(wave)
+		for _, file := range slices.Compact(wave) {
+			g.read(file)
 		}
 	}
+}
+
+func (g *graph) read(file string) {
+	content, err := text.Read(g.FS, file)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		g.gap(file, "its imports were not followed: "+err.Error())
+	}
+	imports, err := source.ImportsOf(file, content)
+	g.addImports(file, lists.Map(imports, func(i source.Import) string { return i.Specifier }))
+	// An Astro page may import in script tags too, and a component without a script only in its markup.
+	isWhole := err == nil && (source.IsScript(file) || len(imports) > 0 && path.Ext(file) != ".astro")
+	g.addMentions(file, content, isWhole)
 }
 
 func (g *graph) addImports(file string, specifiers []string) {
@@ -104,10 +104,10 @@ func (g *graph) addImports(file string, specifiers []string) {
 	}
 }
 
-// isGenerated is true of what the frameworks write from files that are in the graph already, and of esbuild's own helpers.
+// isGenerated is true of what the frameworks write from files that are in the graph already.
 func (g *graph) isGenerated(specifier string) bool {
 	return strings.HasPrefix(specifier, "#") && len(g.auto) > 0 ||
-		slices.ContainsFunc([]string{"$types", "+types", "./build/", "<runtime>"}, func(part string) bool { return strings.Contains(specifier, part) })
+		slices.ContainsFunc([]string{"$types", "+types", "./build/"}, func(part string) bool { return strings.Contains(specifier, part) })
 }
 
 func (g *graph) follow(file, specifier string) bool {

@@ -3,17 +3,17 @@ package routes
 import (
 	"slices"
 
-	"github.com/blastradius/blastradius/internal/source"
+	"github.com/blastradius/blastradius/internal/source/syntax"
 	"github.com/blastradius/blastradius/internal/text"
 )
 
 // assignedValue is what follows the "=" of a declaration; nil for none.
-func assignedValue(statement []source.Token) []source.Token {
-	at := slices.IndexFunc(statement, func(token source.Token) bool { return token.Text == "=" })
+func assignedValue(statement []syntax.Token) []syntax.Token {
+	at := slices.IndexFunc(statement, func(token syntax.Token) bool { return token.Text == "=" })
 	if at < 0 {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(statement[at+1:]), func(token source.Token) bool { return token.Text == ";" })
+	return slices.DeleteFunc(slices.Clone(statement[at+1:]), func(token syntax.Token) bool { return token.Text == ";" })
 }
 
 // pathOf gives an entry's path, which is relative to its parent's unless it starts with a slash. It is false for a computed one.
@@ -32,7 +32,7 @@ func (c *codeRoutes) pathOf(entry *routeEntry) (string, bool) {
 
 // constant follows a name such as paths.users.list to its value, in the same file or an imported one.
 // Any other expression is returned as it is.
-func (c *codeRoutes) constant(table *routeTable, expression []source.Token, hops int) []source.Token {
+func (c *codeRoutes) constant(table *routeTable, expression []syntax.Token, hops int) []syntax.Token {
 	if len(expression) == 0 || !isName(expression[0]) || hops == 0 {
 		return expression
 	}

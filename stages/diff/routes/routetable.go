@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/blastradius/blastradius/internal/source"
+	"github.com/blastradius/blastradius/internal/source/syntax"
 )
 
 // routeTable is a script that declares routes, as objects or as <Route> elements.
@@ -16,7 +16,7 @@ type routeTable struct {
 	imports map[string]string
 	locals  map[string]*references
 	// constants maps each top-level name to the expression that it is set to.
-	constants map[string][]source.Token
+	constants map[string][]syntax.Token
 	// roots is what the exports and the other statements use outside any route.
 	roots references
 }
@@ -32,15 +32,15 @@ type routeEntry struct {
 	parent *routeEntry
 	holder string
 	// path is the expression that gives its path; nil for none.
-	path []source.Token
+	path []syntax.Token
 	// isPage is false for an entry that only groups others, wraps them or redirects.
 	isPage bool
 }
 
 // readRouteTable is false for a script that does not parse.
 func readRouteTable(file, script string) (*routeTable, bool) {
-	statements, ok := source.Statements(file, script)
-	t := &routeTable{file: file, imports: map[string]string{}, locals: map[string]*references{}, constants: map[string][]source.Token{}}
+	statements, ok := syntax.Statements(file, script)
+	t := &routeTable{file: file, imports: map[string]string{}, locals: map[string]*references{}, constants: map[string][]syntax.Token{}}
 	for _, statement := range statements {
 		if len(statement) < 2 {
 			continue
@@ -64,8 +64,8 @@ func readRouteTable(file, script string) (*routeTable, bool) {
 	return t, ok
 }
 
-func (t *routeTable) addImport(statement []source.Token) {
-	from := slices.IndexFunc(statement, func(token source.Token) bool { return token.Text == "from" })
+func (t *routeTable) addImport(statement []syntax.Token) {
+	from := slices.IndexFunc(statement, func(token syntax.Token) bool { return token.Text == "from" })
 	if from < 0 || from+1 == len(statement) {
 		return
 	}
@@ -82,12 +82,12 @@ func (t *routeTable) addImport(statement []source.Token) {
 	}
 }
 
-func isName(token source.Token) bool {
+func isName(token syntax.Token) bool {
 	return unicode.IsLetter(rune(token.Text[0])) || token.Text[0] == '_' || token.Text[0] == '$'
 }
 
 // declaredName is empty for a statement that declares no single name.
-func declaredName(statement []source.Token) string {
+func declaredName(statement []syntax.Token) string {
 	for i, token := range statement[:len(statement)-1] {
 		switch token.Text {
 		case "export", "default", "async":
@@ -104,7 +104,7 @@ func declaredName(statement []source.Token) string {
 }
 
 // walk adds what the tokens use to uses, and makes an entry of each route among them.
-func (t *routeTable) walk(tokens []source.Token, parent *routeEntry, holder string, uses *references) {
+func (t *routeTable) walk(tokens []syntax.Token, parent *routeEntry, holder string, uses *references) {
 	for i, token := range tokens {
 		isKey := i == 0 && len(tokens) > 1 && tokens[1].Text == ":"
 		if isName(token) && !isKey {
@@ -133,7 +133,7 @@ func (t *routeTable) walk(tokens []source.Token, parent *routeEntry, holder stri
 }
 
 // isRouteElement recognises the arguments of <Route ...>, and of wrappers such as <PrivateRoute ...>.
-func isRouteElement(token source.Token) bool {
+func isRouteElement(token syntax.Token) bool {
 	if token.Text != "(" || len(token.Items) < 2 || len(token.Items[0]) != 1 || len(token.Items[1]) != 1 {
 		return false
 	}
@@ -141,7 +141,7 @@ func isRouteElement(token source.Token) bool {
 	return name == "Route" && attributes.Text == "{" || strings.HasSuffix(name, "Route") && hasProperty(attributes, "path", "index")
 }
 
-func hasProperty(object source.Token, keys ...string) bool {
+func hasProperty(object syntax.Token, keys ...string) bool {
 	return slices.ContainsFunc(keys, func(key string) bool {
 		_, ok := object.Property(key)
 		return ok
@@ -149,7 +149,7 @@ func hasProperty(object source.Token, keys ...string) bool {
 }
 
 // routeEntryOf is nil for a token that declares no route.
-func routeEntryOf(token source.Token) *routeEntry {
+func routeEntryOf(token syntax.Token) *routeEntry {
 	object, isElement := token, isRouteElement(token)
 	if isElement {
 		object = token.Items[1][0]

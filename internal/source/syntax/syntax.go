@@ -1,6 +1,9 @@
-package source
+// Package syntax reads data that is declared in a script, such as a route table.
+// It stands apart from package source because it links esbuild, which hooks may not.
+package syntax
 
 import (
+	"path"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -91,4 +94,18 @@ func (t Token) Property(key string) ([]Token, bool) {
 		return item, true
 	}
 	return nil, false
+}
+
+// keepImports stops TypeScript from dropping the imports that only markup or types use.
+const keepImports = `{"compilerOptions":{"verbatimModuleSyntax":true,"experimentalDecorators":true}}`
+
+func loaderOf(file string) api.Loader {
+	switch path.Ext(file) {
+	case ".js", ".jsx", ".mjs", ".cjs":
+		return api.LoaderJSX
+	case ".tsx":
+		return api.LoaderTSX
+	default:
+		return api.LoaderTS
+	}
 }

@@ -1,0 +1,151 @@
+package source
+
+import (
+	"errors"
+	"path"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/ecosystem"
+)
+
+// maxSize is the largest source file that is scanned. Anything larger is a bundle or generated data.
+const maxSize = 16 << 20
+
+var errTooLarge = errors.New("it is over the limit of 16 MiB for source files")
+
+// Import is one module that a file loads, with the names that the file takes from it.
+// The cbor keys here are the index's stored form: add new ones, and never reuse one.
+type Import struct {
+	// Specifier is as written: "pkg/sub" or "./file", a Go import path, or a dotted Python module with any leading dots.
+	Specifier string `cbor:"1,keyasint"`
+	Line      int    `cbor:"2,keyasint"`
+	Uses      []Use  `cbor:"3,keyasint,omitempty"`
+	// Guarded says that the file has a fallback for when the import fails, as under Python's `except ImportError`.
+	Guarded bool `cbor:"4,keyasint,omitempty"`
+}
+
+// Use is one place where a file names something of an imported module.
+type Use struct {
+	// Path is the name, and after dots the members that are read from it.
+	Path string `cbor:"1,keyasint"`
+	Line int    `cbor:"2,keyasint"`
+	// Call is set where the last name of Path is called, and the arguments can be counted.
+	Call *Call `cbor:"3,keyasint,omitempty"`
+	// Imported marks the place that binds the name, as opposed to a later use of it.
+	Imported bool `cbor:"4,keyasint,omitempty"`
+	// Qualifier is set where a Go file does not show which import a name belongs to.
+	// The use counts only if that is the package's name, or is DotImport and the package had the name.
+	Qualifier string `cbor:"5,keyasint,omitempty"`
+}
+
+// DotImport is the Qualifier of a name that may come from Go's `import . "path"`.
+const DotImport = "."
+
+// mostMembers bounds the names in a Use's Path.
+const mostMembers = 5
+
+// Exports is what a file, or a namespace in it, offers to others.
+type Exports struct {
+	Names map[string]Export
+	// Stars are the specifiers of the modules whose names it passes on, as with `export *`.
+	Stars []string
+	// Open says why it may have more names than are listed; empty when it has none.
+	Open string
+	// IsDefault says that a default import gives the module itself, as for CommonJS.
+	IsDefault bool
+	// Package is a Go file's package name.
+	Package string
+}
+
+// Export is one name of a module.
+type Export struct {
+	Line int
+	// Signature is nil for what is no function, and where syntax does not show what it accepts.
+	Signature *Signature
+	// From is the specifier of the module that the name is passed on from, and Original its name there.
+	// An empty Original stands for that whole module.
+	From, Original string
+	// Members are those of a TypeScript namespace or enum.
+	Members *Exports
+	// Private marks a Python name that can be imported, but that is not meant to be.
+	Private bool
+	// Unlisted marks a Python name that `import *` leaves out.
+	Unlisted bool
+}
+
+func newExports() Exports { return Exports{Names: map[string]Export{}} }
+
+// TypeOf gives the type of the packages that a source file can import; empty for any other file.
+func TypeOf(file string) ecosystem.Type {
+	switch path.Ext(file) {
+	case ".go":
+		return ecosystem.GoModule
+	case ".py", ".pyi":
+		return ecosystem.PythonPackage
+	case ".vue", ".svelte", ".astro":
+		return ecosystem.NPMPackage
+	}
+	if IsScript(file) {
+		return ecosystem.NPMPackage
+	}
+	return ""
+}
+
+// Types lists what TypeOf can give.
+func Types() []ecosystem.Type {
+	return []ecosystem.Type{ecosystem.NPMPackage, ecosystem.GoModule, ecosystem.PythonPackage}
+}
+
+// ImportsOf lists the imports of a JavaScript, TypeScript, component, Go or Python file, and none for any other.
+// It is the cheap form of UsesOf, which leaves Uses incomplete. `from a import b` in Python imports "a".
+func ImportsOf(file, content string) ([]Import, error) { return importsOf(file, content, false) }
+
+// UsesOf lists a file's imports with every use of their names, less the places where a local name hides one.
+func UsesOf(file, content string) ([]Import, error) { return importsOf(file, content, true) }
+
+func importsOf(file, content string, withUses bool) ([]Import, error) {
+	if len(content) > maxSize {
+		return nil, errTooLarge
+	}
+	switch TypeOf(file) {
+	case ecosystem.NPMPackage:
+		return scriptImports(file, content, withUses)
+	case ecosystem.GoModule:
+		return goImports(content, withUses)
+	case ecosystem.PythonPackage:
+		return pythonImports(content, withUses)
+	default:
+		return nil, nil
+	}
+}
+
+// ExportsOf reads what one file offers by itself. It follows no re-export.
+func ExportsOf(file, content string) (Exports, error) {
+	if len(content) > maxSize {
+		return Exports{}, errTooLarge
+	}
+	switch TypeOf(file) {
+	case ecosystem.NPMPackage:
+		return scriptExports(file, content)
+	case ecosystem.GoModule:
+		return goExports(content)
+	case ecosystem.PythonPackage:
+		return pythonExports(file, content)
+	default:
+		return newExports(), nil
+	}
+}
+
+func joinPath(first, second string) string {
+	if first == "" || second == "" {
+		return first + second
+	}
+	return first + "." + second
+}
+
+func pathLength(dotted string) int {
+	if dotted == "" {
+		return 0
+	}
+	return strings.Count(dotted, ".") + 1
+}
