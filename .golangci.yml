@@ -55,9 +55,14 @@ linters:
         reporters:
           files: ["**/reporters/**", "!$test"]
           list-mode: lax
-          allow: [github.com/blastradius/blastradius/internal/report]
+          allow:
+            - github.com/blastradius/blastradius/internal/report
+            - github.com/blastradius/blastradius/internal/ecosystem
+            - github.com/blastradius/blastradius/internal/lists
+            - github.com/blastradius/blastradius/internal/openvex
+            - github.com/blastradius/blastradius/internal/text
           deny:
-            - {pkg: github.com/blastradius/blastradius, desc: reporters know internal/report alone}
+            - {pkg: github.com/blastradius/blastradius, desc: reporters render documents and call no stage}
         remote:
           files: ["$all", "!**/cmd/internal/cli/**", "!**/internal/remote/**", "!$test"]
           deny:

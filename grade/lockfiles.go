@@ -3,10 +3,12 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"testing/fstest"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
@@ -16,10 +18,13 @@ import (
 // checked is the part of `check`'s JSON that is graded.
 type checked struct {
 	Verdict  string
-	Findings []struct {
-		Artifact struct{ Type, Name, Spec, Version string }
-		Advisory struct{ Records []string }
-	}
+	Findings []checkedFinding
+}
+
+type checkedFinding struct {
+	Certainty string
+	Artifact  struct{ Type, Name, Spec, Version string }
+	Advisory  struct{ Records []string }
 }
 
 // matches has a row for each record that matches a pin. A range that no lockfile decides is named by its spec.
@@ -27,6 +32,9 @@ func (c checked) matches() rows {
 	var lines []string
 	for _, finding := range c.Findings {
 		pin := finding.Artifact
+		if finding.Certainty == "possible" && ecosystem.IsGoRelease(pin.Name) {
+			continue // osv-scanner takes nothing from the go line.
+		}
 		version := strings.TrimPrefix(pin.Version, "v")
 		if version == "" {
 			version = pin.Spec
@@ -43,7 +51,7 @@ func (g *grader) lockfiles() error {
 	if err := g.ask(home, new(any), "advisories", "import", filepath.Join(g.data, "osv")); err != nil {
 		return err
 	}
-	return errors.Join(g.findingsOf(home, "lockfiles"), g.findingsOf(home, "ecosystems"))
+	return errors.Join(g.findingsOf(home, "lockfiles"), g.findingsOf(home, "ecosystems"), g.goReleases(home), g.sboms(home))
 }
 
 // findingsOf wants osv-scanner's findings on each real project in a folder of the data, and SARIF that fits the schema.
@@ -97,4 +105,29 @@ func validate(schema *jsonschema.Schema, path string) error {
 		return err
 	}
 	return schema.Validate(document)
+}
+
+// goReleases wants osv-scanner's findings for the standard library of each release that the data lists.
+func (g *grader) goReleases(home string) error {
+	want, err := readRows(filepath.Join(g.data, "versions", "go-stdlib.tsv"), 0)
+	if err != nil {
+		return err
+	}
+	dir := filepath.Join(g.scratch, "go-releases")
+	for _, line := range want {
+		release := strings.Split(line, "\t")[2]
+		module := fstest.MapFS{release + "/go.mod": {Data: []byte("module example.test/a\ntoolchain go" + release + "\n")}}
+		if err := os.CopyFS(dir, module); err != nil && !errors.Is(err, fs.ErrExist) {
+			return err
+		}
+	}
+	var result checked
+	if err := g.ask(home, &result, "check", "--offline", dir); err != nil {
+		return err
+	}
+	got := slices.DeleteFunc(result.matches(), func(line string) bool { return !strings.HasPrefix(line, row("Go", ecosystem.GoStdlib)) })
+	found, faults := compare(want, got)
+	g.heading("Go's standard library: advisory rows")
+	g.verdict("go-stdlib", found.String(), faults)
+	return nil
 }

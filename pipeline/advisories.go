@@ -4,11 +4,13 @@ import (
 	"context"
 	"io/fs"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/blastradius/blastradius/internal/config"
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/lists"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/pipeline/index"
 	"github.com/blastradius/blastradius/stages/deps/evaluate"
@@ -60,18 +62,22 @@ func (a Advisories) Fetch(ctx context.Context, wanted Wanted, refresh bool) (*ev
 
 // Sync brings the store up to date with OSV's bulk data for these types.
 func (a Advisories) Sync(ctx context.Context, types []ecosystem.Type) (report.Advisories, error) {
-	return loadedAdvisories(fetch.Sync(ctx, a.Index.Store, a.Source, types, a.Index.Now))
+	loaded, absent, err := fetch.Sync(ctx, a.Index.Store, a.Source, types, a.Index.Now)
+	result := report.Advisories{Coverage: coverageOf(loaded)}
+	if len(absent) > 0 {
+		result.Gaps = []report.Gap{{Kind: report.GapAdvisories, Reason: "the server has no bulk data for " + strings.Join(absent, ", ")}}
+	}
+	return result, err
 }
 
 // Import fills the store from files laid out like OSV's bulk download.
 func (a Advisories) Import(ctx context.Context, files fs.FS) (report.Advisories, error) {
-	return loadedAdvisories(fetch.Import(ctx, a.Index.Store, files))
+	loaded, err := fetch.Import(ctx, a.Index.Store, files)
+	return report.Advisories{Coverage: coverageOf(loaded)}, err
 }
 
-func loadedAdvisories(loaded []fetch.Loaded, err error) (report.Advisories, error) {
-	var result report.Advisories
-	for _, one := range loaded {
-		result.Coverage = append(result.Coverage, report.Coverage{Ecosystem: one.Ecosystem, Records: one.Records, AsOf: one.AsOf})
-	}
-	return result, err
+func coverageOf(loaded []fetch.Loaded) []report.Coverage {
+	return lists.Map(loaded, func(one fetch.Loaded) report.Coverage {
+		return report.Coverage{Ecosystem: one.Ecosystem, Records: one.Records, AsOf: one.AsOf}
+	})
 }

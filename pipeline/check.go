@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/openvex"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/pipeline/index"
 	"github.com/blastradius/blastradius/stages/ignore"
@@ -34,10 +35,18 @@ type Request struct {
 	BesideIndex bool
 	// Refresh asks OSV again, however recent its last answer.
 	Refresh bool
+	// VEX sets findings aside in this answer. It does not change which alerts are recorded.
+	VEX []openvex.Statement
 }
 
 // Check reports on folders or on the whole index. Gate gives the verdict.
 func (c Checker) Check(ctx context.Context, request Request) (report.Report, error) {
+	result, err := c.checkRequested(ctx, request)
+	ignore.ApplyVEX(&result, request.VEX)
+	return result, err
+}
+
+func (c Checker) checkRequested(ctx context.Context, request Request) (report.Report, error) {
 	if len(request.Paths) == 0 {
 		return c.checkIndex(ctx, selection{refresh: request.Refresh})
 	}
@@ -94,7 +103,7 @@ func (c Checker) run(ctx context.Context, selected selection) (report.Report, er
 // gather ranks the findings of all the outcomes, and applies each repository's ignores.
 func (c Checker) gather(selected selection, outcomes []outcome, drift outcome) (report.Report, error) {
 	result := report.Report{Scope: report.Scope{
-		Base: selected.base, Existing: drift.existing, IndexedAt: selected.coverage.AsOf, Parts: map[string][]string{},
+		Base: selected.base, Existing: drift.existing, IndexedAt: selected.coverage.AsOf, Parts: map[string][]string{}, Projects: map[string][]string{},
 	}}
 	ignores, earlierIgnores := ignore.New(c.Index.Now), ignore.New(c.Index.Now)
 	pins := map[ecosystem.Type]int{}
@@ -103,6 +112,7 @@ func (c Checker) gather(selected selection, outcomes []outcome, drift outcome) (
 		name := selected.candidates[i].name
 		result.Scope.Repositories = append(result.Scope.Repositories, name)
 		result.Scope.Parts[name] = selected.candidates[i].within
+		result.Scope.Projects[name] = o.projects
 		result.Scope.Existing += o.existing
 		result.Gaps = append(result.Gaps, o.gaps...)
 		excluded = append(excluded, o.excluded...)

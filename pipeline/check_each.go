@@ -38,6 +38,7 @@ type outcome struct {
 	gaps     []report.Gap
 	pins     map[ecosystem.Type]int
 	settings dep.Settings
+	projects []string
 
 	// The rest is for a change: the findings that its base has too, and those that its own excludes hide.
 	existing     int
@@ -103,7 +104,7 @@ func (c Checker) evaluateOne(repo candidate, judge judge) (outcome, error) {
 	if err != nil {
 		return outcome{}, err
 	}
-	o := outcome{findings: findings, gaps: subject.Gaps, pins: maps.Clone(subject.Omitted), settings: subject.Settings}
+	o := outcome{findings: findings, gaps: subject.Gaps, pins: maps.Clone(subject.Omitted), settings: subject.Settings, projects: subject.projects}
 	for i := range subject.Pins {
 		o.pins[subject.Pins[i].Type]++
 	}

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
@@ -18,6 +19,8 @@ type Subject struct {
 	Settings dep.Settings
 	// private are the packages and scopes that it keeps from the public.
 	private []dep.Artifact
+	// projects are the names of the packages that it defines.
+	projects []string
 }
 
 // NewSubject links a repository, and keeps the part that the tree asks for. The tree is the zero value for all of it.
@@ -33,6 +36,12 @@ func newSubject(repo dep.Repository, tree load.Tree, wanted func(dep.Artifact) b
 	s := Subject{Inventory: link.Only(repo, wanted), Settings: repo.Settings(), private: repo.PrivateNames()}
 	if len(tree.Within) > 0 {
 		s.narrow(tree)
+	}
+	s.DropRepeats()
+	for _, file := range repo.Files {
+		if file.Project != nil && file.Project.Name != "" {
+			s.projects = append(s.projects, strings.Clone(file.Project.Name))
+		}
 	}
 	return s
 }

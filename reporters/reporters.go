@@ -5,7 +5,9 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/blastradius/blastradius/internal/report"
 )
@@ -21,16 +23,21 @@ type Options struct {
 	MostRows int
 	// Version is the program's own.
 	Version string
+	// Now dates the formats that need a date.
+	Now time.Time
 }
 
 // Reporter renders a document in one format.
 type Reporter struct {
 	Name string
-	// FindingsOnly marks a format that has no form for listings.
-	FindingsOnly bool
+	// OmitsGaps marks a format whose readers are not shown what was left unexamined.
+	OmitsGaps bool
 	// PerRepository marks a format whose readers want one file for each repository.
 	PerRepository bool
-	render        func(*bufio.Writer, report.Document, view, Options) error
+	// holds says what the format is for, and accepts tells such a document; both are unset for a format that takes any.
+	holds   string
+	accepts func(report.Document) bool
+	render  func(*bufio.Writer, report.Document, view, Options) error
 }
 
 // All lists the formats.
@@ -38,30 +45,60 @@ func All() []Reporter {
 	return []Reporter{
 		{Name: "text", render: renderText},
 		{Name: "json", render: renderJSON},
-		{Name: "sarif", render: renderSARIF, FindingsOnly: true, PerRepository: true},
+		{Name: "sarif", render: renderSARIF, holds: "findings", accepts: hasFindings, PerRepository: true},
 		{Name: "compact", render: renderCompact},
 		{Name: "markdown", render: renderMarkdown},
 		{Name: "html", render: renderHTML},
+		{Name: "openvex", render: renderOpenVEX, holds: "advisories", accepts: hasAdvisories, OmitsGaps: true},
+		{Name: "cyclonedx", render: renderCycloneDX, holds: "an SBOM", accepts: isBill, OmitsGaps: true},
+		{Name: "spdx", render: renderSPDX, holds: "an SBOM", accepts: isBill, OmitsGaps: true},
 	}
 }
 
-// Names lists the formats for a message.
-func Names() string {
+func hasFindings(doc report.Document) bool {
+	_, ok := report.Of(doc)
+	return ok
+}
+
+func hasAdvisories(doc report.Document) bool {
+	switch doc.(type) {
+	case report.Report, report.Alerts:
+		return true
+	default:
+		return false
+	}
+}
+
+// Takes reports whether the format has a form for this kind of document.
+func (r Reporter) Takes(doc report.Document) bool { return r.accepts == nil || r.accepts(doc) }
+
+// Names lists the formats of a kind of document, for a message.
+func Names(doc report.Document) string {
 	var names []string
 	for _, reporter := range All() {
-		names = append(names, reporter.Name)
+		if reporter.Takes(doc) {
+			names = append(names, reporter.Name)
+		}
 	}
 	return strings.Join(names, ", ")
 }
 
-// Named finds a format.
-func Named(name string) (Reporter, error) {
-	for _, reporter := range All() {
-		if reporter.Name == name {
-			return reporter, nil
-		}
+// For finds a format by its name, for a kind of document.
+func For(name string, doc report.Document) (Reporter, error) {
+	i := slices.IndexFunc(All(), func(reporter Reporter) bool { return reporter.Name == name })
+	if i < 0 {
+		return Reporter{}, fmt.Errorf("unknown format %q: use %s", name, Names(doc))
 	}
-	return Reporter{}, fmt.Errorf("unknown format %q: use %s", name, Names())
+	reporter := All()[i]
+	if !reporter.Takes(doc) {
+		return Reporter{}, fmt.Errorf("%s holds %s, and this command has none: use %s", name, reporter.holds, Names(doc))
+	}
+	return reporter, nil
+}
+
+// DecisiveGaps words the gaps that make an answer incomplete, a line each.
+func DecisiveGaps(doc report.Document) []string {
+	return gapSentences(slices.DeleteFunc(slices.Clone(doc.Unexamined()), func(gap report.Gap) bool { return !gap.Decisive }))
 }
 
 // Render writes the document.

@@ -17,7 +17,7 @@ import (
 
 func render(t *testing.T, format string, doc report.Document, options Options) string {
 	t.Helper()
-	reporter, err := Named(format)
+	reporter, err := For(format, doc)
 	if err != nil {
 		t.Fatal(err)
 	}

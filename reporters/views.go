@@ -30,6 +30,8 @@ func viewOf(doc report.Document) (view, error) {
 		return newView(doc, previewJSON, previewPage).with(func(t *terminal) { t.preview(doc) }, nil), nil
 	case report.References:
 		return newView(doc, referencesJSON, referencesPage), nil
+	case report.Bill:
+		return newView(billListing(doc), referencesJSON, referencesPage), nil
 	case report.Hygiene:
 		return newView(doc, hygieneJSON, hygienePage), nil
 	case report.Repositories:

@@ -110,10 +110,18 @@ func indexAge(doc report.Document) string {
 
 // setAside says what a report leaves out: on purpose, or for being newer than the index.
 func setAside(result report.Report) string {
+	byVEX := 0
+	for _, ignored := range result.Ignored {
+		if ignored.Statement != nil {
+			byVEX++
+		}
+	}
+	bySettings := len(result.Ignored) - byVEX
 	return words(
 		indexAge(result),
 		when(result.Scope.Base != "", fmt.Sprintf("Left out, as already in %s: %s.", result.Scope.Base, report.Count(result.Scope.Existing, "finding", "findings"))),
-		when(len(result.Ignored) > 0, fmt.Sprintf("Ignored in .blastradius.yaml: %s.", report.Count(len(result.Ignored), "finding", "findings"))),
+		when(bySettings > 0, fmt.Sprintf("Ignored in .blastradius.yaml: %s.", report.Count(bySettings, "finding", "findings"))),
+		when(byVEX > 0, fmt.Sprintf("Set aside by VEX statements: %s.", report.Count(byVEX, "finding", "findings"))),
 	)
 }
 

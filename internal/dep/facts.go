@@ -22,6 +22,7 @@ func (f *Facts) Remove(unwanted func(Artifact) bool) {
 			f.References[i].Alias = ""
 		}
 	}
+	f.Implied = slices.DeleteFunc(f.Implied, func(r Reference) bool { return unwanted(r.Artifact) })
 	f.removeOverrides(unwanted)
 	f.POM = f.POM.without(unwanted)
 	f.Reads = slices.DeleteFunc(f.Reads, func(read Mention) bool {

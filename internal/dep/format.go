@@ -22,6 +22,8 @@ type Format struct {
 	Generic bool
 	// Match is given every path in a repository, so it must be cheap.
 	Match func(path string) bool
+	// Sniff, if set, is given the first HeadSize bytes of a file that the user named. True means that this format reads it, whatever its name.
+	Sniff func(head string) bool
 	// Skip, if set, is given the first HeadSize bytes of a longer file. True means that the file has no facts, and is not read further.
 	Skip func(head string) bool
 	// Parse adds what the source says to the facts. What it added before an error is kept.
@@ -83,6 +85,8 @@ type Facts struct {
 	Overrides []Override `cbor:"24,keyasint,omitempty"`
 	// POM lets other repositories resolve against this one.
 	POM *POM `cbor:"40,keyasint,omitempty"`
+	// Implied are versions in use that no manifest asks for: Go's standard library, and the components of an SBOM.
+	Implied []Reference `cbor:"30,keyasint,omitempty"`
 	// Locator is set only while the file is being parsed.
 	Locator *Locator `cbor:"-"`
 }
@@ -107,6 +111,11 @@ type Declaration struct {
 // Its line is the name's. A spec token whose text is not ref.Spec is ignored, as the spec is then computed.
 func (f *Facts) Add(name, spec tree.Token, ref Reference) {
 	f.References = append(f.References, f.placed(name, spec, ref))
+}
+
+// Imply is Add for Facts.Implied.
+func (f *Facts) Imply(name, spec tree.Token, ref Reference) {
+	f.Implied = append(f.Implied, f.placed(name, spec, ref))
 }
 
 func (f *Facts) placed(name, spec tree.Token, ref Reference) Reference {

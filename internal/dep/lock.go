@@ -1,6 +1,9 @@
 package dep
 
-import "github.com/blastradius/blastradius/internal/ecosystem"
+import (
+	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/report"
+)
 
 // Lock is the graph in a lockfile, without the repository's own workspaces.
 // The cbor keys are the index's stored form: add new ones, and never reuse one.
@@ -82,8 +85,5 @@ type PackageDetails struct {
 	// License is as the lockfile writes it, which is usually an SPDX expression.
 	License string
 	// Hashes are those of the package's archives. A Python package has one for each wheel.
-	Hashes []Hash
+	Hashes []report.Hash
 }
-
-// Hash is a digest in lower-case hexadecimal, with an algorithm such as "sha256".
-type Hash struct{ Algorithm, Hex string }

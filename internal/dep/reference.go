@@ -34,7 +34,7 @@ type Scope uint8
 const (
 	Production Scope = iota
 	Development
-	// Peer is a range that the consumer of this package resolves.
+	// Peer is a range that the consumer of this package resolves, or a minimum version of Go.
 	Peer
 )
 

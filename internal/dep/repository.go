@@ -1,6 +1,9 @@
 package dep
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 )
@@ -65,10 +68,46 @@ type Pin struct {
 	Users []Reference
 	// Lockfile is the path of the file that decides the version; empty when none does.
 	Lockfile string
+	// Listed says that it comes from an SBOM.
+	Listed bool
+	// Node is its place in its lockfile's graph; the zero value when no lockfile decides.
+	Node Node
 	// Paths gives the chains from direct dependencies to the package, each step as
 	// name@version, shortest first. It is nil when no lockfile decides.
 	// With nearest, one chain will do.
 	Paths func(nearest bool) [][]string
+}
+
+// Node is one package of a lock.
+type Node struct {
+	Lock  *Lock
+	Index int32
+}
+
+// DropRepeats leaves out the components of SBOMs that another pin already stands for.
+func (inv *Inventory) DropRepeats() {
+	if !slices.ContainsFunc(inv.Pins, func(pin Pin) bool { return pin.Listed }) {
+		return
+	}
+	type release struct {
+		Artifact
+		version string
+	}
+	releaseOf := func(pin Pin) release { return release{pin.Canonical(), strings.TrimPrefix(pin.InUse(), "v")} }
+	seen := map[release]bool{}
+	for _, pin := range inv.Pins {
+		if !pin.Listed && pin.Origin == Registry && pin.Scope != Peer {
+			seen[releaseOf(pin)] = true
+		}
+	}
+	inv.Pins = slices.DeleteFunc(inv.Pins, func(pin Pin) bool {
+		if !pin.Listed {
+			return false
+		}
+		isRepeat := seen[releaseOf(pin)]
+		seen[releaseOf(pin)] = true
+		return isRepeat
+	})
 }
 
 // At is the reference's place in the named repository.

@@ -21,6 +21,9 @@ func (f *File) PlaceReferences() {
 	for i := range f.References {
 		f.References[i].File = f.Path
 	}
+	for i := range f.Implied {
+		f.Implied[i].File = f.Path
+	}
 }
 
 // IsWhole reports whether every edge of a lock that was made elsewhere leads to one of its packages.

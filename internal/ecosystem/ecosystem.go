@@ -16,8 +16,10 @@ type Ecosystem struct {
 	// OSV is OSV's name for it; empty when OSV does not cover it.
 	OSV string
 	// PURL is its type in a package URL; empty when it has none.
-	PURL     string
-	Versions *version.Scheme
+	PURL string
+	// Separator stands in a name where a package URL has the slash before the last part; empty for the slash itself.
+	Separator string
+	Versions  *version.Scheme
 	// Canonical gives the spelling under which all ways to write a name meet; nil where there is only one.
 	Canonical func(name string) string
 	// CanName reports whether a name has a shape that the ecosystem allows.

@@ -11,7 +11,7 @@ const MavenPackage Type = "maven_package"
 
 func maven() *Ecosystem {
 	return &Ecosystem{
-		Type: MavenPackage, OSV: "Maven", PURL: "maven", Versions: version.Maven(),
+		Type: MavenPackage, OSV: "Maven", PURL: "maven", Separator: ":", Versions: version.Maven(),
 		CanName:    func(name string) bool { return !strings.ContainsAny(name, "@/") },
 		Installers: []string{"mvn install", "./mvnw verify", "gradle build", "./gradlew test"},
 		Link:       LinkRules{Manifests: []string{"pom.xml", "build.gradle", "build.gradle.kts", "libs.versions.toml"}},

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/report"
 )
 
 // Describe records a package's licence and hashes, if the caller asked for them with Source.Details.
@@ -31,16 +32,16 @@ func (b *Builder) Describe(index int32, license string, hashes ...string) {
 	}
 }
 
-func parseHash(text string) (dep.Hash, bool) {
+func parseHash(text string) (report.Hash, bool) {
 	at := strings.IndexAny(text, "-:=")
 	if at <= 0 {
-		return dep.Hash{}, false
+		return report.Hash{}, false
 	}
 	decode := hex.DecodeString
 	if text[at] == '-' {
 		decode = base64.StdEncoding.DecodeString
 	}
 	digest, err := decode(text[at+1:])
-	hash := dep.Hash{Algorithm: strings.Clone(strings.ToLower(text[:at])), Hex: hex.EncodeToString(digest)}
+	hash := report.Hash{Algorithm: strings.Clone(strings.ToLower(text[:at])), Hex: hex.EncodeToString(digest)}
 	return hash, err == nil && len(digest) > 0
 }

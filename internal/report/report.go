@@ -1,13 +1,17 @@
 // Package report is what every pipeline returns and every reporter renders.
 package report
 
-import "time"
+import (
+	"time"
+
+	"github.com/blastradius/blastradius/internal/openvex"
+)
 
 // Report is the answer about one change.
 type Report struct {
 	// Findings are ranked, and nothing is cut.
 	Findings []Finding
-	// Ignored holds the findings that a repository's settings set aside.
+	// Ignored holds the findings that a repository's settings or a VEX statement set aside.
 	Ignored []Ignored
 	Gaps    []Gap
 	Scope   Scope
@@ -21,6 +25,8 @@ type Scope struct {
 	Repositories []string
 	// Parts gives, for a repository of which only some files and folders were examined, their paths.
 	Parts map[string][]string
+	// Projects gives the names of the packages that each repository defines.
+	Projects map[string][]string
 	// Among counts the indexed repositories, where the index showed that only some needed examining.
 	Among int
 	// Pins counts the references and locked packages examined.
@@ -63,6 +69,8 @@ const StaleAfter = 7 * 24 * time.Hour
 type Ignored struct {
 	Finding Finding
 	Reason  string
+	// Statement is the VEX statement that set it aside; nil when the repository's settings did.
+	Statement *openvex.Statement
 	// New says that the change under examination added the setting. Every format names such a finding.
 	New bool
 }

@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/pipeline/session"
+	"github.com/blastradius/blastradius/reporters"
 )
 
 // action is the part of a command that is its own: it calls a pipeline.
@@ -37,9 +40,9 @@ func withIndex[D report.Document](p Process, run action[D]) job[D] {
 // printing gives a command the output flags, a progress bar and the exit status of its document.
 func printing[D report.Document](p Process, cmd *cobra.Command, run job[D]) *cobra.Command {
 	var flags outputFlags
-	flags.register(cmd)
+	flags.register(cmd, *new(D))
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		outputs, err := flags.outputs(cmd, *new(D))
+		outputs, err := flags.outputs(*new(D), p.Now)
 		if err != nil {
 			return err
 		}
@@ -51,6 +54,11 @@ func printing[D report.Document](p Process, cmd *cobra.Command, run job[D]) *cob
 		}
 		for _, out := range outputs {
 			err = errors.Join(err, out.write(p, doc))
+		}
+		if !slices.ContainsFunc(outputs, func(out output) bool { return !out.OmitsGaps }) {
+			for _, gap := range reporters.DecisiveGaps(doc) {
+				fmt.Fprintln(p.Stderr, "blastradius: not examined:", report.Plain(gap))
+			}
 		}
 		return cmp.Or(err, statusOf(doc))
 	}

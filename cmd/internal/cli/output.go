@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -24,8 +25,12 @@ type outputFlags struct {
 	verbose bool
 }
 
-func (f *outputFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringVarP(&f.format, "format", "f", "text", "one of "+reporters.Names())
+func (f *outputFlags) register(cmd *cobra.Command, doc report.Document) {
+	usual := "text"
+	if _, isBill := doc.(report.Bill); isBill {
+		usual = "cyclonedx"
+	}
+	cmd.Flags().StringVarP(&f.format, "format", "f", usual, "one of "+reporters.Names(doc))
 	cmd.Flags().StringArrayVarP(&f.targets, "output", "o", nil, "write to `FILE` instead, or also write FORMAT=FILE; may repeat")
 	cmd.Flags().BoolVarP(&f.verbose, "verbose", "v", false, "print long lists in full")
 }
@@ -34,11 +39,11 @@ func (f *outputFlags) register(cmd *cobra.Command) {
 type output struct {
 	reporters.Reporter
 	path    string
-	verbose bool
+	options reporters.Options
 }
 
 // outputs checks the flags before any work is done. The document only tells its kind.
-func (f *outputFlags) outputs(cmd *cobra.Command, doc report.Document) ([]output, error) {
+func (f *outputFlags) outputs(doc report.Document, now func() time.Time) ([]output, error) {
 	targets := f.targets
 	if !slices.ContainsFunc(targets, func(target string) bool { return !namesFormat(target) }) {
 		targets = append(slices.Clone(targets), "-")
@@ -49,17 +54,14 @@ func (f *outputFlags) outputs(cmd *cobra.Command, doc report.Document) ([]output
 		if namesFormat(target) {
 			format, path, _ = strings.Cut(target, "=")
 		}
-		reporter, err := reporters.Named(format)
+		reporter, err := reporters.For(format, doc)
 		if err != nil {
 			return nil, err
-		}
-		if _, ok := report.Of(doc); reporter.FindingsOnly && !ok {
-			return nil, fmt.Errorf("%s holds findings, and `%s` has none: use another format", format, cmd.Name())
 		}
 		if path == "-" {
 			path = ""
 		}
-		outputs = append(outputs, output{reporter, path, f.verbose})
+		outputs = append(outputs, output{reporter, path, reporters.Options{Verbose: f.verbose, Version: Version, Now: now()}})
 	}
 	return outputs, nil
 }
@@ -79,7 +81,9 @@ func (o output) write(p Process, doc report.Document) error {
 		fmt.Fprintf(p.Stderr, "blastradius: an upload to GitHub belongs to one repository: --output %s=DIR/ writes a file for each\n", o.Name)
 	}
 	if o.path == "" {
-		return o.Render(p.Stdout, doc, p.stdoutOptions(o.verbose))
+		options := p.stdoutOptions(o.options.Verbose)
+		options.Now = o.options.Now
+		return o.Render(p.Stdout, doc, options)
 	}
 	return o.writeFile(o.path, doc)
 }
@@ -98,7 +102,7 @@ func (o output) writeFile(path string, doc report.Document) error {
 		return err
 	}
 	render := func(w io.Writer) error {
-		return o.Render(w, doc, reporters.Options{Verbose: o.verbose, Version: Version})
+		return o.Render(w, doc, o.options)
 	}
 	if !isStream(path) {
 		return replace.File(path, 0o666, render)

@@ -76,7 +76,8 @@ func rootCommand(p Process) *cobra.Command {
 		}
 		root.AddCommand(commands...)
 	}
-	section("Dependencies", demoCommand(p), listCommand(p), checkCommand(p), consumersCommand(p), hygieneCommand(p), alertsCommand(p), advisoriesCommand(p))
+	section("Dependencies", demoCommand(p), listCommand(p), checkCommand(p), consumersCommand(p), hygieneCommand(p), alertsCommand(p),
+		sbomCommand(p), advisoriesCommand(p))
 	section("The index", indexCommand(p), resolveCommand(p), forgetCommand(p), reposCommand(p), statsCommand(p), teamCommand(p))
 	section("Diffs", impactCommand(p), journeyGroup(p))
 	section("Shell commands", guardCommands(p)...)

@@ -59,7 +59,7 @@ func reply(doc report.Document, err error) (*sdk.CallToolResult, any, error) {
 
 func bounded(doc report.Document) (string, error) {
 	const mostRows = 40
-	compact, err := reporters.Named("compact")
+	compact, err := reporters.For("compact", doc)
 	if err != nil {
 		return "", err
 	}

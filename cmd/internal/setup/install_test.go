@@ -163,7 +163,7 @@ func TestUninstallKeepsLaterChanges(t *testing.T) {
 func TestInstallKeepsLinksAndModes(t *testing.T) {
 	m := newMachine(t, "CLAUDE_CONFIG_DIR", "claude")
 	h, kept := m.claude(), m.userPath("dotfiles", "settings.json")
-	must(t, replaceFile(kept, "{}", 0o664), os.MkdirAll(filepath.Dir(h.hookFile), 0o700))
+	must(t, replaceFile(kept, "{}", 0o600), os.Chmod(kept, 0o664), os.MkdirAll(filepath.Dir(h.hookFile), 0o700))
 	must(t, os.Symlink("../home/dotfiles/settings.json", h.hookFile), os.Symlink(m.userPath("dotfiles", "not-yet.json"), h.serverFile))
 	for _, step := range []func(string) error{m.Install, m.Uninstall} {
 		must(t, step("claude"))

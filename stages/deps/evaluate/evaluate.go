@@ -8,6 +8,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/advisory"
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/version"
 )
@@ -54,6 +55,10 @@ type question struct {
 	namesake string
 	// ownRegistry says that it comes from a scope's or a named index's own registry, which is often a mirror.
 	ownRegistry bool
+}
+
+func (t target) isGoRelease() bool {
+	return t.Type == ecosystem.GoModule && ecosystem.IsGoRelease(t.Name)
 }
 
 // Paths says how many dependency paths a finding gets.
@@ -124,7 +129,7 @@ func (e *Evaluator) question(ref dep.Reference) question {
 	if q.version == "" {
 		q.spec, q.hint, q.pinning, q.origin = ref.Spec, ref.Hint, ref.Pinning(), ref.Origin
 	}
-	q.peer = ref.Scope == dep.Peer && ref.Resolved == ""
+	q.peer = ref.Scope == dep.Peer && (ref.Resolved == "" || q.isGoRelease())
 	switch {
 	case ref.Origin == dep.PrivateRegistry:
 		q.ownRegistry = true

@@ -26,12 +26,12 @@ type matcher func(record) (match, bool)
 
 // matcherFor parses the pin once, for all of its package's records.
 func matcherFor(q question) matcher {
-	moving := q.Type == ecosystem.GitHubAction && q.pinning == version.Partial
+	moving := q.Type == ecosystem.GitHubAction && q.pinning == version.Partial || q.isGoRelease() && q.spec != ""
 	switch {
 	case q.version != "":
 		return matchVersion(q.Type, q.version)
 	case moving:
-		return matchTag(q.Type, q.spec)
+		return matchTag(q.spec)
 	case q.pinning == version.SHA:
 		return matchCommit(q.Type, q.spec, q.hint)
 	case q.pinning == version.Partial && (q.origin == dep.Registry || q.origin == dep.PrivateRegistry):
@@ -54,6 +54,9 @@ func (q question) decide(matches matcher, r record) (match, bool) {
 	}
 	if q.peer && m.certainty == report.Affected {
 		m.certainty, m.note = report.Possible, "it is a peer range, which the user of this package resolves"
+		if q.isGoRelease() {
+			m.note = "the go line is only a minimum: add a toolchain line to say which release builds the module"
+		}
 	}
 	switch {
 	case q.namesake != "":
@@ -96,9 +99,10 @@ func matchRange(spec version.Spec) matcher {
 }
 
 // matchTag reads `v4` as any 4.x. The tag has probably moved on to a fix within it, but need not have.
-func matchTag(t ecosystem.Type, tag string) matcher {
-	whole, _ := t.Versions().Only(tag)
-	reaches := matchRange(t.Versions().ParseSpec(tag))
+func matchTag(tag string) matcher {
+	tags := version.GitRefs()
+	whole, _ := tags.Only(tag)
+	reaches := matchRange(tags.ParseSpec(tag))
 	return func(r record) (match, bool) {
 		m, ok := reaches(r)
 		fixedWithin := slices.ContainsFunc(r.fixes, func(fix version.Version) bool { return whole.Contains(fix) && fix.Compare(m.floor) > 0 })

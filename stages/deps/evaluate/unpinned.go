@@ -12,7 +12,9 @@ import (
 func Unpinned(inventory dep.Inventory) []report.Finding {
 	var findings findings
 	for i := range inventory.Pins {
-		if pin := &inventory.Pins[i]; pin.Lockfile == "" && pin.Resolved == "" && pin.Scope != dep.Peer && pin.Reference.Pinning() == version.Unpinned {
+		pin := &inventory.Pins[i]
+		isUndecided := pin.Lockfile == "" && pin.Resolved == "" && !pin.Listed
+		if isUndecided && pin.Scope != dep.Peer && pin.Reference.Pinning() == version.Unpinned {
 			findings.add(unpinned(inventory.Repository, pin))
 		}
 	}

@@ -108,7 +108,7 @@ func TestFailedSyncKeepsItsAge(t *testing.T) {
 	w.mustSync(1, 1)
 	w.server.Put(record("B", 2, "a"))
 	w.server.Fail(osvtest.None, http.StatusForbidden)
-	loaded, err := fetch.Sync(t.Context(), w.db, w.client, []ecosystem.Type{ecosystem.NPMPackage, ecosystem.GoModule}, day(3))
+	loaded, _, err := fetch.Sync(t.Context(), w.db, w.client, []ecosystem.Type{ecosystem.NPMPackage, ecosystem.GoModule}, day(3))
 	if want := []fetch.Loaded{{Ecosystem: "Go", Records: 1, AsOf: day(3)}}; err == nil || !slices.Equal(loaded, want) {
 		t.Errorf("got %v, %v; want %v and an error", loaded, err, want)
 	}

@@ -125,7 +125,7 @@ func (w world) mustImport(folder fstest.MapFS, want ...fetch.Loaded) {
 
 func (w world) mustSync(now, records int) {
 	w.Helper()
-	loaded, err := fetch.Sync(w.Context(), w.db, w.client, []ecosystem.Type{ecosystem.NPMPackage}, day(now))
+	loaded, _, err := fetch.Sync(w.Context(), w.db, w.client, []ecosystem.Type{ecosystem.NPMPackage}, day(now))
 	if want := []fetch.Loaded{npmLoaded(records, now)}; err != nil || !slices.Equal(loaded, want) {
 		w.Fatalf("synced %v, %v; want %v", loaded, err, want)
 	}

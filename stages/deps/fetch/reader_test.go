@@ -56,7 +56,7 @@ func TestAnEcosystemThatWasNeverSyncedIsAGapUntilItIsFetched(t *testing.T) {
 	crate := []dep.Reference{{Artifact: dep.Artifact{Type: ecosystem.CargoCrate, Name: "c"}}}
 	w.mustSync(2, 1)
 	w.expect(offline(2), crate, "", "!no advisory data covers 1 package")
-	if _, err := fetch.Sync(t.Context(), w.db, w.client, []ecosystem.Type{ecosystem.NPMPackage, ecosystem.CargoCrate}, day(3)); err != nil {
+	if _, _, err := fetch.Sync(t.Context(), w.db, w.client, []ecosystem.Type{ecosystem.NPMPackage, ecosystem.CargoCrate}, day(3)); err != nil {
 		t.Fatal(err)
 	}
 	w.expect(offline(3), crate, "c:C")

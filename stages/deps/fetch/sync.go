@@ -1,7 +1,9 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"os"
 	"slices"
@@ -24,8 +26,18 @@ const (
 
 // Sync takes each type's whole archive at first and once a week, and in between only what changed. It sends no name.
 // An ecosystem that fails keeps what it had, and the others are loaded and returned beside the error.
-func Sync(ctx context.Context, db *store.Store, source Source, types []ecosystem.Type, now time.Time) ([]Loaded, error) {
-	return loadEach(ctx, db, types, func(t ecosystem.Type) error { return syncer{db, source, t, now}.run(ctx) })
+// A mirror may hold only some ecosystems: one that it lacks, and that was never stored, is absent and no failure.
+func Sync(ctx context.Context, db *store.Store, source Source, types []ecosystem.Type, now time.Time) (loaded []Loaded, absent []string, err error) {
+	loaded, err = loadEach(ctx, db, types, func(t ecosystem.Type) error {
+		before, bulkErr := db.Bulk(ctx, t)
+		err := cmp.Or(bulkErr, syncer{db, source, t, now}.run(ctx))
+		if errors.Is(err, advisory.ErrNotFound) && before.AsOf.IsZero() && len(absent)+1 < len(types) {
+			absent = append(absent, t.OSV())
+			return nil
+		}
+		return err
+	})
+	return slices.DeleteFunc(loaded, func(one Loaded) bool { return slices.Contains(absent, one.Ecosystem) }), absent, err
 }
 
 type syncer struct {

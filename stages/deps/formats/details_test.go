@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/stages/deps/load"
 )
 
@@ -33,7 +34,7 @@ func TestDetailsAreReadOnlyWhenAsked(t *testing.T) {
 		read := func(details bool) *dep.PackageDetails {
 			return load.Loader{Formats: All(), Details: details}.FileAs(fstest.MapFS{}, c.path, c.text).Lock.Packages[0].Details
 		}
-		want := &dep.PackageDetails{License: c.license, Hashes: []dep.Hash{{Algorithm: "sha256", Hex: "abcd"}}}
+		want := &dep.PackageDetails{License: c.license, Hashes: []report.Hash{{Algorithm: "sha256", Hex: "abcd"}}}
 		if diff := cmp.Diff(want, read(true)); diff != "" || read(false) != nil {
 			t.Errorf("%s: unasked it gives %v; asked (-want +got):\n%s", c.path, read(false), diff)
 		}

@@ -4,24 +4,24 @@ package formats
 import (
 	"slices"
 
-	"github.com/blastradius/blastradius/stages/deps/formats/composer"
-	"github.com/blastradius/blastradius/stages/deps/formats/hex"
-	"github.com/blastradius/blastradius/stages/deps/formats/nuget"
-	"github.com/blastradius/blastradius/stages/deps/formats/pub"
-	"github.com/blastradius/blastradius/stages/deps/formats/ruby"
-	"github.com/blastradius/blastradius/stages/deps/formats/swift"
-
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/stages/deps/formats/actions"
 	"github.com/blastradius/blastradius/stages/deps/formats/cargo"
+	"github.com/blastradius/blastradius/stages/deps/formats/composer"
 	"github.com/blastradius/blastradius/stages/deps/formats/golang"
 	"github.com/blastradius/blastradius/stages/deps/formats/gradle"
+	"github.com/blastradius/blastradius/stages/deps/formats/hex"
 	"github.com/blastradius/blastradius/stages/deps/formats/images"
 	"github.com/blastradius/blastradius/stages/deps/formats/kubernetes"
 	"github.com/blastradius/blastradius/stages/deps/formats/manifest"
 	"github.com/blastradius/blastradius/stages/deps/formats/maven"
 	"github.com/blastradius/blastradius/stages/deps/formats/npm"
+	"github.com/blastradius/blastradius/stages/deps/formats/nuget"
+	"github.com/blastradius/blastradius/stages/deps/formats/pub"
 	"github.com/blastradius/blastradius/stages/deps/formats/python"
+	"github.com/blastradius/blastradius/stages/deps/formats/ruby"
+	"github.com/blastradius/blastradius/stages/deps/formats/sbom"
+	"github.com/blastradius/blastradius/stages/deps/formats/swift"
 	"github.com/blastradius/blastradius/stages/deps/formats/terraform"
 )
 
@@ -34,7 +34,7 @@ func All() []dep.Format {
 	formats := slices.Concat(
 		npm.Formats(), python.Formats(), golang.Formats(), cargo.Formats(), maven.Formats(), gradle.Formats(),
 		nuget.Formats(), ruby.Formats(), composer.Formats(), pub.Formats(), hex.Formats(), swift.Formats(),
-		actions.Formats(parseYAMLManifest), images.Formats(), terraform.Formats(), kubernetes.Formats(parseYAMLManifest),
+		sbom.Formats(), actions.Formats(parseYAMLManifest), images.Formats(), terraform.Formats(), kubernetes.Formats(parseYAMLManifest),
 		[]dep.Format{codeownersFormat(), yamlFormat()},
 	)
 	var templates []dep.Format

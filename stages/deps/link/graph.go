@@ -106,7 +106,8 @@ func (g *graph) canonical(name string) string {
 func (g *graph) requestsOf(dir string, project *dep.Project) (map[string][]*request, bool) {
 	var lists [][]request
 	for i, importer := range g.Importers {
-		if importer.Dir == dir || ecosystem.Of(g.Type).Link.ProjectsByName && project.Name != "" && importer.Name == project.Name {
+		isNamed := ecosystem.Of(g.Type).Link.ProjectsByName && importer.Dir == "" && importer.Name == project.Name
+		if importer.Dir == dir || isNamed {
 			lists = append(lists, g.asked[i])
 		}
 	}
@@ -143,7 +144,7 @@ func (g *graph) addPins(inventory *dep.Inventory, wanted func(dep.Artifact) bool
 			continue
 		}
 		pin := dep.Pin{Users: g.users[int32(i)], Lockfile: g.path, Paths: func(nearest bool) [][]string { return ancestry().paths(int32(i), nearest) }}
-		pin.File, pin.Span = g.path, locked.Span
+		pin.File, pin.Span, pin.Node = g.path, locked.Span, dep.Node{Lock: g.Lock, Index: int32(i)}
 		if len(pin.Users) > 0 {
 			pin.Reference = pin.Users[0]
 		}

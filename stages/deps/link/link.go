@@ -63,6 +63,7 @@ func Only(repo dep.Repository, wanted func(dep.Artifact) bool) dep.Inventory {
 	for _, g := range l.graphs {
 		g.addPins(&l.Inventory, wanted)
 	}
+	l.addImplied(files)
 	repo.ScopeRegistries().Apply(&l.Inventory)
 	return l.Inventory
 }

@@ -120,7 +120,7 @@ func lockfileSamples(t testing.TB) (all [][2]string) {
 	for _, files := range samples(t) {
 		for file, content := range files {
 			name := path.Base(file)
-			if strings.HasSuffix(name, ".lock") && name != "deno.lock" && name != "requirements.lock" && name != "Gemfile.lock" || strings.Contains(name, "-lock.") || name == "npm-shrinkwrap.json" || name == "pylock.toml" {
+			if strings.HasSuffix(name, ".lock") && name != "deno.lock" && name != "requirements.lock" || strings.Contains(name, "-lock.") || name == "npm-shrinkwrap.json" || name == "pylock.toml" {
 				all = append(all, [2]string{name, string(content.Data)})
 			}
 		}

@@ -37,6 +37,7 @@ func (l Loader) Discover(ctx context.Context, path string) ([]Tree, error) {
 func (l Loader) singleFile(ctx context.Context, dir, name string) Tree {
 	tree, _ := l.Walk(ctx, dir)
 	tree.Within = []string{name}
+	l = l.recognising(os.DirFS(dir), tree.Within)
 	if _, known := l.format(name); !known {
 		tree.skip(name, unknownFile())
 	}

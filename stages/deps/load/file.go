@@ -12,6 +12,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/internal/tree"
 )
 
 // File reads one path. Whatever goes wrong becomes a gap in its facts.
@@ -71,6 +72,9 @@ func parse(format dep.Format, source dep.Source, facts *dep.Facts) (err error) {
 		}
 	}()
 	err = format.Parse(source, facts)
+	if err != nil {
+		err = cmp.Or(tree.Conflict(source.Text), err)
+	}
 	if (err != nil || len(facts.Gaps) == 0) && strings.Contains(source.Text, "\x00") {
 		return errors.New("it holds NUL bytes, as binary files and UTF-16 without a byte order mark do: save it as UTF-8")
 	}

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -54,12 +55,18 @@ func (in inputs) canSkip(format dep.Format) bool {
 		return false
 	}
 	in.stamps[in.name] = settledStamp(info)
-	file, err := in.files.Open(in.name)
+	head, ok := headOf(in.files, in.name)
+	return ok && format.Skip(head)
+}
+
+// headOf gives the start of a regular file as text.
+func headOf(files fs.FS, name string) (string, bool) {
+	file, err := files.Open(name)
 	if err != nil {
-		return false
+		return "", false
 	}
 	defer file.Close()
 	head := make([]byte, dep.HeadSize)
-	_, err = io.ReadFull(file, head)
-	return err == nil && format.Skip(text.Decode(string(head)).Text)
+	size, err := io.ReadFull(file, head)
+	return text.Decode(string(head[:size])).Text, err == nil || errors.Is(err, io.ErrUnexpectedEOF)
 }

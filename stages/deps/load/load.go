@@ -74,6 +74,7 @@ func (l Loader) Tree(tree Tree, known Known) (Change, error) {
 		return Change{}, err
 	}
 	defer root.Close()
+	l = l.recognising(root.FS(), tree.Within)
 	change := l.Files(root.FS(), tree.Paths, tree.Skipped, known)
 	for i, file := range change.Read {
 		if slices.Contains(tree.Within, file.Path) && l.isNotUnderstood(file) {
@@ -81,11 +82,6 @@ func (l Loader) Tree(tree Tree, known Known) (Change, error) {
 		}
 	}
 	return change, nil
-}
-
-func (l Loader) isNotUnderstood(file dep.File) bool {
-	format, _ := l.format(file.Path)
-	return format.Generic && len(file.References)+len(file.Gaps) == 0
 }
 
 // Files reads the given paths, less those that the repository's own settings exclude.

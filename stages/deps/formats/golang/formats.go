@@ -10,7 +10,7 @@ import (
 // Formats lists the files that are read.
 func Formats() []dep.Format {
 	return []dep.Format{
-		manifest.Format("go.mod", 3, ecosystem.GoModule, parseGoMod),
-		manifest.Format("go.work", 1, ecosystem.GoModule, parseGoWork),
+		manifest.Format("go.mod", 4, ecosystem.GoModule, parseGoMod),
+		manifest.Format("go.work", 2, ecosystem.GoModule, parseGoWork),
 	}
 }

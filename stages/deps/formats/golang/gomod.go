@@ -1,7 +1,6 @@
 package golang
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	goversion "go/version"
@@ -20,7 +19,7 @@ import (
 func parseGoMod(source dep.Source, facts *dep.Facts) error {
 	file, err := modfile.Parse("go.mod", []byte(source.Text), keepGoVersion)
 	if err != nil {
-		return cmp.Or(tree.Conflict(source.Text), explainGoMod(err))
+		return explainGoMod(err)
 	}
 	if file.Module == nil {
 		// An empty go.mod is the usual way to keep a folder out of a module.
@@ -33,6 +32,7 @@ func parseGoMod(source dep.Source, facts *dep.Facts) error {
 	facts.Lock = &dep.Lock{Type: ecosystem.GoModule, Importers: []dep.Importer{{Dir: "."}}}
 	addGoRequirements(source, facts, file.Require)
 	addGoReplacements(source, facts, file.Replace)
+	implyRelease(source, facts, file.Go, file.Toolchain)
 	if len(file.Require) > 0 && (file.Go == nil || goversion.Compare("go"+file.Go.Version, "go1.17") < 0) {
 		facts.Unresolved(0, "before go 1.17 a go.mod leaves out most indirect modules: run `go mod tidy -go=1.17` to list them")
 	}

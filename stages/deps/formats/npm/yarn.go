@@ -1,7 +1,6 @@
 package npm
 
 import (
-	"cmp"
 	"errors"
 	"iter"
 	"strings"
@@ -29,7 +28,7 @@ func readYarn(b *lockfile.Builder) error {
 	root, err := yamldoc.ScanIndented(b.Text, 0, true)
 	switch {
 	case err != nil:
-		return cmp.Or(tree.Conflict(b.Text), err)
+		return err
 	case len(root.Entries()) == 0 && (root.Kind != tree.Null || !strings.Contains(b.Text, "yarn lockfile v1")):
 		return errors.New("it has neither entries nor Yarn's header: run `yarn install` to fill it")
 	}

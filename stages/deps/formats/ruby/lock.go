@@ -141,7 +141,7 @@ func sectionsOf(text string) ([]*section, error) {
 			sections = append(sections, &section{title: content.Text})
 			continue
 		case indent == 0 || len(sections) == 0:
-			return nil, fmt.Errorf("line %d is no part of a Gemfile.lock: if it is from a merge conflict, run `bundle lock`", line.Line)
+			return nil, fmt.Errorf("line %d is no part of a Gemfile.lock: run `bundle lock`", line.Line)
 		}
 		sections[len(sections)-1].add(content, indent)
 	}

@@ -1,0 +1,73 @@
+package link
+
+import (
+	"path"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
+)
+
+// addImplied adds the pins that no manifest asks for: the components of SBOMs, and the releases of Go that build the modules.
+func (l *linker) addImplied(files []*dep.File) {
+	imaged := l.addGoImages()
+	for _, file := range files {
+		name := path.Base(file.Path)
+		for _, ref := range file.Implied {
+			switch {
+			case name != "go.mod" && name != "go.work":
+				l.Pins = append(l.Pins, dep.Pin{Reference: ref, Listed: true})
+			case ref.Scope != dep.Peer:
+				l.addGoRelease(ref)
+			case name == "go.mod" && !imaged[file.Path] && !l.hasWorkspaceToolchain(file):
+				l.addGoRelease(ref)
+			}
+		}
+	}
+}
+
+func (l *linker) hasWorkspaceToolchain(module *dep.File) bool {
+	work := goWorkspaceOf(module, l.files)
+	return work != nil && len(work.Implied) > 0 && work.Implied[0].Scope != dep.Peer
+}
+
+// addGoImages adds the release of each golang image that a Dockerfile builds on. It returns the go.mod nearest to each.
+func (l *linker) addGoImages() map[string]bool {
+	modules := map[string]bool{}
+	for _, image := range l.References {
+		if image.Type != ecosystem.DockerImage || path.Base(image.Name) != "golang" || !dep.IsDockerfile(image.File) {
+			continue
+		}
+		release, ok := goReleaseOf(image)
+		if !ok {
+			continue
+		}
+		l.addGoRelease(release)
+		for at := range (site{dir: path.Dir(image.File)}).upwards() {
+			if module := path.Join(at.dir, "go.mod"); l.files[module] != nil {
+				modules[module] = true
+				break
+			}
+		}
+	}
+	return modules
+}
+
+// goReleaseOf reads a tag such as 1.22.3-alpine. The tag 1.22 moves with each patch, so it selects no one version.
+func goReleaseOf(image dep.Reference) (dep.Reference, bool) {
+	tag, _, _ := strings.Cut(image.Spec, "@")
+	tag, _, _ = strings.Cut(tag, "-")
+	version := ecosystem.GoReleaseVersion(tag)
+	release := dep.Reference{Artifact: dep.Artifact{Type: ecosystem.GoModule}, Spec: tag, Resolved: version, File: image.File, Span: image.Span}
+	if version == tag+".0" {
+		release.Resolved = ""
+	}
+	return release, version != ""
+}
+
+func (l *linker) addGoRelease(ref dep.Reference) {
+	for _, name := range []string{ecosystem.GoStdlib, ecosystem.GoToolchain} {
+		ref.Name = name
+		l.Pins = append(l.Pins, dep.Pin{Reference: ref})
+	}
+}
