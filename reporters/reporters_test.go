@@ -55,7 +55,11 @@ func sarifOf(t *testing.T, result report.Report) *sarif.Run {
 func TestHostileTextStaysText(t *testing.T) {
 	hostile := reportOf("x\x1b[2J\nPASS: forged <img/src=x> [link](https://evil.example) |", 1)
 	for _, reporter := range All() {
-		out := render(t, reporter.Name, hostile, Options{})
+		var doc report.Document = hostile
+		if !reporter.Takes(doc) {
+			doc = report.Bill{Packages: []report.BillPackage{{Reference: report.Reference{Artifact: hostile.Findings[0].Artifact()}}}}
+		}
+		out := render(t, reporter.Name, doc, Options{})
 		if strings.Contains(out, "\x1b") || strings.Contains(out, "\nPASS") {
 			t.Errorf("%s obeys it:\n%s", reporter.Name, out)
 		}

@@ -115,7 +115,6 @@ func compiledManifestCases() []manifestCase {
 		{"Go", "go.mod", "module x.test/m\ngo 1.21\nrequire x.test/a v1.0.0\nrequire x.test/b v1.0.0 // indirect\n", []string{"3 x.test/a [v1.0.0]"}},
 		{"old Go", "go.mod", "module x.test/m\ngo 1.16\nrequire x.test/a v1.0.0\n", []string{"3 x.test/a [v1.0.0]", "0 gap decisive=false"}},
 		{"an empty go.mod", "go.mod", "", nil},
-		{"a conflict", "go.mod", "module x.test/m\n<<<<<<< HEAD\n", []string{"line 2: merge-conflict markers: finish the merge"}},
 	}
 }
 

@@ -129,6 +129,7 @@ func lockfileSamples(t testing.TB) (all [][2]string) {
 }
 
 func TestDamagedLockfilesNameTheCause(t *testing.T) {
+	expectCause(t, "go.mod", "module x.test/m\n<<<<<<< HEAD\n", "line 2: merge-conflict")
 	for _, sample := range lockfileSamples(t) {
 		name, lines := sample[0], strings.SplitAfter(sample[1], "\n")
 		head, tail := strings.Join(lines[:len(lines)/2], ""), strings.Join(lines[len(lines)/2:], "")

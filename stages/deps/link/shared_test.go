@@ -13,10 +13,10 @@ import (
 	"github.com/blastradius/blastradius/stages/deps/link"
 )
 
-// ownPackages counts the rows of packages.tsv that are workspaces, or Go's standard library.
+// ownPackages counts the rows of packages.tsv that are workspaces.
 func ownPackages() map[string]int {
 	return map[string]int{
-		"bun-fastapi-template": 2, "gomod-metrics-server": 1, "gomod-podinfo": 1,
+		"bun-fastapi-template": 2,
 		"npm2-npm-cli": 14, "npm3-gemini-cli": 7, "uv-fastapi-template": 1,
 	}
 }
@@ -31,11 +31,13 @@ func TestRealLockfilesAgreeWithASecondReader(t *testing.T) {
 			inventory := link.Repository(read(t, loader(), os.DirFS(dir)))
 			ours := map[string]bool{}
 			for _, pin := range inventory.Pins {
-				ours[pin.Type.OSV()+"\t"+pin.Name+"\t"+strings.TrimPrefix(pin.Resolved, "v")] = true
+				if pin.Lockfile != "" || len(pin.Users) > 0 {
+					ours[pin.Type.OSV()+"\t"+pin.Name+"\t"+strings.TrimPrefix(pin.Resolved, "v")] = true
+				}
 			}
 			var missing []string
 			for _, row := range readLines(t, filepath.Join(dir, "packages.tsv")) {
-				if !ours[row] && !strings.HasSuffix(row, "0.0.0-use.local") {
+				if !ours[row] && !strings.HasSuffix(row, "0.0.0-use.local") && !strings.HasPrefix(row, "Go\tstdlib\t") {
 					missing = append(missing, row)
 				}
 				delete(ours, row)
