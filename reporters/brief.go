@@ -38,7 +38,11 @@ func Brief(brief report.Brief, verbose bool) string {
 
 // briefGaps names a gap's file only where that is not the brief's own.
 func briefGaps(brief report.Brief) []string {
+	const mostReason = 240 // It names an artifact, a member and the next step.
 	return mapped(brief.Gaps[:min(len(brief.Gaps), mostFlaws)], func(gap report.Gap) string {
+		if gap.At.Repository != "" && gap.At.Repository != brief.Repository {
+			return datum(place(gap.At)) + ": " + clip(report.Plain(gap.Reason), mostReason)
+		}
 		return join(": ", when(gap.At.File != brief.File, datum(gap.At.File)), datum(gap.Reason))
 	})
 }

@@ -42,26 +42,48 @@ func withReach(findings []report.Finding, reached bool) []report.Finding {
 func compactReach(finding report.Finding, most int) string {
 	what := fmt.Sprintf("%s reaches %d", datum(unitOf(finding)), len(finding.Reach))
 	if finding.Rule == report.RuleBreakingChange {
-		what = fmt.Sprintf("%s: %s, breaks %d", datum(unitOf(finding)), datum(breakOf(finding).Summary), len(finding.Reach))
+		verb := cmp.Or(when(breakOf(finding).Ignored, "passed by"), "breaks")
+		what = fmt.Sprintf("%s: %s, %s %d", datum(unitOf(finding)), datum(breakOf(finding).Summary), verb, len(finding.Reach))
 	}
 	return join(": ", what, few(mapped(finding.Reach, siteOf), most))
 }
 
 func diffOutcome(diff report.Diff) string {
-	breaks := withReach(ofRule(diff.Findings, report.RuleBreakingChange), true)
+	var breaks, ignored []report.Finding
+	for _, finding := range withReach(ofRule(diff.Findings, report.RuleBreakingChange), true) {
+		if breakOf(finding).Ignored {
+			ignored = append(ignored, finding)
+		} else {
+			breaks = append(breaks, finding)
+		}
+	}
+	incomplete := when(diff.Verdict == report.Incomplete, "what was not examined could hide a break")
+	unused := when(len(ignored) > 0, report.Count(len(callSites(ignored)), "call site passes", "call sites pass")+" inputs that are now ignored")
+	unmapped := when(diff.FailsOnUnmapped, report.Count(len(diff.Routes.Unmapped), "changed file maps", "changed files map")+" to no route")
+	return strings.ToUpper(string(diff.Verdict)) + ": " + join("; ", incomplete, breaksOutcome(breaks, diff.Verdict), unused, unmapped) + "."
+}
+
+// callSites lists each call site of the findings once.
+func callSites(findings []report.Finding) []report.Impact {
 	var rows []report.Impact
-	for _, finding := range breaks {
+	for _, finding := range findings {
 		rows = append(rows, finding.Reach...)
 	}
-	sites := firsts(rows, func(row report.Impact) report.Location { return row.At })
-	found := "no call site is known to break"
-	if len(sites) > 0 {
-		found = fmt.Sprintf("%s %s in %s: %s", report.Count(len(breaks), "change breaks", "changes break"),
-			report.Count(len(sites), "call site", "call sites"),
-			report.Count(len(firsts(sites, func(row report.Impact) string { return row.At.Repository })), "repository", "repositories"), report.Arrivals(sites))
+	return firsts(rows, func(row report.Impact) report.Location { return row.At })
+}
+
+func breaksOutcome(breaks []report.Finding, verdict report.Verdict) string {
+	sites := callSites(breaks)
+	if len(sites) == 0 {
+		return "no call site is known to break"
 	}
-	unmapped := when(diff.FailsOnUnmapped, report.Count(len(diff.Routes.Unmapped), "changed file maps", "changed files map")+" to no route")
-	return strings.ToUpper(string(diff.Verdict)) + ": " + join("; ", when(diff.Verdict == report.Incomplete, "what was not examined could hide a break"), found, unmapped) + "."
+	repositories := firsts(sites, func(row report.Impact) string { return row.At.Repository })
+	where := report.Count(len(sites), "call site", "call sites") + " in " + report.Count(len(repositories), "repository", "repositories")
+	if !slices.ContainsFunc(sites, func(row report.Impact) bool { return row.Arrives != report.AtBump }) {
+		return fmt.Sprintf("nothing breaks now; at the next bump, %s will break %s", report.Count(len(breaks), "change", "changes"), where)
+	}
+	found := fmt.Sprintf("%s %s: %s", report.Count(len(breaks), "change breaks", "changes break"), where, report.Arrivals(sites))
+	return when(verdict == report.Pass, "the gate is set not to fail, but ") + found
 }
 
 func diffScope(diff report.Diff) string {

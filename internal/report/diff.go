@@ -24,11 +24,13 @@ const (
 	AtMerge Arrival = iota + 1
 	// AtRelease: its range or moving tag admits the next version.
 	AtRelease
+	// AtUnknown: its range cannot be read, so it may admit the next version.
+	AtUnknown
 	// AtBump: it is pinned, and is reached only when someone upgrades it.
 	AtBump
 )
 
-func (a Arrival) String() string { return [...]string{"", "merge", "release", "bump"}[a] }
+func (a Arrival) String() string { return [...]string{"", "merge", "release", "unknown", "bump"}[a] }
 
 // Arrivals counts rows by arrival: "1 at merge, 3 at bump".
 func Arrivals(reach []Impact) string {
@@ -39,7 +41,11 @@ func Arrivals(reach []Impact) string {
 	var parts []string
 	for arrival := AtMerge; arrival <= AtBump; arrival++ {
 		if counts[arrival] > 0 {
-			parts = append(parts, fmt.Sprintf("%d at %s", counts[arrival], arrival))
+			when := arrival.String()
+			if arrival == AtUnknown {
+				when = "an unknown time"
+			}
+			parts = append(parts, fmt.Sprintf("%d at %s", counts[arrival], when))
 		}
 	}
 	return strings.Join(parts, ", ")
@@ -51,6 +57,8 @@ type Break struct {
 	Subpath  string
 	// Kind is such as "variable-removed", Name is the member's, and Summary words both.
 	Kind, Name, Summary string
+	// Ignored says that the call sites still run, but what they pass no longer has any effect.
+	Ignored bool
 }
 
 // Downstream is the detail of a changed artifact that has consumers.

@@ -43,3 +43,9 @@ func NextMajor(texts []string) string {
 	}
 	return release{numbers: []uint64{major}}.next(1).String()
 }
+
+// IsPrerelease reports whether a version is one in Semantic Versioning, such as 2.0.0-rc.1.
+func IsPrerelease(text string) bool {
+	r := split(text)
+	return r.full() && strings.HasPrefix(r.rest, "-")
+}

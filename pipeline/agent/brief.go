@@ -81,9 +81,12 @@ func (v *Visit) BriefChange(ctx context.Context, earlier impact.FileState) (repo
 		t = whole
 	}
 	brief, err := v.brief(ctx, t)
-	if err == nil {
-		brief.Breaks, err = impact.OfEdit(ctx, v.Index, v.checkout(), earlier, v.State(file))
+	if err != nil {
+		return brief, err
 	}
+	var undecided []report.Gap
+	brief.Breaks, undecided, err = impact.OfEdit(ctx, v.Index, v.checkout(), earlier, v.State(file))
+	brief.Gaps = append(brief.Gaps, undecided...)
 	return brief, err
 }
 

@@ -3,6 +3,7 @@ package impact
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -35,6 +36,17 @@ func (s FileState) sameInterface(other FileState) bool {
 	return len(s.Interfaces) == len(other.Interfaces)
 }
 
+// placeIn gives the files of a repository with the references that this one had.
+func (s FileState) placeIn(files []dep.File) []dep.File {
+	files = slices.Clone(files)
+	for i := range files {
+		if files[i].Path == s.Path {
+			files[i].References = s.References
+		}
+	}
+	return files
+}
+
 // Checkout is a repository as an agent has it on disk.
 type Checkout struct {
 	Dir      string
@@ -55,14 +67,19 @@ func ReadState(indexed index.Index, checkout Checkout, disk fs.FS, file, content
 	return state
 }
 
-// OfEdit finds the call sites that one file's change breaks, and for a Dockerfile all that its image reaches.
-func OfEdit(ctx context.Context, indexed index.Index, checkout Checkout, earlier, now FileState) ([]report.Finding, error) {
-	if now.Digest == earlier.Digest || now.sameInterface(earlier) && !contract.IsRecipe(now.Path) {
-		return nil, nil
+// OfEdit finds the call sites that one file's change breaks: in other repositories, and in this one where it moves a pin.
+// For a Dockerfile it gives all that its image reaches. The gaps are the calls and pins that could not be judged.
+func OfEdit(ctx context.Context, indexed index.Index, checkout Checkout, earlier, now FileState) ([]report.Finding, []report.Gap, error) {
+	if now.Digest == earlier.Digest {
+		return nil, nil, nil
+	}
+	changesInterface := !now.sameInterface(earlier) || contract.IsRecipe(now.Path)
+	if !changesInterface && slices.EqualFunc(earlier.References, now.References, func(a, b dep.Reference) bool { return a.Spec == b.Spec }) {
+		return nil, nil, nil
 	}
 	root, err := os.OpenRoot(checkout.Dir)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer root.Close()
 	files := git.Files{FS: root.FS()}
@@ -70,14 +87,19 @@ func OfEdit(ctx context.Context, indexed index.Index, checkout Checkout, earlier
 		files.Paths = append(files.Paths, file.Path)
 	}
 	d := diff{
-		Index: indexed, identity: checkout.Identity, changed: []string{now.Path},
-		before: revision{files, checkout.Files, earlier}, after: revision{files, checkout.Files, now},
+		Index: indexed, identity: checkout.Identity, changed: []string{now.Path}, isEdit: true,
+		before: revision{files, earlier.placeIn(checkout.Files), earlier}, after: revision{files, checkout.Files, now},
 		releases: gitReleases(ctx, git.Checkout{Dir: checkout.Dir}, "HEAD", "", ""), sites: newSiteReader(indexed),
 		listsReach: func(t ecosystem.Type) bool { return contract.KindOf(t).IsRecipe(now.Path) },
 	}
-	err = d.followPublications(ctx)
+	if changesInterface {
+		err = d.followPublications(ctx)
+	}
+	err = errors.Join(err, d.checkUpgrades(ctx))
 	rank.Findings(d.findings, nil)
 	findings := slices.DeleteFunc(d.findings, func(f report.Finding) bool { return len(f.Reach) == 0 })
 	report.Narrate(d.Log, findings)
-	return findings, err
+	// A file that the agent has left unreadable is reported by the brief itself.
+	gaps := slices.DeleteFunc(d.gaps, func(gap report.Gap) bool { return gap.Decisive && gap.Kind != report.GapStale })
+	return findings, gaps, err
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/lists"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/stages/diff/contract"
 )
@@ -24,7 +25,7 @@ func (d *diff) followPublications(ctx context.Context) error {
 	after := d.ownPublications(d.after.facts)
 	for _, u := range units {
 		d.reached = append(d.reached, u.Artifact)
-		if err := d.examine(ctx, u, successor(u.Publication, after)); err != nil {
+		if err := d.examine(ctx, u, d.successor(u.Publication, after)); err != nil {
 			return err
 		}
 	}
@@ -58,8 +59,8 @@ func withUnit(units []touched, u touched) []touched {
 	return append(units, u)
 }
 
-// successor is a publication after the change, wherever it has moved.
-func successor(was dep.Publication, after []dep.Publication) dep.Publication {
+// successor is a publication after the change, wherever it has moved, with the tags of all its builds that the change touches.
+func (d *diff) successor(was dep.Publication, after []dep.Publication) dep.Publication {
 	namesakes := slices.DeleteFunc(slices.Clone(after), func(p dep.Publication) bool { return p.Artifact != was.Artifact })
 	if len(namesakes) == 0 {
 		if contract.KindOf(was.Type).NamedByManifest {
@@ -67,7 +68,24 @@ func successor(was dep.Publication, after []dep.Publication) dep.Publication {
 		}
 		return was
 	}
-	return namesakes[max(slices.IndexFunc(namesakes, func(p dep.Publication) bool { return p.Folder == was.Folder }), 0)]
+	now := namesakes[max(slices.IndexFunc(namesakes, func(p dep.Publication) bool { return p.Folder == was.Folder }), 0)]
+	now.Tags = nil
+	for _, build := range namesakes {
+		if len(build.Tags) > 0 && d.firstChanged(contract.Unit{Publication: build}) != "" {
+			now.Tags = append(now.Tags, build.Tags...)
+		}
+	}
+	return now
+}
+
+// firstChanged is the first changed file that the unit, or a local part that it calls, is made from; empty for none.
+func (d *diff) firstChanged(unit contract.Unit) string {
+	for _, part := range unit.WithParts(d.before.facts) {
+		if i := slices.IndexFunc(d.changed, part.MadeFrom); i >= 0 {
+			return d.changed[i]
+		}
+	}
+	return ""
 }
 
 // touched is a unit, the first of its files that changed, and its consumers.
@@ -78,14 +96,14 @@ type touched struct {
 }
 
 func (d *diff) touchedUnits(ctx context.Context, published dep.Publication) ([]touched, error) {
-	if !contract.KindOf(published.Type).HasParts && !slices.ContainsFunc(d.changed, contract.Unit{Publication: published}.MadeFrom) {
+	if !contract.KindOf(published.Type).HasParts && d.firstChanged(contract.Unit{Publication: published}) == "" {
 		return nil, nil
 	}
 	sites, err := d.sites.of(ctx, published.Artifact)
 	var units []touched
 	for unit, own := range unitsOf(published, sites) {
-		if i := slices.IndexFunc(d.changed, unit.MadeFrom); i >= 0 {
-			units = append(units, touched{unit, d.changed[i], own})
+		if file := d.firstChanged(unit); file != "" {
+			units = append(units, touched{unit, file, own})
 		}
 	}
 	for _, file := range d.changed {
@@ -98,26 +116,29 @@ func (d *diff) touchedUnits(ctx context.Context, published dep.Publication) ([]t
 
 func (d *diff) examine(ctx context.Context, u touched, now dep.Publication) error {
 	release := contract.Release{Repository: d.identity.Name, Unit: u.Unit}
+	release.Tags = now.Tags
 	if len(u.sites) > 0 {
 		release.Version = d.releases.named(u.Publication, now)
-		u.sites = contract.NotAhead(u.sites, release.Version)
+		u.sites = release.NotAhead(u.sites, release.Version)
 	}
 	if len(u.sites) > 0 && release.Version == "" {
 		release.Version = d.releases.nextMajor(now, u.sites)
 	}
-	before, beforeGaps := d.before.interfaceOf(d.identity.Name, u.Unit)
-	if contract.KindOf(u.Type).HasInterface() && !before.Exists() && u.Subpath == "" {
+	before, after := d.before.interfaces(d.identity.Name), d.after.interfaces(d.identity.Name)
+	if contract.KindOf(u.Type).HasInterface() && !before.read(u.Unit).Exists() && u.Subpath == "" {
 		return nil // The repository only shares its name with what they use.
 	}
-	after, gaps := d.after.interfaceOf(d.identity.Name, contract.Unit{Publication: now, Subpath: u.Subpath})
-	if gaps = append(gaps, beforeGaps...); len(gaps) == 0 {
-		var findings []report.Finding
-		findings, gaps = release.Breaks(contract.Compare(before, after), u.sites, func(site contract.Site) report.Arrival {
-			return contract.Arrives(site.Reference, release.Version)
+	changes := changesBetween(before, after, u.Unit, contract.Unit{Publication: now, Subpath: u.Subpath})
+	unread := lists.Distinct(slices.Concat(after.gaps, before.gaps))
+	d.gaps = append(d.gaps, unread...)
+	if !report.Decisive(unread) {
+		findings, gaps := release.Breaks(changes, u.sites, func(site contract.Site) report.Arrival {
+			return release.Arrives(site.Reference, release.Version)
 		})
 		d.findings = append(d.findings, findings...)
+		d.gaps = append(d.gaps, gaps...)
 	}
-	if d.gaps = append(d.gaps, gaps...); len(u.sites) == 0 || !d.listsReach(u.Type) {
+	if len(u.sites) == 0 || !d.listsReach(u.Type) {
 		return nil
 	}
 	rows, err := d.sites.chain(ctx, release, u.sites)

@@ -8,12 +8,8 @@ import (
 	"sync"
 
 	"github.com/blastradius/blastradius/internal/dep"
-	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/git"
-	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/version"
-	"github.com/blastradius/blastradius/stages/deps/formats"
-	"github.com/blastradius/blastradius/stages/deps/load"
 	"github.com/blastradius/blastradius/stages/diff/contract"
 )
 
@@ -26,30 +22,6 @@ type revision struct {
 }
 
 func (r revision) repository() dep.Repository { return dep.Repository{Files: r.facts} }
-
-func interfaceLoader(t ecosystem.Type) load.Loader {
-	return load.Loader{Formats: []dep.Format{formats.Interface(t)}}
-}
-
-// interfaceOf also gives a gap for each file that cannot be read, whose members would otherwise pass for removed.
-func (r revision) interfaceOf(repository string, unit contract.Unit) (contract.Interface, []report.Gap) {
-	var members []dep.Member
-	var gaps []report.Gap
-	for _, path := range r.Paths {
-		if !unit.Defines(path) {
-			continue
-		}
-		facts := r.replaced.Interfaces[unit.Type]
-		if path != r.replaced.Path {
-			facts = interfaceLoader(unit.Type).File(r.FS, path).Facts
-		}
-		members = append(members, facts.Members...)
-		for _, gap := range facts.Gaps {
-			gaps = append(gaps, report.Gap{At: report.Location{Repository: repository, File: path}, Reason: gap.Reason, Decisive: true})
-		}
-	}
-	return contract.NewInterface(unit.Type, members), gaps
-}
 
 // releases is what is known of the version that a change will get. Git is asked only when a consumer's range needs it.
 type releases struct {

@@ -17,10 +17,12 @@ type siteReader struct {
 	index.Index
 	sites     map[dep.Artifact][]contract.Site
 	published map[int64][]dep.Publication
+	// callers are the files of a repository that may call its local parts.
+	callers map[int64][]dep.File
 }
 
 func newSiteReader(indexed index.Index) *siteReader {
-	return &siteReader{indexed, map[dep.Artifact][]contract.Site{}, map[int64][]dep.Publication{}}
+	return &siteReader{indexed, map[dep.Artifact][]contract.Site{}, map[int64][]dep.Publication{}, map[int64][]dep.File{}}
 }
 
 func (r *siteReader) of(ctx context.Context, artifact dep.Artifact) ([]contract.Site, error) {
@@ -62,7 +64,7 @@ type reached struct {
 func (r *siteReader) chain(ctx context.Context, release contract.Release, direct []contract.Site) ([]report.Impact, error) {
 	var queue []reached
 	for _, site := range direct {
-		queue = append(queue, reached{site, site.Row(contract.Arrives(site.Reference, release.Version))})
+		queue = append(queue, reached{site, site.Row(release.Arrives(site.Reference, release.Version))})
 	}
 	slices.SortStableFunc(queue, func(a, b reached) int { return int(a.row.Arrives) - int(b.row.Arrives) })
 	followed := map[unitKey]bool{keyOf(release.Unit): true}
@@ -98,19 +100,46 @@ func (r *siteReader) onward(ctx context.Context, from reached, followed map[unit
 			return nil, err
 		}
 		for unit, own := range unitsOf(publication, sites) {
-			if followed[keyOf(unit)] || !unit.Carries(from.site.Reference) {
+			if followed[keyOf(unit)] {
+				continue
+			}
+			carries, err := r.carries(ctx, unit, from.site)
+			if err != nil {
+				return nil, err
+			}
+			if !carries {
 				continue
 			}
 			followed[keyOf(unit)] = true
 			for _, site := range own {
 				// A change arrives no sooner than at the slowest step on its way.
-				row := site.Row(max(from.row.Arrives, contract.Arrives(site.Reference, "")))
+				row := site.Row(max(from.row.Arrives, unit.Arrives(site.Reference, "")))
 				row.Via = append(slices.Clip(from.row.Via), report.Hop{Repository: from.site.Repository, Artifact: unit.Name()})
 				links = append(links, reached{site, row})
 			}
 		}
 	}
 	return links, nil
+}
+
+// carries reports whether a unit's consumers get what a site of its repository names, directly or through a local part.
+func (r *siteReader) carries(ctx context.Context, unit contract.Unit, site contract.Site) (bool, error) {
+	if unit.Carries(site.Reference) {
+		return true, nil
+	}
+	if !contract.KindOf(unit.Type).HasInterface() {
+		return false, nil
+	}
+	files, known := r.callers[site.Indexed]
+	if !known {
+		var err error
+		files, err = r.Store.SomeFiles(ctx, site.Indexed, func(path string) bool { return len(contract.Definable(path)) > 0 })
+		if err != nil {
+			return false, err
+		}
+		r.callers[site.Indexed] = files
+	}
+	return slices.ContainsFunc(unit.WithParts(files), func(part contract.Unit) bool { return part.Carries(site.Reference) }), nil
 }
 
 // unitsOf groups a publication's sites by the part that they use, in order.

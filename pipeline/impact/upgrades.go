@@ -26,6 +26,9 @@ func (d *diff) checkUpgrades(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		if len(producers) == 0 && d.isEdit {
+			continue // Most pins are of public artifacts, and an agent can do nothing about that.
+		}
 		problem := errors.New("no indexed repository publishes it")
 		for _, producer := range producers {
 			if problem = d.checkUpgrade(ctx, moved, producer); problem == nil {
@@ -47,13 +50,15 @@ func (d *diff) upgrades() []*upgrade {
 	}
 	var upgrades []*upgrade
 	known := map[move]*upgrade{}
-	for _, file := range d.after.facts {
-		i := slices.IndexFunc(d.before.facts, func(f dep.File) bool { return f.Path == file.Path })
+	before := dep.Repository{Name: d.identity.Name, Files: d.before.facts}.WithNamespace()
+	after := dep.Repository{Name: d.identity.Name, Files: d.after.facts}.WithNamespace()
+	for _, file := range after {
+		i := slices.IndexFunc(before, func(f dep.File) bool { return f.Path == file.Path })
 		if i < 0 || !slices.Contains(d.changed, file.Path) {
 			continue
 		}
 		for at, ref := range file.References {
-			was, ok := predecessor(file.References, at, d.before.facts[i].References)
+			was, ok := predecessor(file.References, at, before[i].References)
 			if !ok || was.Spec == ref.Spec || !contract.KindOf(ref.Type).HasInterface() {
 				continue
 			}
@@ -63,6 +68,7 @@ func (d *diff) upgrades() []*upgrade {
 					known[key] = &upgrade{was: was}
 					upgrades = append(upgrades, known[key])
 				}
+				site.IsUpgraded = true
 				known[key].sites = append(known[key].sites, site)
 			}
 		}
@@ -104,13 +110,16 @@ func (d *diff) checkUpgrade(ctx context.Context, moved *upgrade, producer store.
 	i := slices.IndexFunc(published, func(p dep.Publication) bool { return p.Canonical() == moved.was.Canonical() })
 	unit := contract.Unit{Publication: published[i], Subpath: moved.sites[0].Subpath}
 	return withRevisions(ctx, checkout, commits[0], commits[1], func(from, to git.Files) error {
-		before, beforeGaps := revision{Files: from}.interfaceOf(producer.Label, unit)
-		after, gaps := revision{Files: to}.interfaceOf(producer.Label, unit)
-		if gaps = append(gaps, beforeGaps...); len(gaps) > 0 {
-			return fmt.Errorf("%s %s", gaps[0].At.File, gaps[0].Reason)
+		before, after := revision{Files: from}.interfaces(producer.Label), revision{Files: to}.interfaces(producer.Label)
+		changes := changesBetween(before, after, unit, unit)
+		for _, gap := range slices.Concat(after.gaps, before.gaps) {
+			if gap.Decisive {
+				return fmt.Errorf("%s %s", gap.At.File, gap.Reason)
+			}
 		}
+		d.gaps = append(d.gaps, after.gaps...)
 		release := contract.Release{Repository: d.identity.Name, Unit: unit, Version: moved.sites[0].Spec}
-		findings, gaps := release.Breaks(contract.Compare(before, after), moved.sites, func(contract.Site) report.Arrival { return report.AtMerge })
+		findings, gaps := release.Breaks(changes, moved.sites, func(contract.Site) report.Arrival { return report.AtMerge })
 		d.addOwnBreaks(findings)
 		d.gaps = append(d.gaps, gaps...)
 		return nil

@@ -153,7 +153,9 @@ func (x Index) UpdateFiles(ctx context.Context, repo store.Repository, read []de
 
 func (x Index) change(repo store.Repository, read []dep.File, gone []string) store.Change {
 	return store.Change{Repository: repo, Read: read, Gone: gone, Link: func(files []dep.File) dep.Inventory {
-		inventory := link.Repository(dep.Repository{Files: files})
+		inventory := link.Repository(dep.Repository{Name: repo.Name, Files: files})
+		// A name that linking completed was not yet known when its file was read.
+		inventory.References = slices.DeleteFunc(inventory.References, func(ref dep.Reference) bool { return x.Loader.Exclude.Artifact(ref.Artifact) })
 		inventory.Publishes = x.Publications(repo.Identity, repo.Name, files)
 		return inventory
 	}}

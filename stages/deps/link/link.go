@@ -42,6 +42,7 @@ func Repository(repo dep.Repository) dep.Inventory { return Only(repo, nil) }
 
 // Only is Repository without a pin for each indirect package that is not wanted. Those are only counted. A nil test wants all.
 func Only(repo dep.Repository, wanted func(dep.Artifact) bool) dep.Inventory {
+	repo.Files = repo.WithNamespace()
 	l := linker{
 		Inventory: dep.Inventory{Repository: repo.Name, Omitted: map[ecosystem.Type]int{}}, workspaces: findWorkspaces(repo.Files),
 		graphsIn: map[site][]*graph{}, files: map[string]*dep.File{}, pinnedBy: map[dep.Reference][]dep.Reference{},

@@ -5,6 +5,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/version"
 )
 
 // actionKind covers GitHub's actions and reusable workflows.
@@ -20,6 +21,10 @@ func actionKind() Kind {
 		carries:   actionCarries,
 		evident:   evidentAction,
 		foldsCase: true,
+		inherits:  func(member dep.Member, _ dep.Call) (dep.Member, bool) { return member, member.Kind == dep.Permission },
+		breaks:    breaksWorkflowCall,
+		// The runner only warns of an action's unknown input. A reusable workflow refuses one.
+		ignoresUnknown: func(s Site) bool { return !dep.IsYAML(s.Subpath) },
 	}
 }
 
@@ -27,9 +32,9 @@ func isPipelineYAML(file string) bool { return dep.IsYAML(file) && !isChartFile(
 
 func definesAction(u Unit, file string) bool {
 	if dep.IsYAML(u.Subpath) {
-		return file == u.root()
+		return file == u.Root()
 	}
-	name, inside := relative(u.root(), file)
+	name, inside := relative(u.Root(), file)
 	return inside && (name == "action.yml" || name == "action.yaml")
 }
 
@@ -43,4 +48,11 @@ func evidentAction(p dep.Publication, file string) (Unit, bool) {
 		unit.Subpath = file
 	}
 	return unit, unit.Defines(file)
+}
+
+func breaksWorkflowCall(s Site, change Change) (version.Answer, []dep.Mention) {
+	if change.Kind == dep.Permission {
+		return s.breaksByPermission(change)
+	}
+	return s.breaksByName(change)
 }

@@ -18,25 +18,39 @@ func Arrives(ref dep.Reference, release string) report.Arrival {
 	return arrivesByPin(ref, release)
 }
 
+// Arrives is the function Arrives, but it also knows the tags that the unit is pushed as.
+func (u Unit) Arrives(ref dep.Reference, release string) report.Arrival {
+	arrives := Arrives(ref, release)
+	if again, ok := u.republishes(ref); ok {
+		return min(arrives, again)
+	}
+	return arrives
+}
+
 func arrivesByPin(ref dep.Reference, release string) report.Arrival {
 	switch ref.Pinning() {
 	case version.Unpinned:
 		if ref.Origin == dep.Git {
 			return report.AtMerge
 		}
+		if version.IsPrerelease(release) && ref.Takes(release) != version.Yes {
+			return report.AtBump
+		}
 		return report.AtRelease
 	case version.SHA:
 		return report.AtBump
 	case version.UnknownPinning:
-		if strings.ContainsAny(ref.Spec, "0123456789") && ref.Spec != release {
+		// A git ref such as net-v1.2.0, and an archive's address, are fixed though they are no versions.
+		isFixed := (ref.Origin == dep.Git || ref.Origin == dep.URL) && !strings.ContainsAny(ref.Spec, "${")
+		if isFixed {
 			return report.AtBump
 		}
-		return report.AtRelease
+		return report.AtUnknown
 	case version.Exact:
-		if order, ok := ref.Type.Versions().Compare((dep.Reference{Artifact: ref.Artifact, Spec: ref.Spec, Origin: ref.Origin}).InUse(), release); !ok || order != 0 {
-			return report.AtBump
+		if IsOn(ref, release) {
+			return report.AtRelease
 		}
-		return report.AtRelease
+		return report.AtBump
 	default:
 		if ref.Takes(release) == version.No {
 			return report.AtBump
@@ -45,10 +59,18 @@ func arrivesByPin(ref dep.Reference, release string) report.Arrival {
 	}
 }
 
-// NotAhead leaves out the sites that are past a version already, which its release can never reach.
-func NotAhead(sites []Site, release string) []Site {
+// IsOn reports whether a reference is pinned to exactly this version, whatever a lockfile says.
+func IsOn(ref dep.Reference, release string) bool {
+	ref.Resolved = ""
+	order, ok := ref.Type.Versions().Compare(ref.InUse(), release)
+	return ok && order == 0
+}
+
+// NotAhead leaves out the sites that are past a version already, which the unit's release can never reach.
+func (u Unit) NotAhead(sites []Site, release string) []Site {
 	return slices.DeleteFunc(slices.Clone(sites), func(site Site) bool {
+		_, isRepublished := u.republishes(site.Reference)
 		order, ok := site.Type.Versions().Compare(site.Reference.Floor(), release)
-		return ok && order > 0
+		return ok && order > 0 && !isRepublished
 	})
 }

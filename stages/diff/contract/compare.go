@@ -3,11 +3,13 @@ package contract
 import (
 	"cmp"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/version"
 )
 
 // Effect is what happened to a member.
@@ -19,6 +21,10 @@ const (
 	Required
 	// Constrained is a provider's constraint that changed.
 	Constrained
+	// Retyped is an input whose type no longer takes all that it did.
+	Retyped
+	// BrokenInside is a unit whose own call of a local part no longer works.
+	BrokenInside
 )
 
 // Change is one difference that can break a caller. Its place is that of the member before, if it was removed.
@@ -26,7 +32,15 @@ type Change struct {
 	dep.Member
 	Effect Effect
 	// Was is a provider's earlier constraint.
-	Was string
+	Was     string
+	WasType dep.ValueType
+	// RenamedTo is the new member that evidently takes the place of a removed one.
+	RenamedTo string
+	// after is the whole new interface.
+	after Interface
+	// part and cause say what broke inside a unit.
+	part  string
+	cause *Change
 }
 
 // Interface is the members of one unit at one revision. One without an Entry does not exist.
@@ -54,24 +68,42 @@ func NewInterface(t ecosystem.Type, members []dep.Member) Interface {
 	for _, member := range members {
 		key := merged.kind.keyOf(member.Kind, member.Name)
 		if first, repeated := merged.members[key]; repeated {
-			first.Required, first.Open = first.Required && member.Required, first.Open || member.Open
-			first.Spec = strings.Trim(first.Spec+", "+member.Spec, ", ")
-			member = first
+			member = mergeMembers(first, member)
 		}
 		merged.members[key] = member
 	}
 	return merged
 }
 
+func mergeMembers(first, second dep.Member) dep.Member {
+	if first.Kind == dep.Permission {
+		return slices.MaxFunc([]dep.Member{first, second}, func(a, b dep.Member) int { return accessOf(a.Spec) - accessOf(b.Spec) })
+	}
+	first.Required = first.Required && second.Required
+	first.Open = first.Open || second.Open
+	if first.Spec != second.Spec {
+		first.Spec = strings.Trim(first.Spec+", "+second.Spec, ", ")
+	}
+	overrides := strings.Contains(second.File, "override.") && second.Type.Shape != dep.AnyShape
+	if first.Type.Shape == dep.AnyShape || overrides {
+		first.Type = second.Type
+	}
+	return first
+}
+
 // Exists reports whether there is anything to call.
-func (i Interface) Exists() bool {
-	_, ok := i.members[memberKey{kind: dep.Entry}]
+func (i Interface) Exists() bool { return i.has(dep.Entry, "") }
+
+func (i Interface) has(kind dep.MemberKind, name string) bool {
+	_, ok := i.members[memberKey{kind, name}]
 	return ok
 }
 
 // Equal ignores where the members stand.
 func (i Interface) Equal(other Interface) bool {
-	return maps.EqualFunc(i.members, other.members, func(a, b dep.Member) bool { return a.Required == b.Required && a.Spec == b.Spec })
+	return maps.EqualFunc(i.members, other.members, func(a, b dep.Member) bool {
+		return a.Required == b.Required && a.Spec == b.Spec && reflect.DeepEqual(a.Type, b.Type)
+	})
 }
 
 // Compare lists the changes in the order of their places.
@@ -85,20 +117,53 @@ func Compare(before, after Interface) []Change {
 	var changes []Change
 	for key, member := range before.members {
 		if isRemoved(key, before, after) {
-			changes = append(changes, Change{Member: member, Effect: Removed})
+			changes = append(changes, Change{Member: member, Effect: Removed, RenamedTo: renamedTo(member, before, after), after: after})
 		}
 	}
 	for key, member := range after.members {
-		if earlier := before.members[key]; member.Required && !earlier.Required {
+		earlier, existed := before.members[key]
+		isRequired := member.Required && !earlier.Required && key.kind != dep.Output
+		if isRequired || key.kind == dep.Permission && needsMore(member, before) {
 			changes = append(changes, Change{Member: member, Effect: Required})
-		} else if key.kind == dep.Provider && member.Spec != earlier.Spec {
+		}
+		if key.kind == dep.Provider && member.Spec != earlier.Spec {
 			changes = append(changes, Change{Member: member, Effect: Constrained, Was: earlier.Spec})
 		}
+		if existed && isRetyped(key, before, after) {
+			changes = append(changes, Change{Member: member, Effect: Retyped, WasType: earlier.Type})
+		}
 	}
-	slices.SortFunc(changes, func(a, b Change) int {
-		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, strings.Compare(a.Name, b.Name))
-	})
+	slices.SortFunc(changes, func(a, b Change) int { return cmp.Or(byPlace(a.Member, b.Member), cmp.Compare(a.Effect, b.Effect)) })
 	return changes
+}
+
+// renamedTo finds the one new member that has the description of a removed one.
+func renamedTo(removed dep.Member, before, after Interface) string {
+	if removed.Purpose == 0 {
+		return ""
+	}
+	var names []string
+	for key, member := range after.members {
+		if member.Kind == removed.Kind && member.Purpose == removed.Purpose && !before.has(key.kind, key.name) {
+			names = append(names, member.Name)
+		}
+	}
+	if len(names) != 1 {
+		return ""
+	}
+	return names[0]
+}
+
+func byPlace(a, b dep.Member) int {
+	return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, strings.Compare(a.Name, b.Name))
+}
+
+func isRetyped(key memberKey, before, after Interface) bool {
+	was, now := before.members[key].Type, after.members[key].Type
+	if key.kind != dep.Input || converts(was, now) == version.Yes {
+		return false
+	}
+	return after.kind.isRetyped == nil || after.kind.isRetyped(key, before, after)
 }
 
 func isRemoved(key memberKey, before, after Interface) bool {
@@ -118,5 +183,5 @@ func isUnder(name, above string) bool {
 // Label words a change as its platform would, such as "variable-removed".
 func (c Change) Label(u Unit) string {
 	noun := cmp.Or(KindOf(u.Type).nouns[c.Kind], c.Kind.String())
-	return noun + [...]string{Removed: "-removed", Required: "-required", Constrained: "-constraint"}[c.Effect]
+	return noun + [...]string{Removed: "-removed", Required: "-required", Constrained: "-constraint", Retyped: "-type", BrokenInside: "-broken"}[c.Effect]
 }

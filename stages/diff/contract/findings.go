@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/lists"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/version"
 )
@@ -32,64 +33,123 @@ func (s Site) Row(arrives report.Arrival) report.Impact {
 	return report.Impact{At: s.At(s.Repository), Spec: s.Spec, Arrives: arrives, Owners: s.Owners}
 }
 
-// Breaks gives a finding for each change, with the sites that it breaks, and a gap for each site that cannot be judged.
-// A provider's new constraint is a finding only where it breaks a site.
+// Breaks gives a finding for each change, with the sites that it breaks, and gaps for the sites that cannot be judged.
 func (r Release) Breaks(changes []Change, sites []Site, arrives func(Site) report.Arrival) (findings []report.Finding, gaps []report.Gap) {
-	unseen := make([]string, len(sites))
 	for _, change := range changes {
-		var reach []report.Impact
-		for i, site := range sites {
+		var broken, ignored []report.Impact
+		for _, site := range sites {
 			answer, used := site.Breaks(change)
-			if answer == version.Unknown {
-				unseen[i] = map[dep.MemberKind]string{dep.Input: "passes", dep.Output: "reads"}[change.Kind]
+			// A site that is pinned to the new version has moved already, so the release changes nothing for it.
+			hasMoved := !site.IsUpgraded && IsOn(site.Reference, r.Version)
+			switch {
+			case answer == version.No, answer == version.Unknown && hasMoved:
+			case answer == version.Unknown:
+				gaps = append(gaps, r.undecided(site, change, arrives(site)))
+			case hasMoved:
+				reason := fmt.Sprintf("this call of %s is on %s already, and may not fit it: %s", r.Name(), site.Spec, describe(change, r.Unit))
+				gaps = append(gaps, report.Gap{At: site.At(site.Repository), Reason: reason})
+			case site.ignores(change):
+				ignored = append(ignored, site.rowWith(arrives(site), used))
+			default:
+				broken = append(broken, site.rowWith(arrives(site), used))
 			}
-			if answer != version.Yes {
-				continue
-			}
-			row := site.Row(arrives(site))
-			for _, mention := range used {
-				row.Uses = append(row.Uses, report.Location{Repository: site.Repository, File: mention.File, Line: mention.Line})
-			}
-			reach = append(reach, row)
 		}
-		if len(reach) > 0 || change.Effect != Constrained {
-			findings = append(findings, r.finding(change, reach))
+		if len(broken) > 0 || len(ignored) == 0 && change.isCertain() {
+			findings = append(findings, r.finding(change, broken))
+		}
+		if len(ignored) > 0 {
+			findings = append(findings, r.ignoredFinding(change, ignored, len(broken) > 0))
 		}
 	}
-	for i, site := range sites {
-		if unseen[i] != "" {
-			reason := fmt.Sprintf("this call of %s %s more than can be seen here, so it may break too", r.Name(), unseen[i])
-			gaps = append(gaps, report.Gap{At: site.At(site.Repository), Reason: reason})
-		}
+	return findings, lists.Distinct(gaps)
+}
+
+// isCertain is false for a change that many callers survive. That is a finding only where it breaks a site.
+func (c Change) isCertain() bool {
+	return c.Effect != Constrained && (c.Effect != Retyped || converts(c.WasType, c.Type) == version.No)
+}
+
+func (s Site) rowWith(arrives report.Arrival, used []dep.Mention) report.Impact {
+	row := s.Row(arrives)
+	for _, mention := range used {
+		row.Uses = append(row.Uses, report.Location{Repository: s.Repository, File: mention.File, Line: mention.Line})
 	}
-	return findings, gaps
+	return row
+}
+
+// undecided says why it is not known whether a change breaks a site.
+func (r Release) undecided(site Site, change Change, arrives report.Arrival) report.Gap {
+	gap := report.Gap{At: site.At(site.Repository)}
+	call := "this call of " + r.Name()
+	switch {
+	case !site.Call.Detailed:
+		gap.Kind, gap.Decisive = report.GapStale, arrives != report.AtBump
+		gap.Reason = call + " was indexed by an older blastradius, which stored too little to check it: index its repository again"
+	case change.Kind == dep.Permission:
+		gap.Reason = fmt.Sprintf("%s sets no permissions: check that its default token has %s", call, permissionName(change))
+	case change.Kind == dep.Secret:
+		gap.Reason = fmt.Sprintf("%s inherits its secrets: check that its repository has %s, which is now required", call, change.Name)
+	case change.Effect == Retyped && len(site.mentions(change.Member)) > 0:
+		gap.Reason = fmt.Sprintf("check the value that %s passes: %s", call, describe(change, r.Unit))
+	case change.Kind == dep.Output:
+		gap.Reason = call + " reads more than can be seen here, so it may break too"
+	default:
+		gap.Reason = call + " passes more than can be seen here, so it may break too"
+	}
+	return gap
 }
 
 func (r Release) finding(change Change, reach []report.Impact) report.Finding {
 	slices.SortStableFunc(reach, func(a, b report.Impact) int { return cmp.Compare(a.Arrives, b.Arrives) })
 	kind, name := change.Label(r.Unit), cmp.Or(change.Name, r.Subpath, r.Publication.Name)
-	severity := report.Low
-	if len(reach) > 0 {
-		severity = map[report.Arrival]report.Severity{report.AtMerge: report.High, report.AtRelease: report.High, report.AtBump: report.Medium}[reach[0].Arrives]
+	severity := report.High
+	if len(reach) == 0 {
+		severity = report.Low
+	} else if reach[0].Arrives == report.AtBump {
+		severity = report.Medium
 	}
+	summary := describe(change, r.Unit)
 	return report.Finding{
 		Rule: report.RuleBreakingChange, Severity: severity, Certainty: report.Affected, Reach: reach,
 		Subject: report.Subject(string(r.Type), strings.ToLower(r.Name()), kind, name),
-		Message: fmt.Sprintf("%s: %s. %s.", r.Name(), describe(change, kind), brokenSites(reach)),
+		Message: fmt.Sprintf("%s: %s. %s.", r.Name(), summary, brokenSites(reach)),
 		At:      report.Location{Repository: r.Repository, File: change.File, Line: change.Line},
-		Detail:  report.Break{Artifact: r.artifact(), Subpath: r.Subpath, Kind: kind, Name: name, Summary: describe(change, kind)},
+		Detail:  report.Break{Artifact: r.artifact(), Subpath: r.Subpath, Kind: kind, Name: name, Summary: summary},
 	}
 }
 
-func describe(change Change, kind string) string {
-	noun, _, _ := strings.Cut(kind, "-")
+// ignoredFinding is for the sites that still run. Where the change also breaks others, it needs a subject of its own.
+func (r Release) ignoredFinding(change Change, reach []report.Impact, breaksOthers bool) report.Finding {
+	finding := r.finding(change, reach)
+	detail, _ := finding.Detail.(report.Break)
+	detail.Summary += " and now ignored"
+	detail.Ignored = true
+	finding.Detail, finding.Severity = detail, report.Medium
+	passing := report.Count(len(reach), "call site still passes it", "call sites still pass it")
+	finding.Message = fmt.Sprintf("%s: %s. %s: %s.", r.Name(), detail.Summary, passing, report.Arrivals(reach))
+	if breaksOthers {
+		finding.Subject = report.Subject(string(r.Type), strings.ToLower(r.Name()), detail.Kind, detail.Name, "ignored")
+	}
+	return finding
+}
+
+func describe(change Change, unit Unit) string {
+	noun, _, _ := strings.Cut(change.Label(unit), "-")
 	switch {
+	case change.Effect == BrokenInside:
+		return fmt.Sprintf("its own call of %s no longer works, because %s", change.part, describe(*change.cause, unit))
 	case change.Kind == dep.Entry:
 		return "the " + noun + " is removed or moved"
+	case change.Kind == dep.Permission:
+		return "permission " + permissionName(change) + " is now required"
 	case change.Effect == Constrained:
 		return fmt.Sprintf("provider %s must now be %s", change.Name, change.Spec)
+	case change.Effect == Retyped:
+		return fmt.Sprintf("%s %s %s", noun, change.Name, describeTypes(change.WasType, change.Type))
 	case change.Effect == Required:
 		return fmt.Sprintf("%s %s is now required", noun, change.Name)
+	case change.RenamedTo != "":
+		return fmt.Sprintf("%s %s is renamed to %s", noun, change.Name, change.RenamedTo)
 	default:
 		return fmt.Sprintf("%s %s is removed", noun, change.Name)
 	}

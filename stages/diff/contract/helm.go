@@ -2,10 +2,12 @@ package contract
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/version"
 )
 
 // helmKind covers charts, whose members are the keys of their values.
@@ -18,6 +20,9 @@ func helmKind() Kind {
 		carries:         carriesOwnFiles,
 		nouns:           map[dep.MemberKind]string{dep.Input: "value", dep.Entry: "chart"},
 		isRemoved:       isValueRemoved,
+		isRetyped:       isValueRetyped,
+		inherits:        inheritedValue,
+		breaks:          breaksRelease,
 		mayRead:         mayPassValues,
 		readsAre:        dep.Input,
 		nested:          true,
@@ -30,7 +35,7 @@ func isChartFile(file string) bool {
 }
 
 func definesChart(u Unit, file string) bool {
-	name, inside := relative(u.root(), file)
+	name, inside := relative(u.Root(), file)
 	return inside && (name == "Chart.yaml" || name == "values.yaml" || strings.HasPrefix(name, "templates/"))
 }
 
@@ -46,7 +51,7 @@ func isValueRemoved(key memberKey, before, after Interface) bool {
 	for end := strings.LastIndexByte(key.name, '.'); end > 0; end = strings.LastIndexByte(key.name[:end], '.') {
 		parent := memberKey{key.kind, key.name[:end]}
 		if _, ok := before.members[parent]; ok {
-			return takesValue(after, parent)
+			return takesValue(after, parent) && !(after.has(parent.kind, parent.name) && isRetyped(parent, before, after))
 		}
 	}
 	return true
@@ -63,4 +68,40 @@ func takesValue(chart Interface, key memberKey) bool {
 		}
 	}
 	return false
+}
+
+// isValueRetyped needs a default of another kind at both revisions, and templates that do not check the value's type.
+func isValueRetyped(key memberKey, before, after Interface) bool {
+	read := after.members[memberKey{dep.Passed, key.name}]
+	return before.members[key].Type.Shape != dep.AnyShape && !strings.Contains(read.Spec, dep.AnyForm)
+}
+
+// inheritedValue puts a local subchart's values under its section of the parent's. Global values stay at the top.
+func inheritedValue(member dep.Member, call dep.Call) (dep.Member, bool) {
+	if !isUnder(member.Name, "global") {
+		member.Name = call.Label + "." + member.Name
+	}
+	return member, member.Kind != dep.Entry
+}
+
+func breaksRelease(s Site, change Change) (version.Answer, []dep.Mention) {
+	isSwitchedOn := slices.ContainsFunc(s.Call.Names, func(m dep.Mention) bool { return m.Name == dep.SwitchesOn })
+	if s.Call.Disabled && !isSwitchedOn {
+		return version.No, nil
+	}
+	answer, used := s.breaksByName(change)
+	if change.Effect != Removed {
+		return answer, used
+	}
+	// A key that is gone from a table of import-values is gone from the parent's values too.
+	for _, imported := range s.Call.Names {
+		if imported.Kind == dep.Output && imported.Name != change.Name && isUnder(change.Name, imported.Name) {
+			imported.File = s.File
+			answer, used = version.Yes, append(used, imported)
+		}
+	}
+	if answer == version.No && !s.Call.Detailed && s.Call.Label != "" {
+		return version.Unknown, nil // It was stored without its import-values.
+	}
+	return answer, used
 }

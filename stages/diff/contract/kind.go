@@ -51,6 +51,10 @@ type Kind struct {
 	nouns map[dep.MemberKind]string
 	// isRemoved decides about a member that the new interface does not list. By default it is removed.
 	isRemoved func(key memberKey, before, after Interface) bool
+	// isRetyped decides about an input whose type seems to have changed. By default it has.
+	isRetyped func(key memberKey, before, after Interface) bool
+	// inherits turns a member of a local part into one of the unit that calls it, where that is passed on.
+	inherits func(member dep.Member, call dep.Call) (dep.Member, bool)
 
 	// What a change does to a caller.
 
@@ -64,6 +68,8 @@ type Kind struct {
 	nested bool
 	// breaks judges a change at a site. The default is Site.breaksByName.
 	breaks func(s Site, change Change) (version.Answer, []dep.Mention)
+	// ignoresUnknown reports whether a site may pass an input that does not exist, and still run.
+	ignoresUnknown func(s Site) bool
 	// arrives says when a release reaches a reference. The default is arrivesByPin.
 	arrives func(ref dep.Reference, release string) report.Arrival
 }

@@ -18,6 +18,8 @@ type Site struct {
 	// neighbours are the references of the files in the call's folder that take part in it.
 	neighbours []dep.Reference
 	Owners     []string
+	// IsUpgraded says that the call is meant for the new interface, and may have been edited to fit it.
+	IsUpgraded bool
 }
 
 // Needs picks the files of a consumer that Sites looks at for a reference.
@@ -36,7 +38,8 @@ func Sites(use dep.Use, files []dep.File) []Site {
 	var sites []Site
 	for _, file := range files {
 		for _, call := range file.Calls {
-			if file.Path == use.File && call.Line == use.Span.Line && call.Artifact == use.Artifact && (use.Subpath == call.Subpath || listsParts) {
+			isSameArtifact := call.Artifact == use.Artifact || call.IsRelative()
+			if file.Path == use.File && call.Line == use.Span.Line && isSameArtifact && (use.Subpath == call.Subpath || listsParts) {
 				sites = append(sites, site.with(call, files))
 			}
 		}
@@ -60,7 +63,8 @@ func (s Site) with(call dep.Call, files []dep.File) Site {
 		}
 		for _, read := range file.Reads {
 			if name, ok := strings.CutPrefix(read.Name, call.Label+"."); ok {
-				s.Call.Names = append(s.Call.Names, dep.Mention{Kind: kind.readsAre, Name: name, File: file.Path, Line: read.Line})
+				read.Kind, read.Name, read.File = kind.readsAre, name, file.Path
+				s.Call.Names = append(s.Call.Names, read)
 			}
 		}
 		if path.Dir(file.Path) == path.Dir(s.File) {
@@ -102,12 +106,17 @@ func (s Site) Breaks(change Change) (version.Answer, []dep.Mention) {
 
 // breaksByName judges a member that is removed or newly required by whether the site mentions it.
 func (s Site) breaksByName(change Change) (version.Answer, []dep.Mention) {
+	if change.Effect == Retyped {
+		return s.breaksByType(change)
+	}
 	used := s.mentions(change.Member)
 	switch isMet := len(used) > 0; {
 	case isMet && change.Effect == Removed:
 		return version.Yes, used
-	case isMet || change.Kind == dep.Secret && s.Call.Inherits:
+	case isMet:
 		return version.No, nil
+	case change.Kind == dep.Secret && s.Call.Inherits && change.Effect == Required:
+		return version.Unknown, nil
 	case change.Kind == dep.Input && s.Call.Hidden, change.Kind == dep.Output && len(s.mentions(dep.Member{Kind: dep.Output, Name: dep.AnyOutput})) > 0:
 		return version.Unknown, nil
 	case change.Effect == Required:
@@ -128,4 +137,12 @@ func (s Site) mentions(member dep.Member) []dep.Mention {
 		}
 	}
 	return used
+}
+
+// ignores reports whether a site that uses what changed still runs, with its input left unused.
+// A rename is a break all the same: the producer still uses the value, and silently stops getting it.
+func (s Site) ignores(change Change) bool {
+	ignoresUnknown := KindOf(s.Type).ignoresUnknown
+	isDropped := change.Effect == Removed && change.Kind == dep.Input && change.RenamedTo == ""
+	return isDropped && ignoresUnknown != nil && ignoresUnknown(s)
 }

@@ -25,6 +25,9 @@ func terraformKind() Kind {
 		mayRead:    mayReadOutputs,
 		readsAre:   dep.Output,
 		breaks:     breaksModuleCall,
+		inherits:   func(member dep.Member, _ dep.Call) (dep.Member, bool) { return member, member.Kind == dep.Provider },
+		// Terragrunt passes its inputs as environment variables, and Terraform ignores those that it does not know.
+		ignoresUnknown: func(s Site) bool { return !dep.IsTerraform(s.File) },
 	}
 }
 
@@ -49,11 +52,11 @@ func ModuleNames(identity, name string) []dep.Artifact {
 }
 
 func definesModule(u Unit, file string) bool {
-	return dep.IsTerraform(file) && path.Dir(file) == u.root()
+	return dep.IsTerraform(file) && path.Dir(file) == u.Root()
 }
 
 func moduleCarries(u Unit, ref dep.Reference) bool {
-	_, isSubmodule := relative(path.Join(u.root(), "modules"), ref.File)
+	_, isSubmodule := relative(path.Join(u.Root(), "modules"), ref.File)
 	return isSubmodule || u.Defines(ref.File)
 }
 
@@ -76,7 +79,18 @@ func breaksModuleCall(s Site, change Change) (version.Answer, []dep.Mention) {
 	if change.Effect == Constrained {
 		return providerConflict(s, change)
 	}
-	return s.breaksByName(change)
+	answer, used := s.breaksByName(change)
+	if change.Kind != dep.Output || answer != version.Yes {
+		return answer, used
+	}
+	// try() does not fall back to the removed output while one that it tries first exists.
+	used = slices.DeleteFunc(used, func(read dep.Mention) bool {
+		return slices.ContainsFunc(read.TriedFirst, func(name string) bool { return change.after.has(dep.Output, name) })
+	})
+	if len(used) == 0 {
+		return version.No, nil
+	}
+	return version.Yes, used
 }
 
 func providerConflict(s Site, change Change) (version.Answer, []dep.Mention) {

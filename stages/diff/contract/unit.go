@@ -15,7 +15,8 @@ type Unit struct {
 	Subpath string
 }
 
-func (u Unit) root() string { return path.Join(u.Folder, u.Subpath) }
+// Root is the unit's folder or file in its repository.
+func (u Unit) Root() string { return path.Join(u.Folder, u.Subpath) }
 
 // relative is not ok for a file outside the folder.
 func relative(folder, file string) (string, bool) {
@@ -44,7 +45,7 @@ func (u Unit) MadeFrom(file string) bool {
 
 // contains reports whether a file lies in the unit's folder and is a part of the product.
 func (u Unit) contains(file string) bool {
-	name, inside := relative(u.root(), file)
+	name, inside := relative(u.Root(), file)
 	return inside && !isIncidental(name)
 }
 

@@ -46,6 +46,11 @@ func addSteps(facts *dep.Facts, steps *tree.Node, reads workflowReads) {
 	for _, step := range steps.Elements() {
 		if addUses(facts, step.Get("uses")) {
 			facts.AddCall(workflowCall(step, reads.of("steps", step.Get("id").Text())))
+		} else if folder, isLocal := ownPath(step.Get("uses"), "$/"); isLocal {
+			// A step's ./ is no such call: it names a folder of the workspace, which holds the caller's repository.
+			call := workflowCall(step, reads.of("steps", step.Get("id").Text()))
+			call.Subpath = folder
+			facts.AddLocal(ecosystem.GitHubAction, step.Get("uses").Line, call)
 		}
 		addSteps(facts, step.Get("parallel"), reads)
 	}

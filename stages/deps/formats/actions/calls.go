@@ -1,6 +1,7 @@
 package actions
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -15,6 +16,23 @@ func workflowCall(caller *tree.Node, reads ...[]dep.Mention) dep.Call {
 		Names:    slices.Concat(manifest.KeysOf(caller.Get("with"), dep.Input), manifest.KeysOf(caller.Get("secrets"), dep.Secret), slices.Concat(reads...)),
 		Inherits: caller.Get("secrets").Text() == "inherit",
 	}
+}
+
+// jobCall is the call of a reusable workflow.
+func jobCall(workflow *tree.Node, job tree.Field, reads workflowReads) dep.Call {
+	call := workflowCall(job.Value, reads.of("needs", job.Key), reads.of("jobs", job.Key))
+	call.Permissions = grantedTo(workflow, job.Value)
+	return call
+}
+
+// ownPath reads a `uses` that starts with one of the prefixes as a path in the same repository.
+func ownPath(uses *tree.Node, prefixes ...string) (string, bool) {
+	for _, prefix := range prefixes {
+		if rest, ok := strings.CutPrefix(strings.TrimSpace(uses.Text()), prefix); ok {
+			return path.Clean(rest), true
+		}
+	}
+	return "", false
 }
 
 // workflowReads are the outputs that a workflow, job or action reads, by what they belong to, such as steps.build.

@@ -1,6 +1,8 @@
 package actions
 
 import (
+	"hash/crc32"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -13,7 +15,8 @@ import (
 // ParseMembers reads an action, or a workflow that others may call.
 func ParseMembers(source dep.Source, facts *dep.Facts) error {
 	docs, err := yamldoc.Parse(source.Text)
-	for _, doc := range docs {
+	for _, whole := range docs {
+		doc := whole
 		callable := isAction(source.Path)
 		if events := doc.Get("on"); !callable {
 			doc = events.Get("workflow_call")
@@ -23,14 +26,27 @@ func ParseMembers(source dep.Source, facts *dep.Facts) error {
 			continue
 		}
 		manifest.AddMember(facts, source, dep.Member{Kind: dep.Entry, Line: 1})
+		addNeededPermissions(source, whole, facts)
 		for key, kind := range map[string]dep.MemberKind{"inputs": dep.Input, "secrets": dep.Secret, "outputs": dep.Output} {
 			for _, field := range doc.Get(key).Entries() {
 				// A workflow's required input must be passed even if it has a default.
 				hasDefault := isAction(source.Path) && field.Value.Get("default") != nil
 				required := strings.EqualFold(field.Value.Get("required").Text(), "true") && !hasDefault
-				manifest.AddMember(facts, source, dep.Member{Kind: kind, Name: field.Key, Line: field.Line, Required: required})
+				member := dep.Member{Kind: kind, Name: field.Key, Line: field.Line, Required: required}
+				member.Purpose = crc32.ChecksumIEEE([]byte(field.Value.Get("description").Text()))
+				if kind == dep.Input && !isAction(source.Path) {
+					member.Type = manifest.InputType(field.Value)
+				}
+				manifest.AddMember(facts, source, member)
 			}
 		}
 	}
+	parse := parseWorkflow
+	if isAction(source.Path) {
+		parse = parseAction
+	}
+	used := dep.Facts{Locator: facts.Locator}
+	err = cmp.Or(err, parse(source, &used))
+	facts.Locals = used.Locals
 	return err
 }

@@ -2,6 +2,7 @@ package actions
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
@@ -33,25 +34,66 @@ type pushingStep struct{ workflow, job, step, variant *tree.Node }
 func (s pushingStep) add(facts *dep.Facts) {
 	const key = "working-directory"
 	dir := cmp.Or(s.step.Get(key), s.job.Get("defaults", "run", key), s.workflow.Get("defaults", "run", key))
-	images.AddScriptPushes(facts, s.step.Get("run"), s.expand(dir.Text()), s.expand)
+	images.AddScriptPushes(facts, s.step.Get("run"), s.expand(dir.Text()), s.runsOnMerge(), s.expand)
 	with := s.step.Get("with")
 	if push := with.Get("push").Text(); !strings.Contains(s.step.Get("uses").Text(), "/build-push-action@") ||
 		(push == "" || push == "false") && !strings.Contains(with.Get("outputs").Text(), "push") {
 		return
 	}
-	from := images.Build{Context: s.expand(buildContext(with.Get("context").Text())), Dockerfile: s.expand(with.Get("file").Text())}
+	from := images.Build{Context: s.expand(buildContext(with.Get("context").Text())), Dockerfile: s.expand(with.Get("file").Text()), OnMerge: s.runsOnMerge()}
 	lists := with.Get("tags").OneOrMany()
 	// The tags mostly come from docker/metadata-action, which is given the names.
 	for _, other := range s.job.Get("steps").Elements() {
 		if id := other.Get("id").Text(); strings.Contains(with.Get("tags").Text(), "steps."+id+".outputs") {
 			lists = append(lists, other.Get("with", "images").OneOrMany()...)
+			s.addRawTags(facts, other.Get("with"), from)
 		}
 	}
 	for _, list := range append(lists, with.Get("outputs").OneOrMany()...) {
-		for _, image := range strings.FieldsFunc(s.expandExpressions(list.Value, 0), func(r rune) bool { return r == ',' || r == '\n' }) {
+		for _, image := range strings.FieldsFunc(s.expandExpressions(list.Value, 0), isListSeparator) {
 			images.AddPush(facts, list.Line, strings.TrimPrefix(strings.Trim(image, `" `), "name="), from)
 		}
 	}
+}
+
+// addRawTags reads the fixed tags that docker/metadata-action is given: "3.4", "type=raw,3.4" or "type=raw,value=3.4".
+func (s pushingStep) addRawTags(facts *dep.Facts, with *tree.Node, from images.Build) {
+	names := with.Get("images")
+	for line := range strings.Lines(s.expandExpressions(with.Get("tags").Text(), 0)) {
+		settings := map[string]string{"type": "raw"}
+		for setting := range strings.SplitSeq(strings.TrimSpace(line), ",") {
+			if key, value, isNamed := strings.Cut(setting, "="); isNamed {
+				settings[key] = value
+			} else {
+				settings["value"] = setting
+			}
+		}
+		if settings["type"] != "raw" || settings["value"] == "" || settings["enable"] == "false" {
+			continue
+		}
+		for _, name := range strings.FieldsFunc(s.expandExpressions(names.Text(), 0), isListSeparator) {
+			tag := settings["prefix"] + settings["value"] + settings["suffix"]
+			images.AddPush(facts, names.Line, strings.TrimPrefix(strings.TrimSpace(name), "name=")+":"+tag, from)
+		}
+	}
+}
+
+func isListSeparator(r rune) bool { return r == ',' || r == '\n' }
+
+// runsOnMerge reports whether a push to a branch runs the step.
+func (s pushingStep) runsOnMerge() bool {
+	for _, condition := range []string{s.job.Get("if").Text(), s.step.Get("if").Text(), s.step.Get("with", "push").Text()} {
+		asksForRelease := manifest.Mentions(condition, "refs/tags", "== 'tag'", "== 'release'")
+		if asksForRelease && !manifest.Mentions(condition, "||", "!") {
+			return false
+		}
+	}
+	events := s.workflow.Get("on")
+	if push := events.Get("push"); push != nil {
+		filtersTags := cmp.Or(push.Get("tags"), push.Get("tags-ignore")) != nil
+		return !filtersTags || cmp.Or(push.Get("branches"), push.Get("branches-ignore")) != nil
+	}
+	return slices.ContainsFunc(events.OneOrMany(), func(event *tree.Node) bool { return event.Value == "push" })
 }
 
 // buildContext reads {{defaultContext}}:FOLDER, which is the repository's own folder taken from git.

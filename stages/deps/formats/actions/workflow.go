@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/tree"
 	"github.com/blastradius/blastradius/stages/deps/formats/images"
 	"github.com/blastradius/blastradius/stages/deps/formats/manifest"
@@ -21,12 +22,17 @@ func isWorkflow(file string) bool {
 }
 
 func parseWorkflow(source dep.Source, facts *dep.Facts) error {
-	docs, err := parseSteps(source, "container", "services", "matrix", "inputs")
+	docs, err := parseSteps(source, "container", "services", "matrix", "inputs", "permissions")
 	for _, doc := range docs {
 		reads := readsIn(doc)
 		for _, job := range doc.Get("jobs").Entries() {
-			if addUses(facts, job.Value.Get("uses")) {
-				facts.AddCall(workflowCall(job.Value, reads.of("needs", job.Key), reads.of("jobs", job.Key)))
+			uses := job.Value.Get("uses")
+			if addUses(facts, uses) {
+				facts.AddCall(jobCall(doc, job, reads))
+			} else if file, isLocal := ownPath(uses, "./", "$/"); isLocal {
+				call := jobCall(doc, job, reads)
+				call.Subpath = file
+				facts.AddLocal(ecosystem.GitHubAction, uses.Line, call)
 			}
 			addSteps(facts, job.Value.Get("steps"), readsIn(job.Value))
 			addJobImage(facts, doc, job.Value, job.Value.Get("container"))

@@ -19,7 +19,7 @@ const maxExtends = 64
 // claimsGitLabCI takes a file by its name, or an included file or a component by its jobs.
 func claimsGitLabCI(file string, document yamldoc.Document) bool {
 	switch text := document.Text; {
-	case strings.Contains(text, " inputs:") && manifest.HasTopLevel(document, "spec") && !manifest.HasTopLevel(document, "apiVersion"):
+	case manifest.Mentions(text, " inputs:", " include:") && manifest.HasTopLevel(document, "spec") && !manifest.HasTopLevel(document, "apiVersion"):
 		return true
 	case !manifest.Mentions(text, "image", "services", "include", "push") || manifest.IsNamedHelmValues(file):
 		return false
@@ -27,8 +27,19 @@ func claimsGitLabCI(file string, document yamldoc.Document) bool {
 		return true
 	default:
 		return hasGitLabJob(text) && !manifest.HasTopLevel(document, "jobs", "steps", "pipelines", "language", "tasks", "apiVersion") ||
-			manifest.HasTopLevel(document, "include") && manifest.Mentions(text, "- project:", "- component:")
+			manifest.HasTopLevel(document, "include") && (manifest.Mentions(text, "- project:", "- component:", "- local:") || onlyIncludes(text))
 	}
+}
+
+// onlyIncludes reports whether a file has no keys but those that a pipeline's list of plain includes comes with.
+func onlyIncludes(text string) bool {
+	for line := range strings.Lines(text) {
+		key := manifest.LeadingName(line)
+		if !slices.Contains([]string{"", "-", "---", "include", "stages", "variables", "workflow", "default"}, key) {
+			return false
+		}
+	}
+	return true
 }
 
 // hasGitLabJob knows a job by its keywords, and a template by the dot before its name.
@@ -56,7 +67,11 @@ func readGitLabCI(source dep.Source, documents []yamldoc.Document, facts *dep.Fa
 	doc := docs[len(docs)-1]
 	p := gitlabPipeline{facts: facts, doc: doc, inputs: docs[0].Get("spec", "inputs"), used: map[*tree.Node]bool{}}
 	p.globals = sync.OnceValue(func() map[string]*tree.Node { return gitlabGlobals(source, doc) })
-	p.addIncludes(doc.Get("include"))
+	p.addIncludes(doc.Get("include"), nil)
+	if header := docs[0].Get("spec", "include"); header != nil {
+		p.addIncludes(header, inputReads(source))
+	}
+	addLocalIncludes(source, docs, facts)
 	templates := []*tree.Node{doc.Get("default"), doc}
 	for _, field := range doc.Fields {
 		if strings.HasPrefix(field.Key, ".") {
@@ -77,7 +92,7 @@ func readGitLabCI(source dep.Source, documents []yamldoc.Document, facts *dep.Fa
 
 func (p gitlabPipeline) addJob(job *tree.Node) {
 	if trigger := job.Get("trigger"); trigger != nil || !job.Is(tree.Map) {
-		p.addIncludes(trigger.Get("include"))
+		p.addIncludes(trigger.Get("include"), nil)
 		return
 	}
 	lineage := p.lineage(job)

@@ -11,9 +11,10 @@ import (
 	"github.com/blastradius/blastradius/stages/deps/formats/manifest"
 )
 
-func (p gitlabPipeline) addIncludes(includes *tree.Node) {
+// addIncludes takes the inputs that the file reads, for the includes of its header, which define them.
+func (p gitlabPipeline) addIncludes(includes *tree.Node, reads []dep.Mention) {
 	for _, include := range includes.OneOrMany() {
-		inputs := manifest.KeysOf(include.Get("inputs"), dep.Input)
+		inputs := append(manifest.KeysOf(include.Get("inputs"), dep.Input), reads...)
 		if project := include.Get("project"); project != nil {
 			var files []string
 			for _, file := range include.Get("file").OneOrMany() {
@@ -54,17 +55,28 @@ func (p gitlabPipeline) addProjectInclude(project, ref *tree.Node, files []strin
 func (p gitlabPipeline) addInclude(name, spec tree.Token, project, subpath, ref string) (added bool) {
 	line := name.Line
 	project, ref = strings.Trim(p.expand(project, nil)[0], "/"), p.expand(ref, nil)[0]
+	namespace, project := cutNamespace(project)
 	switch variable, isUnset := manifest.UnsetVariable(project + ref); {
-	case variable == "CI_PROJECT_PATH":
+	case variable == "CI_PROJECT_PATH", namespace == dep.OwnNamespace && variable == "CI_PROJECT_NAME":
 		// A project that tests its own components.
 	case isUnset:
 		p.facts.Unresolved(line, "an include depends on %s, which has no value that can be read here", variable)
 	case !strings.Contains(project, "/") || manifest.IsTemplated(project+ref) || manifest.Mentions(project, ":", "@"):
 		p.facts.Unresolved(line, "an include does not name a project as GROUP/PROJECT")
 	default:
-		artifact := dep.Artifact{Type: ecosystem.GitLabInclude, Name: project}
+		artifact := dep.Artifact{Type: ecosystem.GitLabInclude, Name: namespace + project}
 		p.facts.Add(manifest.WrittenName(name, project), spec, dep.Reference{Artifact: artifact, Spec: ref, Subpath: subpath, Origin: dep.Git})
 		return true
 	}
 	return false
+}
+
+// cutNamespace takes the variable for the including project's own namespace off the start of a project's path.
+func cutNamespace(project string) (namespace, rest string) {
+	for _, namespace := range []string{dep.OwnNamespace, dep.OwnRootNamespace} {
+		if rest, ok := strings.CutPrefix(project, manifest.Unset(namespace[1:])); ok {
+			return namespace, rest
+		}
+	}
+	return "", project
 }

@@ -24,6 +24,22 @@ func (p gitlabPipeline) addPushes(lineage []*tree.Node) {
 		return cmp.Or(value, own[name]), ok || own[name] != ""
 	})
 	for _, script := range scripts {
-		images.AddScriptPushes(p.facts, script, ".", known.Expand)
+		images.AddScriptPushes(p.facts, script, ".", runsOnMerge(lineage), known.Expand)
 	}
+}
+
+// runsOnMerge is false for a job that only runs for tags, on a schedule or by hand.
+func runsOnMerge(lineage []*tree.Node) bool {
+	if inherited(lineage, "when").Text() == "manual" {
+		return false
+	}
+	if only := manifest.ScalarOrField(inherited(lineage, "only"), "refs").OneOrMany(); len(only) > 0 {
+		return slices.ContainsFunc(only, func(ref *tree.Node) bool { return !slices.Contains([]string{"tags", "schedules", "web"}, ref.Value) })
+	}
+	rules := inherited(lineage, "rules").Elements()
+	return len(rules) == 0 || slices.ContainsFunc(rules, func(rule *tree.Node) bool {
+		when, condition := rule.Get("when").Text(), rule.Get("if").Text()
+		isForOthers := manifest.Mentions(condition, "CI_COMMIT_TAG", `== "schedule"`) && !manifest.Mentions(condition, "||", "== null")
+		return when != "never" && when != "manual" && !isForOthers
+	})
 }

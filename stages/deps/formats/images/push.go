@@ -8,24 +8,33 @@ import (
 	"github.com/blastradius/blastradius/internal/address"
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/lists"
 	"github.com/blastradius/blastradius/internal/tree"
 	"github.com/blastradius/blastradius/stages/deps/formats/manifest"
 )
 
 // Build is where an image is built from. Both paths are relative to the repository, and may be empty or unresolved.
-type Build struct{ Context, Dockerfile string }
+type Build struct {
+	Context, Dockerfile string
+	// OnMerge says that a push to a branch runs it.
+	OnMerge bool
+}
 
 // AddPush records an image that the repository builds. Its tag need not be known. A name with no "/" stays on the machine.
 func AddPush(facts *dep.Facts, line int, image string, from Build) {
 	image = strings.ToLower(strings.Trim(image, `"' `))
+	var tags []dep.PushedTag
 	if colon := strings.LastIndexByte(image, ':'); colon > strings.LastIndexByte(image, '/') {
+		if tag := image[colon+1:]; tag != "" && !manifest.IsTemplated(tag) {
+			tags = []dep.PushedTag{{Name: tag, OnMerge: from.OnMerge}}
+		}
 		image = image[:colon]
 	}
 	name, _, ok := address.Image(image)
 	if !ok || !strings.Contains(name, "/") {
 		return
 	}
-	pushed := dep.Publication{Artifact: dep.Artifact{Type: ecosystem.DockerImage, Name: name}, Line: line, Folder: "."}
+	pushed := dep.Publication{Artifact: dep.Artifact{Type: ecosystem.DockerImage, Name: name}, Line: line, Folder: ".", Tags: tags}
 	isKnown := func(file string) bool {
 		return !manifest.IsTemplated(file) && !strings.Contains(file, ":") && !strings.HasPrefix(path.Clean(file), "..")
 	}
@@ -38,10 +47,19 @@ func AddPush(facts *dep.Facts, line int, image string, from Build) {
 		pushed.Recipe = path.Join(from.Context, "Dockerfile")
 	}
 	// A push of what an earlier command built says less than that command did.
-	if !slices.ContainsFunc(facts.Publishes, func(p dep.Publication) bool {
-		return p.Name == name && (from == Build{} || p.Folder == pushed.Folder && p.Recipe == pushed.Recipe)
-	}) {
+	isOnlyPush := from.Context == "" && from.Dockerfile == ""
+	i := slices.IndexFunc(facts.Publishes, func(p dep.Publication) bool {
+		return p.Name == name && (isOnlyPush || p.Folder == pushed.Folder && p.Recipe == pushed.Recipe)
+	})
+	if i < 0 {
 		facts.Publishes = append(facts.Publishes, pushed)
+		return
+	}
+	isBuilt := slices.ContainsFunc(facts.Publishes, func(p dep.Publication) bool {
+		return p.Name == name && len(tags) > 0 && slices.Contains(p.Tags, tags[0])
+	})
+	if !isOnlyPush || !isBuilt {
+		facts.Publishes[i].Tags = lists.Distinct(append(facts.Publishes[i].Tags, tags...))
 	}
 }
 

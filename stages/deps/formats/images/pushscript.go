@@ -15,7 +15,7 @@ import (
 )
 
 // AddScriptPushes reads the commands of docker, podman, buildah and kaniko in a CI script that runs in a folder.
-func AddScriptPushes(facts *dep.Facts, script *tree.Node, dir string, expand func(string) string) {
+func AddScriptPushes(facts *dep.Facts, script *tree.Node, dir string, onMerge bool, expand func(string) string) {
 	if !manifest.Mentions(script.Text(), builders()...) {
 		return
 	}
@@ -29,9 +29,9 @@ func AddScriptPushes(facts *dep.Facts, script *tree.Node, dir string, expand fun
 			words[i] = expand(word)
 		}
 		if slices.Contains(words, "push") {
-			AddPush(facts, script.Line, strings.TrimPrefix(lastOperand(words), "docker://"), Build{})
+			AddPush(facts, script.Line, strings.TrimPrefix(lastOperand(words), "docker://"), Build{OnMerge: onMerge})
 		} else if manifest.Mentions(command, " build ", " bud ", "kaniko") {
-			addBuilt(facts, script.Line, dir, words)
+			addBuilt(facts, script.Line, dir, words, onMerge)
 		}
 	}
 }
@@ -74,8 +74,8 @@ func parseCommands(script string) (commands [][]string, ok bool) {
 
 func builders() []string { return []string{"docker ", "podman ", "buildah ", "kaniko"} }
 
-func addBuilt(facts *dep.Facts, line int, dir string, words []string) {
-	from := Build{Context: path.Join(dir, cmp.Or(optionValue(words, "--context"), lastOperand(words), "."))}
+func addBuilt(facts *dep.Facts, line int, dir string, words []string, onMerge bool) {
+	from := Build{OnMerge: onMerge, Context: path.Join(dir, cmp.Or(optionValue(words, "--context"), lastOperand(words), "."))}
 	if dockerfile := optionValue(words, "-f", "--file", "--dockerfile"); dockerfile != "" {
 		from.Dockerfile = path.Join(dir, dockerfile)
 	}

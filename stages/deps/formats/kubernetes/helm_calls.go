@@ -28,7 +28,7 @@ func ValueKeys(values *tree.Node, file string) []dep.Mention {
 	var keys []dep.Mention
 	eachValueKey(values, "", func(name string, field tree.Field) {
 		if len(field.Value.Entries()) == 0 || strings.Count(name, ".") >= MaxValueDepth {
-			keys = append(keys, dep.Mention{Kind: dep.Input, Name: name, File: file, Line: first + field.Line})
+			keys = append(keys, dep.Mention{Kind: dep.Input, Name: name, File: file, Line: first + field.Line, Shape: manifest.ShapeOf(field.Value)})
 		}
 	})
 	return keys
@@ -44,8 +44,12 @@ func eachValueKey(values *tree.Node, prefix string, visit func(name string, fiel
 
 // SetKey reads a name as --set takes it, in which a list ends the keys.
 func SetKey(name string, line int) dep.Mention {
-	name, _, _ = strings.Cut(strings.ReplaceAll(name, `\.`, "."), "[")
-	return dep.Mention{Kind: dep.Input, Name: name, Line: line}
+	name, _, isList := strings.Cut(strings.ReplaceAll(name, `\.`, "."), "[")
+	key := dep.Mention{Kind: dep.Input, Name: name, Line: line}
+	if isList {
+		key.Shape = dep.ListShape
+	}
+	return key
 }
 
 // setKeys reads a list of names and values.

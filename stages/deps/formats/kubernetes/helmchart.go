@@ -34,7 +34,9 @@ func readChart(source dep.Source, documents []yamldoc.Document, facts *dep.Facts
 			version, locked = takeLockedChart(locked, dependency.Get("name").Text())
 			repository := dependency.Get("repository").Text()
 			isLocal := repository == "" || strings.HasPrefix(repository, "file:")
-			if !isLocal && addChartNode(facts, dependency.Get("name"), dependency.Get("version")) {
+			if isLocal {
+				layers.addLocalSubchart(dependency, facts)
+			} else if addChartNode(facts, dependency.Get("name"), dependency.Get("version")) {
 				manifest.LockLastAdded(facts, version)
 				facts.AddCall(layers.call(dependency))
 			}

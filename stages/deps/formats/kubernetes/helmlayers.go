@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/tree"
 	"github.com/blastradius/blastradius/internal/yamldoc"
 	"github.com/blastradius/blastradius/stages/deps/formats/manifest"
@@ -58,11 +59,14 @@ func (l valueLayers) subchart(chart, section string) string {
 
 // call gathers what a chart passes to a dependency, and what the charts in whose charts folder it lies pass through it.
 func (l valueLayers) call(dependency *tree.Node) dep.Call {
-	call := dep.Call{Label: manifest.FirstText(dependency, "alias", "name").Text()}
+	call := dep.Call{Label: manifest.FirstText(dependency, "alias", "name").Text(), Names: importedTables(dependency)}
 	var sections []string
 	for chart := path.Dir(l.source.Path); ; {
 		file := path.Join(chart, "values.yaml")
 		call.Names = append(call.Names, subchartKeys(dependency, l.open(file), sections, file)...)
+		if on, decided := switchedOn(dependency, l.open(file).Get(sections...), l.open(file).Get("tags")); decided {
+			call.Disabled = !on
+		}
 		parent := path.Dir(path.Dir(chart))
 		if path.Base(path.Dir(chart)) != "charts" || l.open(path.Join(parent, "Chart.yaml")) == nil {
 			return call
@@ -94,11 +98,34 @@ func OverlayKeys(source dep.Source) (keys []dep.Mention) {
 	}
 	for _, values := range manifest.ParseDocuments(yamldoc.Split(source.Text), new(dep.Facts)) {
 		for _, dependency := range dependencies {
-			for _, key := range subchartKeys(dependency, values, nil, "") {
+			own := subchartKeys(dependency, values, nil, "")
+			if on, decided := switchedOn(dependency, values, values.Get("tags")); on {
+				own = append(own, dep.Mention{Kind: dep.Input, Name: dep.SwitchesOn})
+			} else if decided {
+				continue
+			}
+			for _, key := range own {
 				key.Name = manifest.FirstText(dependency, "alias", "name").Text() + "." + key.Name
 				keys = append(keys, key)
 			}
 		}
 	}
 	return keys
+}
+
+// addLocalSubchart records a dependency whose files are in the same repository, and reports whether it is one.
+func (l valueLayers) addLocalSubchart(dependency *tree.Node, facts *dep.Facts) bool {
+	if repository := dependency.Get("repository").Text(); repository != "" && !strings.HasPrefix(repository, "file:") {
+		return false
+	}
+	section := manifest.FirstText(dependency, "alias", "name").Text()
+	folder := path.Join(path.Dir(l.source.Path), "charts", dependency.Get("name").Text())
+	if relative, isPath := strings.CutPrefix(dependency.Get("repository").Text(), "file://"); isPath {
+		folder = path.Join(path.Dir(l.source.Path), relative)
+	}
+	if l.open(path.Join(folder, "Chart.yaml")) == nil {
+		return false
+	}
+	facts.AddLocal(ecosystem.HelmChart, dependency.Line, dep.Call{Subpath: folder, Label: section})
+	return true
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/stages/deps/formats/manifest"
 )
 
@@ -17,11 +18,25 @@ func moduleCall(module *hcl.Block) dep.Call {
 	arguments, _ := module.Body.JustAttributes() // It gives the attributes even beside a block.
 	for name, argument := range arguments {
 		if !slices.Contains([]string{"source", "version", "count", "for_each", "providers", "depends_on"}, name) {
-			call.Names = append(call.Names, dep.Mention{Kind: dep.Input, Name: name, Line: argument.NameRange.Start.Line})
+			call.Names = append(call.Names, dep.Mention{Kind: dep.Input, Name: name, Line: argument.NameRange.Start.Line, Shape: hclShape(argument.Expr)})
 		}
 	}
 	slices.SortFunc(call.Names, func(a, b dep.Mention) int { return cmp.Or(a.Line-b.Line, strings.Compare(a.Name, b.Name)) })
 	return call
+}
+
+// addLocalModule records a call of a module in the same repository.
+func addLocalModule(source dep.Source, module *hcl.Block, facts *dep.Facts) {
+	location := hclAttribute(module.Body, "source")
+	if location == nil || hclShape(location) != dep.StringShape {
+		return
+	}
+	value, _ := location.Value(nil)
+	if folder, _ := ctyText(value); strings.HasPrefix(folder, "./") || strings.HasPrefix(folder, "../") {
+		call := moduleCall(module)
+		call.Subpath = path.Join(path.Dir(source.Path), folder)
+		facts.AddLocal(ecosystem.TerraformModule, hclLine(location), call)
+	}
 }
 
 // call reads the inputs of the file and of those that it includes. Those of the units that include the file cannot be seen from it.
@@ -104,7 +119,7 @@ func hclKeys(expr hcl.Expression, prefix string, depth int) (keys []dep.Mention,
 		}
 		keys = append(keys, inner...)
 		if len(inner) == 0 && name != "" {
-			keys = append(keys, dep.Mention{Kind: dep.Input, Name: prefix + name, Line: hclLine(pair.Key)})
+			keys = append(keys, dep.Mention{Kind: dep.Input, Name: prefix + name, Line: hclLine(pair.Key), Shape: hclShape(pair.Value)})
 		}
 	}
 	return keys, whole

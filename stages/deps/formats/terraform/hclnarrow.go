@@ -9,11 +9,11 @@ import (
 // costs far less than parsing them. What looks broken stays, for the library to name.
 // wanted is given an item's name and the whole item. Of a module or provider only the source and version keep their values.
 func narrowHCL(text string, wanted func(name, item string) bool) string {
-	return narrowItems(text, wanted, func(string) string { return "" })
+	return narrowItems(text, wanted, func(string, string) string { return "" })
 }
 
 // narrowItems leaves a stub of one line in place of each unwanted item.
-func narrowItems(text string, wanted func(name, item string) bool, stub func(name string) string) string {
+func narrowItems(text string, wanted func(name, item string) bool, stub func(name, item string) string) string {
 	var out strings.Builder
 	for text != "" {
 		end, ok := hclItemEnd(text)
@@ -22,7 +22,7 @@ func narrowItems(text string, wanted func(name, item string) bool, stub func(nam
 		case !ok || name == "" && !isHCLComment(item):
 			out.WriteString(item)
 		case name == "" || !wanted(name, item):
-			out.WriteString(stub(name) + strings.Repeat("\n", strings.Count(item, "\n")))
+			out.WriteString(stub(name, item) + strings.Repeat("\n", strings.Count(item, "\n")))
 		case name == "module" || name == "provider":
 			out.WriteString(withAddressAlone(item, name == "module"))
 		default:
@@ -41,12 +41,12 @@ func withAddressAlone(block string, keepNames bool) string {
 	}
 	isAddress := func(name, _ string) bool { return name == "source" || name == "version" }
 	seen := map[string]bool{"": true}
-	return header + "\n" + narrowItems(body+"\n", isAddress, func(name string) string {
+	return header + "\n" + narrowItems(body+"\n", isAddress, func(name, item string) string {
 		if !keepNames || seen[name] {
 			return ""
 		}
 		seen[name] = true
-		return name + "=0"
+		return name + "=" + shapeStub(item)
 	}) + rest[len(body)+1:]
 }
 
@@ -64,13 +64,19 @@ func isHCLComment(item string) bool {
 
 // hclItemEnd is the offset past the first line end that is outside brackets, strings, comments and heredocs.
 // It is not ok when one of those is left open or closed wrongly.
-func hclItemEnd(text string) (end int, ok bool) {
+func hclItemEnd(text string) (end int, ok bool) { return hclScan(text, false) }
+
+// hclScan is hclItemEnd, but with firstOnly it ends where the first bracket or string is closed.
+func hclScan(text string, firstOnly bool) (end int, ok bool) {
 	var closers []byte
 	for i := 0; i < len(text); i++ {
 		c, last := text[i], len(closers)-1
 		switch {
 		case last >= 0 && c == closers[last]:
 			closers = closers[:last]
+			if firstOnly && last == 0 {
+				return i + 1, true
+			}
 		case last >= 0 && closers[last] == '"':
 			skip, interpolates := hclStringStep(text[i:])
 			i += skip

@@ -11,16 +11,17 @@ import (
 
 // outputReads finds ROOT.LABEL.NAME and ROOT.LABEL[KEY].NAME, and names each LABEL.NAME. The step, if any, stands
 // before NAME. It looks at the text, because parsing every expression would cost many times more.
-func outputReads(source dep.Source, root, step string) (reads []dep.Mention) {
+func outputReads(source dep.Source, root, step string) []dep.Mention {
 	root += "."
 	if !strings.Contains(source.Text, root) {
 		return nil
 	}
 	code, lines := evaluatedText(source), tree.Lines{Text: source.Text}
+	var reads []placedRead
 	for from := 0; ; {
 		at := strings.Index(code[from:], root)
 		if at < 0 {
-			return reads
+			return uncaught(reads, attempts(code))
 		}
 		at += from
 		from = at + len(root)
@@ -34,7 +35,7 @@ func outputReads(source dep.Source, root, step string) (reads []dep.Mention) {
 		if ok && manifest.LeadingName(rest) != "" {
 			name = manifest.LeadingName(rest)
 		}
-		reads = append(reads, dep.Mention{Kind: dep.Output, Name: label + "." + name, Line: lines.At(at)})
+		reads = append(reads, placedRead{Mention: dep.Mention{Kind: dep.Output, Name: label + "." + name, Line: lines.At(at)}, at: at})
 	}
 }
 
@@ -78,16 +79,21 @@ func copyEvaluated(code []byte, text string, closers []byte) {
 		switch {
 		case last >= 0 && c == closers[last]:
 			closers = closers[:last]
+			if c == '}' {
+				code[i] = c
+			}
 		case last >= 0 && closers[last] != '}':
 			skip, interpolates := hclStringStep(text[i:])
 			i += skip
 			if interpolates {
 				closers = append(closers, '}')
+				code[i] = '{'
 			}
 		case c == '"':
 			closers = append(closers, c)
 		case c == '{':
 			closers = append(closers, '}')
+			code[i] = c
 		case c == '\n':
 			i += addressesLength(text[i+1:], last < 0)
 		case c == '#' || c == '/' || c == '<' && (last < 0 || closers[0] != inTemplate):

@@ -43,6 +43,8 @@ func parseTerraform(source dep.Source, facts *dep.Facts) error {
 	for _, module := range hclBlocks(body, "module", 1) {
 		if addModule(facts, t.hclScope, hclAttribute(module.Body, "source"), hclAttribute(module.Body, "version")) {
 			facts.AddCall(moduleCall(module))
+		} else {
+			addLocalModule(source, module, facts)
 		}
 	}
 	facts.Reads = outputReads(source, "module", "")
