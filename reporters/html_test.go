@@ -24,7 +24,7 @@ func removalAt(repositories ...string) report.Diff {
 		Detail: report.Break{Artifact: report.Artifact{Name: "acme/network"}, Kind: "variable-removed", Name: "cidr", Summary: "variable cidr is removed"},
 	}
 	for i, repository := range repositories {
-		finding.Reach = append(finding.Reach, report.Impact{At: report.Location{Repository: repository, File: "main.tf"}, Arrives: report.AtBump - report.Arrival(i%3)})
+		finding.Reach = append(finding.Reach, report.Impact{At: report.Location{Repository: repository, File: "main.tf"}, Arrives: []report.Arrival{report.AtBump, report.AtRelease, report.AtMerge}[i%3]})
 	}
 	return report.Diff{Report: report.Report{Verdict: report.Fail, Findings: []report.Finding{finding}}}
 }

@@ -35,6 +35,8 @@ func (s Site) Row(arrives report.Arrival) report.Impact {
 
 // Breaks gives a finding for each change, with the sites that it breaks, and gaps for the sites that cannot be judged.
 func (r Release) Breaks(changes []Change, sites []Site, arrives func(Site) report.Arrival) (findings []report.Finding, gaps []report.Gap) {
+	var unchecked []report.Gap
+	isBroken := map[report.Location]bool{}
 	for _, change := range changes {
 		var broken, ignored []report.Impact
 		for _, site := range sites {
@@ -43,6 +45,8 @@ func (r Release) Breaks(changes []Change, sites []Site, arrives func(Site) repor
 			hasMoved := !site.IsUpgraded && IsOn(site.Reference, r.Version)
 			switch {
 			case answer == version.No, answer == version.Unknown && hasMoved:
+			case answer == version.Unknown && change.Effect == Retyped && site.Call.Detailed:
+				unchecked = append(unchecked, r.undecided(site, change, arrives(site)))
 			case answer == version.Unknown:
 				gaps = append(gaps, r.undecided(site, change, arrives(site)))
 			case hasMoved:
@@ -51,6 +55,7 @@ func (r Release) Breaks(changes []Change, sites []Site, arrives func(Site) repor
 			case site.ignores(change):
 				ignored = append(ignored, site.rowWith(arrives(site), used))
 			default:
+				isBroken[site.At(site.Repository)] = !site.IsUpgraded
 				broken = append(broken, site.rowWith(arrives(site), used))
 			}
 		}
@@ -61,7 +66,9 @@ func (r Release) Breaks(changes []Change, sites []Site, arrives func(Site) repor
 			findings = append(findings, r.ignoredFinding(change, ignored, len(broken) > 0))
 		}
 	}
-	return findings, lists.Distinct(gaps)
+	// A site that has to be edited anyway hears of its unchecked values when its own pin moves.
+	unchecked = slices.DeleteFunc(unchecked, func(gap report.Gap) bool { return isBroken[gap.At] })
+	return findings, lists.Distinct(append(gaps, unchecked...))
 }
 
 // isCertain is false for a change that many callers survive. That is a finding only where it breaks a site.
