@@ -65,8 +65,13 @@ func graphOf(doc report.Document, most int) *graph {
 
 func (g *graph) addRow(finding report.Finding, row report.Impact) {
 	switch {
+	case breakOf(finding).Ignored:
+		g.join(0, unitOf(finding), row.At.Repository, "ignored at "+row.Arrives.String(), "medium")
 	case finding.Rule == report.RuleBreakingChange:
-		grade := map[bool]string{false: "high", true: "medium"}[row.Arrives == report.AtBump]
+		grade := "high"
+		if row.Arrives == report.AtBump {
+			grade = "medium"
+		}
 		g.join(0, unitOf(finding), row.At.Repository, "breaks at "+row.Arrives.String(), grade)
 	case finding.Rule == report.RuleDownstream && len(row.Via) == 0:
 		g.join(0, unitOf(finding), row.At.Repository, row.Arrives.String(), "")

@@ -78,7 +78,7 @@ type Facts struct {
 	Publishes []Publication `cbor:"8,keyasint,omitempty"`
 	Owners    []Ownership   `cbor:"9,keyasint,omitempty"`
 	// Locals are the calls of the repository's own modules, workflows, included files and subcharts.
-	Locals []Call `cbor:"30,keyasint,omitempty"`
+	Locals []Call `cbor:"10,keyasint,omitempty"`
 	// Members are read only when two revisions are compared, and never stored.
 	Members  []Member  `cbor:"-"`
 	Capture  Capture   `cbor:"14,keyasint,omitempty"`

@@ -72,3 +72,16 @@ func TestTheFirstRowsFromAForgeOpen(t *testing.T) {
 	target{db: open(t, "sqlite", revived)}.exec(t, "UPDATE blastradius_snapshots SET commit_id = 'old', read_at = 1 WHERE name = 'acme/d'")
 	u.says(u.rows(0, "repositories", "name", "status", "team", "push", revived), "acme/d=removed")
 }
+
+// The first index holds no permissions, so it cannot say that a caller grants enough.
+func TestCallsFromTheFirstIndexAreNoPass(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.unpack("index-1.db.gz", u.state("index.db"))
+	u.run(0, "demo", "samples")
+	const workflow = "samples/code/deploy/.github/workflows/release.yml"
+	u.write(workflow, readFile(t, filepath.Join(u.home, workflow))+"\npermissions: {contents: read}\n")
+	u.says(u.run(2, "impact", "samples/code/deploy"), "indexed by an older blastradius")
+	u.run(0, "index", "samples/code")
+	u.says(u.run(1, "impact", "samples/code/deploy"), "!older blastradius")
+}

@@ -22,7 +22,7 @@ func (s Server) addImpact(server *sdk.Server) {
 	}
 	sdk.AddTool(server, &sdk.Tool{
 		Name: "impact", Annotations: readOnly(),
-		Description: "What a diff breaks: the call sites in other repositories that use a removed or newly required input or output of a " +
+		Description: "What a diff breaks: the call sites in other repositories that use a removed, retyped or newly required input, output or permission of a " +
 			"module, action, template or chart, and when it arrives at each (merge, release or bump). Also the web pages that it reaches.",
 	}, handler(s, func(ctx context.Context, env session.Session, in input) (report.Document, error) {
 		change := impact.Request{Dir: cmp.Or(in.Path, "."), Base: cmp.Or(in.Base, "HEAD"), Head: in.Head}

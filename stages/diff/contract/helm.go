@@ -89,6 +89,12 @@ func breaksRelease(s Site, change Change) (version.Answer, []dep.Mention) {
 	if s.Call.Disabled && !isSwitchedOn {
 		return version.No, nil
 	}
+	if change.Effect == Retyped {
+		// Templates skip an empty value, whatever its type.
+		s.Call.Names = slices.DeleteFunc(slices.Clone(s.Call.Names), func(m dep.Mention) bool {
+			return m.Name == change.Name && (m.Shape == dep.EmptyListShape || m.Shape == dep.EmptyMapShape)
+		})
+	}
 	answer, used := s.breaksByName(change)
 	if change.Effect != Removed {
 		return answer, used

@@ -23,9 +23,32 @@ func variableType(expr hcl.Expression) dep.ValueType {
 	case "map":
 		return dep.ValueType{Shape: dep.MapShape}
 	}
-	// It reports the default of an optional attribute as a fault, and gives the type all the same.
-	constraint, _ := typeexpr.TypeConstraint(expr)
+	if hasCostlyDefault(expr) {
+		return dep.ValueType{}
+	}
+	constraint, _, _ := typeexpr.TypeConstraintWithDefaults(expr)
 	return valueType(constraint)
+}
+
+// hasCostlyDefault looks at the defaults of optional attributes, which the library evaluates.
+func hasCostlyDefault(expr hcl.Expression) bool {
+	native, isNative := expr.(hclsyntax.Expression)
+	if !isNative {
+		// JSON holds the constraint in a string.
+		value, _ := expr.Value(nil)
+		if value.Type() != cty.String || nestsTooDeep(value.AsString()) {
+			return true
+		}
+		native, _ = hclsyntax.ParseExpression([]byte(value.AsString()), "", hcl.InitialPos)
+	}
+	found := false
+	_ = hclsyntax.VisitAll(native, func(node hclsyntax.Node) hcl.Diagnostics {
+		if call, isCall := node.(*hclsyntax.FunctionCallExpr); isCall && call.Name == "optional" && len(call.Args) > 1 {
+			found = found || isCostly(call.Args[1])
+		}
+		return nil
+	})
+	return found
 }
 
 func valueType(t cty.Type) dep.ValueType {
@@ -78,6 +101,9 @@ func hclShape(expr hcl.Expression) dep.Shape {
 	value, _ := expr.Value(nil)
 	if value.IsNull() {
 		return dep.NullShape
+	}
+	if value.Type() == cty.Number {
+		return dep.NumberShape
 	}
 	text, isKnown := ctyText(value)
 	if !isKnown || strings.Contains(text, "${") {
