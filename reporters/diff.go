@@ -17,7 +17,7 @@ func breakOf(finding report.Finding) report.Break {
 	return broken
 }
 
-// unitOf names what a finding's consumers call.
+// unitOf is the name by which consumers refer to a finding's artifact, with its subpath.
 func unitOf(finding report.Finding) string {
 	reached, _ := finding.Detail.(report.Downstream)
 	return join("/", finding.Artifact().Name, cmp.Or(breakOf(finding).Subpath, reached.Subpath))

@@ -127,6 +127,8 @@ type PushedTag struct {
 	Name string `cbor:"1,keyasint"`
 	// OnMerge says that a push to a branch publishes it.
 	OnMerge bool `cbor:"2,keyasint,omitempty"`
+	// Declared says that it stands in a Bake or Compose file, which does not say when it is pushed.
+	Declared bool `cbor:"3,keyasint,omitempty"`
 }
 
 // A file does not know which repository it is in, so these stand for that in the name of an image that it pushes.

@@ -79,6 +79,8 @@ type Facts struct {
 	Owners    []Ownership   `cbor:"9,keyasint,omitempty"`
 	// Locals are the calls of the repository's own modules, workflows, included files and subcharts.
 	Locals []Call `cbor:"10,keyasint,omitempty"`
+	// PushesOnMerge says that a push to a branch runs `bake` or `compose push`, which publish the tags that other files declare.
+	PushesOnMerge bool `cbor:"11,keyasint,omitempty"`
 	// Members are read only when two revisions are compared, and never stored.
 	Members  []Member  `cbor:"-"`
 	Capture  Capture   `cbor:"14,keyasint,omitempty"`

@@ -16,7 +16,7 @@ import (
 type Request struct {
 	// Dir is in the repository.
 	Dir string
-	// Base is a revision: the diff starts where Head left it.
+	// Base is a revision: the diff starts at its merge base with Head.
 	Base string
 	// Head is a revision, or empty for the work tree with its uncommitted and untracked files.
 	Head string
@@ -45,7 +45,7 @@ func Open(ctx context.Context, request Request) (Change, error) {
 	dir = load.RealPath(dir)
 	checkout, ok := git.Enclosing(dir)
 	if !ok {
-		return Change{}, fmt.Errorf("a diff needs a git repository, and %s is in none", request.Dir)
+		return Change{}, fmt.Errorf("%s is not in a git repository, which a diff needs", request.Dir)
 	}
 	from, to, err := checkout.Span(ctx, request.Base, request.Head)
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 	"github.com/blastradius/blastradius/stages/diff/contract"
 )
 
-// indexGaps says what keeps the index from being the whole truth about the consumers, and dates the scope.
+// indexGaps lists why the index may miss consumers, and sets the scope's date.
 func (d *diff) indexGaps(ctx context.Context, scope *report.Scope) ([]report.Gap, error) {
 	inGit := d.interfacesTouchedInGit()
 	covered, err := d.Coverage(ctx, dep.TypesOf(slices.Concat(d.reached, inGit))...)
@@ -26,7 +26,7 @@ func (d *diff) indexGaps(ctx context.Context, scope *report.Scope) ([]report.Gap
 	scope.IndexedAt = covered.AsOf
 	gaps := covered.Gaps()
 	for i := range gaps {
-		// A file that the author of the change cannot mend is named, and does not block the change.
+		// A file that the author of the change cannot fix is listed, and does not block the change.
 		gaps[i].Decisive = gaps[i].Decisive && gaps[i].At.File == "" && len(d.reached)+len(inGit) > 0
 	}
 	isAlone, err := d.isAloneInIndex(ctx)
@@ -39,7 +39,7 @@ func (d *diff) indexGaps(ctx context.Context, scope *report.Scope) ([]report.Gap
 	return gaps, err
 }
 
-// unknownConsumers is decisive for a changed interface, which could otherwise pass for a harmless one.
+// unknownConsumers is decisive if an interface changed, because the change would otherwise look harmless.
 func (d *diff) unknownConsumers(cause string) report.Gap {
 	return report.Gap{Kind: report.GapStale, Reason: "consumers are not known: " + cause, Decisive: len(d.findings) > 0}
 }
@@ -53,7 +53,7 @@ func (d *diff) isAloneInIndex(ctx context.Context) (bool, error) {
 	return count == len(own), err
 }
 
-// interfacesTouchedInGit lists what the change touches that others would take by the repository's name, known consumers or not.
+// interfacesTouchedInGit lists the changed interfaces that others would refer to by the repository's name, even if no consumer is known.
 // Only the types count, so any name will do.
 func (d *diff) interfacesTouchedInGit() []dep.Artifact {
 	var touched []dep.Artifact

@@ -84,13 +84,13 @@ type diff struct {
 	gaps     []report.Gap
 }
 
-// read parses at the base only what has changed since. Lockfiles say nothing of interfaces, and are left out.
+// read parses all of the head, and of the base only the files that changed. Lockfiles say nothing of interfaces, and are left out.
 func (d *diff) read(before, after git.Files) {
 	before.Paths = slices.DeleteFunc(before.Paths, d.Loader.Exclude.Paths.MatchPath)
 	after.Paths = slices.DeleteFunc(after.Paths, d.Loader.Exclude.Paths.MatchPath)
 	loader := d.Loader.WithoutLockfiles()
 	d.after = revision{Files: after, facts: loader.Files(after, loader.Select(slices.Clone(after.Paths)), nil, nil).Read}
-	// The settings are always read, and what they no longer admit: a change may exclude the very files that it breaks.
+	// The settings and the files that they exclude are always read, because a change may exclude the files that it breaks.
 	isNeeded := map[string]bool{dep.SettingsFile: true}
 	for _, file := range d.changed {
 		isNeeded[file] = true

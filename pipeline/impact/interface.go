@@ -19,7 +19,7 @@ type interfaceReader struct {
 	repository string
 	// units are by their root.
 	units map[string]*readUnit
-	// gaps has a decisive one for each file that cannot be read, whose members would otherwise pass for removed.
+	// gaps has a decisive one for each file that cannot be read, whose members would otherwise look removed.
 	gaps []report.Gap
 }
 
@@ -42,13 +42,11 @@ func (r *interfaceReader) read(unit contract.Unit) *readUnit {
 	read := &readUnit{}
 	r.units[unit.Root()] = read
 	var members []dep.Member
-	for _, path := range r.Paths {
-		if unit.Defines(path) {
-			file := r.file(unit.Type, path)
-			members = append(members, file.Members...)
-			read.files = append(read.files, file)
-			read.parts = append(read.parts, unit.PartsIn(file, r.Paths)...)
-		}
+	for _, path := range unit.DefiningFiles(r.Paths) {
+		file := r.file(unit.Type, path)
+		members = append(members, file.Members...)
+		read.files = append(read.files, file)
+		read.parts = append(read.parts, unit.PartsIn(file, r.Paths)...)
 	}
 	for _, part := range read.parts {
 		members = append(members, part.Inherited(r.read(part.Unit).Interface)...)

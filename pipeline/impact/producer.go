@@ -61,16 +61,16 @@ func withUnit(units []touched, u touched) []touched {
 
 // successor is a publication after the change, wherever it has moved, with the tags of all its builds that the change touches.
 func (d *diff) successor(was dep.Publication, after []dep.Publication) dep.Publication {
-	namesakes := slices.DeleteFunc(slices.Clone(after), func(p dep.Publication) bool { return p.Artifact != was.Artifact })
-	if len(namesakes) == 0 {
+	sameName := slices.DeleteFunc(slices.Clone(after), func(p dep.Publication) bool { return p.Artifact != was.Artifact })
+	if len(sameName) == 0 {
 		if contract.KindOf(was.Type).NamedByManifest {
-			was.Folder = "/" // No file lies there: a chart that is renamed in place is gone for its users.
+			was.Folder = "/" // This matches no file: a chart that is renamed in place no longer exists for its users.
 		}
 		return was
 	}
-	now := namesakes[max(slices.IndexFunc(namesakes, func(p dep.Publication) bool { return p.Folder == was.Folder }), 0)]
+	now := sameName[max(slices.IndexFunc(sameName, func(p dep.Publication) bool { return p.Folder == was.Folder }), 0)]
 	now.Tags = nil
-	for _, build := range namesakes {
+	for _, build := range sameName {
 		if len(build.Tags) > 0 && d.firstChanged(contract.Unit{Publication: build}) != "" {
 			now.Tags = append(now.Tags, build.Tags...)
 		}
@@ -126,7 +126,7 @@ func (d *diff) examine(ctx context.Context, u touched, now dep.Publication) erro
 	}
 	before, after := d.before.interfaces(d.identity.Name), d.after.interfaces(d.identity.Name)
 	if contract.KindOf(u.Type).HasInterface() && !before.read(u.Unit).Exists() && u.Subpath == "" {
-		return nil // The repository only shares its name with what they use.
+		return nil // The repository has the name that the sites use, but no such interface.
 	}
 	changes := changesBetween(before, after, u.Unit, contract.Unit{Publication: now, Subpath: u.Subpath})
 	unread := lists.Distinct(slices.Concat(after.gaps, before.gaps))

@@ -25,13 +25,13 @@ func (r revision) repository() dep.Repository { return dep.Repository{Files: r.f
 
 // releases is what is known of the version that a change will get. Git is asked only when a consumer's range needs it.
 type releases struct {
-	// as is the user's word. Tagged is the head's tag, and earlier lists the tags before it.
+	// as is the value of --as. Tagged is the head's tag, and earlier lists the tags before it.
 	as      string
 	tagged  func() string
 	earlier func() []string
 }
 
-// gitReleases takes a failure to list tags for there being none.
+// gitReleases treats a failure to list tags as no tags.
 func gitReleases(ctx context.Context, checkout git.Checkout, from, to, as string) releases {
 	head := cmp.Or(to, "HEAD")
 	return releases{
@@ -55,8 +55,8 @@ func gitReleases(ctx context.Context, checkout git.Checkout, from, to, as string
 	}
 }
 
-// named is the version that the change is known to get; empty for none. One that the change itself
-// writes into the manifest counts, since that, and no guess, is what will be released.
+// named is the version that the change is known to get; empty for none. A version that the change
+// writes into the manifest counts as known.
 func (r releases) named(was, now dep.Publication) string {
 	switch {
 	case r.as != "":
@@ -68,7 +68,7 @@ func (r releases) named(was, now dep.Publication) string {
 	}
 }
 
-// nextMajor goes by the manifest, else by the tags, else by what the consumers hold.
+// nextMajor goes by the manifest, else by the tags, else by the versions that the consumers use.
 func (r releases) nextMajor(now dep.Publication, sites []contract.Site) string {
 	if now.Version != "" {
 		return version.NextMajor([]string{now.Version})
@@ -76,11 +76,11 @@ func (r releases) nextMajor(now dep.Publication, sites []contract.Site) string {
 	if latest := version.Highest(r.earlier()); latest != "" && !contract.KindOf(now.Type).OwnVersions {
 		return version.NextMajor([]string{latest})
 	}
-	var held []string
+	var inUse []string
 	for _, site := range sites {
-		held = append(held, site.Reference.Floor())
+		inUse = append(inUse, site.Reference.Floor())
 	}
-	return version.NextMajor(held)
+	return version.NextMajor(inUse)
 }
 
 // tagFor finds the tag that a reference's spec leads to: itself, or the latest that it admits.

@@ -12,7 +12,7 @@ import (
 	"github.com/blastradius/blastradius/stages/diff/contract"
 )
 
-// siteReader reads consumers from the index, each artifact's once. Its work depends on their number alone.
+// siteReader reads consumers from the index, once for each artifact. Its cost does not grow with the rest of the index.
 type siteReader struct {
 	index.Index
 	sites     map[dep.Artifact][]contract.Site

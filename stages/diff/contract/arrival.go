@@ -9,8 +9,8 @@ import (
 	"github.com/blastradius/blastradius/internal/version"
 )
 
-// Arrives says when a change that is released as a version reaches a reference. In doubt it says sooner.
-// With no version, any range is taken to admit the release.
+// Arrives says when a release reaches a reference. In doubt it gives the earlier time.
+// If the release's version is empty, every range is assumed to admit it.
 func Arrives(ref dep.Reference, release string) report.Arrival {
 	if arrives := KindOf(ref.Type).arrives; arrives != nil {
 		return arrives(ref, release)
@@ -18,7 +18,7 @@ func Arrives(ref dep.Reference, release string) report.Arrival {
 	return arrivesByPin(ref, release)
 }
 
-// Arrives is the function Arrives, but it also knows the tags that the unit is pushed as.
+// Arrives also considers the fixed tags that the unit is pushed as, whose users get every push.
 func (u Unit) Arrives(ref dep.Reference, release string) report.Arrival {
 	arrives := Arrives(ref, release)
 	if again, ok := u.republishes(ref); ok {

@@ -27,7 +27,7 @@ const (
 	BrokenInside
 )
 
-// Change is one difference that can break a caller. Its place is that of the member before, if it was removed.
+// Change is one difference that can break a caller. A removed member keeps its file and line from the old revision.
 type Change struct {
 	dep.Member
 	Effect Effect
@@ -99,14 +99,14 @@ func (i Interface) has(kind dep.MemberKind, name string) bool {
 	return ok
 }
 
-// Equal ignores where the members stand.
+// Equal ignores the members' files and lines.
 func (i Interface) Equal(other Interface) bool {
 	return maps.EqualFunc(i.members, other.members, func(a, b dep.Member) bool {
 		return a.Required == b.Required && a.Spec == b.Spec && reflect.DeepEqual(a.Type, b.Type)
 	})
 }
 
-// Compare lists the changes in the order of their places.
+// Compare lists the changes that can break a caller, sorted by file and line.
 func Compare(before, after Interface) []Change {
 	switch {
 	case !before.Exists():
@@ -180,7 +180,7 @@ func isUnder(name, above string) bool {
 	return ok && (rest == "" || rest[0] == '.')
 }
 
-// Label words a change as its platform would, such as "variable-removed".
+// Label names a change in its platform's terms, such as "variable-removed".
 func (c Change) Label(u Unit) string {
 	noun := cmp.Or(KindOf(u.Type).nouns[c.Kind], c.Kind.String())
 	return noun + [...]string{Removed: "-removed", Required: "-required", Constrained: "-constraint", Retyped: "-type", BrokenInside: "-broken"}[c.Effect]

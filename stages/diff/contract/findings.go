@@ -28,7 +28,7 @@ func (r Release) artifact() report.Artifact {
 	return report.Artifact{Type: string(r.Type), Name: r.Publication.Name, Version: r.Version}
 }
 
-// Row is a site as a finding reaches it.
+// Row describes the site for a finding's list of consumers.
 func (s Site) Row(arrives report.Arrival) report.Impact {
 	return report.Impact{At: s.At(s.Repository), Spec: s.Spec, Arrives: arrives, Owners: s.Owners}
 }
@@ -66,7 +66,7 @@ func (r Release) Breaks(changes []Change, sites []Site, arrives func(Site) repor
 			findings = append(findings, r.ignoredFinding(change, ignored, len(broken) > 0))
 		}
 	}
-	// A site that has to be edited anyway hears of its unchecked values when its own pin moves.
+	// A site that has to be edited anyway is told of its unchecked values when its own pin moves.
 	unchecked = slices.DeleteFunc(unchecked, func(gap report.Gap) bool { return isBroken[gap.At] })
 	return findings, lists.Distinct(append(gaps, unchecked...))
 }
@@ -125,7 +125,7 @@ func brokenSites(reach []report.Impact) string {
 	return report.Count(len(reach), "call site breaks", "call sites break") + ": " + report.Arrivals(reach)
 }
 
-// Downstream lists all that a changed unit reaches, whether it breaks or not. File is one that the change touches.
+// Downstream lists every consumer of a changed unit, broken or not. The finding points at file, which the change touches.
 func (r Release) Downstream(file string, reach []report.Impact) report.Finding {
 	slices.SortStableFunc(reach, func(a, b report.Impact) int { return cmp.Or(len(a.Via)-len(b.Via), cmp.Compare(a.Arrives, b.Arrives)) })
 	message := fmt.Sprintf("%s changes, and reaches %s: %s.", r.Name(), report.Count(len(reach), "reference", "references"), report.Arrivals(reach))

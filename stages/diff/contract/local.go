@@ -8,6 +8,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/lists"
 	"github.com/blastradius/blastradius/internal/version"
 )
 
@@ -52,17 +53,20 @@ func expandPattern(pattern string, paths []string) []string {
 func (u Unit) WithParts(files []dep.File) []Unit {
 	units := []Unit{u}
 	var callers []dep.File
-	var paths []string
-	for _, file := range files {
-		paths = append(paths, file.Path)
-		if len(file.Locals) > 0 {
-			callers = append(callers, file)
+	for i := range files {
+		if len(files[i].Locals) > 0 && files[i].Locals[0].Type == u.Type {
+			callers = append(callers, files[i])
 		}
 	}
+	if len(callers) == 0 {
+		return units
+	}
+	paths := lists.Map(files, func(file dep.File) string { return file.Path })
+	kind := KindOf(u.Type)
 	seen := map[string]bool{u.Root(): true}
 	for i := 0; i < len(units); i++ {
 		for _, file := range callers {
-			if !units[i].Defines(file.Path) {
+			if !kind.defines(units[i], file.Path) {
 				continue
 			}
 			for _, part := range u.PartsIn(file, paths) {

@@ -14,15 +14,20 @@ import (
 func Publications(identity, name string, files []dep.File) []dep.Publication {
 	host, _, _ := strings.Cut(identity, "/")
 	own := strings.NewReplacer(dep.OwnHost, host, dep.OwnOwner, strings.ToLower(path.Dir(name)), dep.OwnName, strings.ToLower(path.Base(name)))
+	pushesOnMerge := slices.ContainsFunc(files, func(file dep.File) bool { return file.PushesOnMerge })
 	var published []dep.Publication
 	for _, file := range files {
 		for _, p := range slices.Concat(file.Publishes, packageOf(file)) {
 			p.File, p.Name = file.Path, own.Replace(p.Name)
+			p.Tags = slices.Clone(p.Tags)
+			for i, tag := range p.Tags {
+				p.Tags[i].OnMerge = tag.OnMerge || tag.Declared && pushesOnMerge
+			}
 			published = append(published, p)
 		}
 	}
 	if host == "" || !strings.Contains(name, "/") {
-		return published // Without a remote it has no name that another repository could use.
+		return published // Without a remote, other repositories have no name to refer to it by.
 	}
 	for _, kind := range kinds() {
 		if kind.ownNames == nil {

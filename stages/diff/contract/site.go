@@ -22,7 +22,7 @@ type Site struct {
 	IsUpgraded bool
 }
 
-// Needs picks the files of a consumer that Sites looks at for a reference.
+// Needs reports whether Sites has to see this file of a consumer to judge a reference.
 func Needs(ref dep.Reference, file string) bool {
 	if file == ref.File || path.Base(file) == "CODEOWNERS" {
 		return true
@@ -74,7 +74,7 @@ func (s Site) with(call dep.Call, files []dep.File) Site {
 	return s
 }
 
-// ownersOf takes the last rule that fits the file or a folder above it, in the first CODEOWNERS file.
+// ownersOf uses the first CODEOWNERS file, and its last rule that matches the file or one of its folders.
 func ownersOf(name string, files []dep.File) []string {
 	for _, file := range files {
 		for _, rule := range slices.Backward(file.Owners) {

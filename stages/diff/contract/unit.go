@@ -18,7 +18,7 @@ type Unit struct {
 // Root is the unit's folder or file in its repository.
 func (u Unit) Root() string { return path.Join(u.Folder, u.Subpath) }
 
-// relative is not ok for a file outside the folder.
+// relative gives a file's path within a folder, and false for a file outside it.
 func relative(folder, file string) (string, bool) {
 	if folder == "." {
 		return file, true
@@ -30,6 +30,18 @@ func relative(folder, file string) (string, bool) {
 func (u Unit) Defines(file string) bool {
 	kind := KindOf(u.Type)
 	return kind.HasInterface() && kind.defines(u, file)
+}
+
+// DefiningFiles picks the paths that Defines accepts.
+func (u Unit) DefiningFiles(paths []string) []string {
+	kind := KindOf(u.Type)
+	var files []string
+	for _, file := range paths {
+		if kind.HasInterface() && kind.defines(u, file) {
+			files = append(files, file)
+		}
+	}
+	return files
 }
 
 // MadeFrom reports whether a change to a file can change what the unit's consumers get.
@@ -49,14 +61,14 @@ func (u Unit) contains(file string) bool {
 	return inside && !isIncidental(name)
 }
 
-// isIncidental knows the files that lie beside a product and are no part of it.
+// isIncidental recognises docs, tests, examples and settings, which consumers do not get.
 func isIncidental(name string) bool {
 	top, _, _ := strings.Cut(name, "/")
 	return strings.HasSuffix(name, ".md") || strings.HasPrefix(top, ".") || strings.HasPrefix(top, "LICENSE") || top == "CODEOWNERS" ||
 		slices.Contains([]string{"docs", "examples", "example", "test", "tests", "ci", "__tests__"}, top)
 }
 
-// Carries reports whether the unit's consumers get, through it, what a reference in its repository names.
+// Carries reports whether a dependency of the unit's repository is passed on to the unit's consumers.
 func (u Unit) Carries(ref dep.Reference) bool {
 	if ref.Scope == dep.Development {
 		return false
@@ -75,7 +87,7 @@ func isBuiltIn(u Unit, ref dep.Reference) bool {
 	return (isPackage || dep.IsDockerfile(ref.File)) && u.MadeFrom(ref.File)
 }
 
-// Evident is the unit that a file shows to be meant for others, for when no consumer is known.
+// Evident gives the unit that a file defines, if it is clearly meant for other repositories. Such a unit is compared even without known consumers.
 func Evident(p dep.Publication, file string) (Unit, bool) {
 	kind := KindOf(p.Type)
 	if kind.evident != nil {

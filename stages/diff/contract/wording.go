@@ -8,7 +8,7 @@ import (
 	"github.com/blastradius/blastradius/internal/report"
 )
 
-// describe words a change for people.
+// describe is the summary of a change that users read.
 func describe(change Change, unit Unit) string {
 	noun, _, _ := strings.Cut(change.Label(unit), "-")
 	switch {

@@ -1,8 +1,8 @@
 package actions
 
 import (
-	"hash/crc32"
 	"cmp"
+	"hash/crc32"
 	"slices"
 	"strings"
 

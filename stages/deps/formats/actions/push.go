@@ -14,7 +14,7 @@ import (
 
 // addWorkflowPushes parses the whole workflow again, which only the few that push images need.
 func addWorkflowPushes(source dep.Source, facts *dep.Facts) {
-	if !manifest.Mentions(source.Text, "build-push-action", "docker push", "podman push", "buildah push", "image push", "--push", "kaniko") {
+	if !manifest.Mentions(source.Text, "build-push-action", "bake-action", "compose push", "docker push", "podman push", "buildah push", "image push", "--push", "kaniko") {
 		return
 	}
 	for _, doc := range manifest.ParseDocuments(yamldoc.Split(source.Text), new(dep.Facts)) {
@@ -36,6 +36,9 @@ func (s pushingStep) add(facts *dep.Facts) {
 	dir := cmp.Or(s.step.Get(key), s.job.Get("defaults", "run", key), s.workflow.Get("defaults", "run", key))
 	images.AddScriptPushes(facts, s.step.Get("run"), s.expand(dir.Text()), s.runsOnMerge(), s.expand)
 	with := s.step.Get("with")
+	if push := with.Get("push").Text(); strings.Contains(s.step.Get("uses").Text(), "/bake-action@") && push != "" && push != "false" {
+		facts.PushesOnMerge = facts.PushesOnMerge || s.runsOnMerge()
+	}
 	if push := with.Get("push").Text(); !strings.Contains(s.step.Get("uses").Text(), "/build-push-action@") ||
 		(push == "" || push == "false") && !strings.Contains(with.Get("outputs").Text(), "push") {
 		return

@@ -18,6 +18,8 @@ type Build struct {
 	Context, Dockerfile string
 	// OnMerge says that a push to a branch runs it.
 	OnMerge bool
+	// Declared says that a Bake or Compose file describes it, and something else runs it.
+	Declared bool
 }
 
 // AddPush records an image that the repository builds. Its tag need not be known. A name with no "/" stays on the machine.
@@ -26,7 +28,7 @@ func AddPush(facts *dep.Facts, line int, image string, from Build) {
 	var tags []dep.PushedTag
 	if colon := strings.LastIndexByte(image, ':'); colon > strings.LastIndexByte(image, '/') {
 		if tag := image[colon+1:]; tag != "" && !manifest.IsTemplated(tag) {
-			tags = []dep.PushedTag{{Name: tag, OnMerge: from.OnMerge}}
+			tags = []dep.PushedTag{{Name: tag, OnMerge: from.OnMerge, Declared: from.Declared}}
 		}
 		image = image[:colon]
 	}
@@ -68,7 +70,7 @@ func addComposePush(source dep.Source, service *tree.Node, environment func() ma
 	if section == nil || section.Kind == tree.Null {
 		return
 	}
-	from := Build{Context: path.Join(path.Dir(source.Path), environment().Expand(manifest.ScalarOrField(section, "context").Text()))}
+	from := Build{Declared: true, Context: path.Join(path.Dir(source.Path), environment().Expand(manifest.ScalarOrField(section, "context").Text()))}
 	if dockerfile := section.Get("dockerfile").Text(); dockerfile != "" {
 		from.Dockerfile = path.Join(from.Context, environment().Expand(dockerfile))
 	}

@@ -28,7 +28,10 @@ func AddScriptPushes(facts *dep.Facts, script *tree.Node, dir string, onMerge bo
 		for i, word := range words {
 			words[i] = expand(word)
 		}
-		if slices.Contains(words, "push") {
+		isIndirect := slices.Contains(words, "bake") || slices.Contains(words, "compose")
+		if isIndirect && manifest.Mentions(command, "push") {
+			facts.PushesOnMerge = facts.PushesOnMerge || onMerge
+		} else if slices.Contains(words, "push") {
 			AddPush(facts, script.Line, strings.TrimPrefix(lastOperand(words), "docker://"), Build{OnMerge: onMerge})
 		} else if manifest.Mentions(command, " build ", " bud ", "kaniko") {
 			addBuilt(facts, script.Line, dir, words, onMerge)

@@ -23,7 +23,7 @@ func parseBake(source dep.Source, facts *dep.Facts) error {
 	defaults := bakeVariables(hclLabelledAttributes(body, "variable", "default"))
 	contexts, dockerfiles := hclLabelledAttributes(body, "target", "context"), hclLabelledAttributes(body, "target", "dockerfile")
 	for _, target := range hclBlocks(body, "target", 1) {
-		from := images.Build{Context: path.Join(path.Dir(source.Path), defaults.inherited(target, contexts))}
+		from := images.Build{Declared: true, Context: path.Join(path.Dir(source.Path), defaults.inherited(target, contexts))}
 		if dockerfile := defaults.inherited(target, dockerfiles); dockerfile != "" {
 			from.Dockerfile = path.Join(from.Context, dockerfile)
 		}
