@@ -78,7 +78,7 @@ func (r releases) nextMajor(now dep.Publication, sites []contract.Site) string {
 	}
 	var inUse []string
 	for _, site := range sites {
-		inUse = append(inUse, site.Reference.Floor())
+		inUse = append(inUse, site.Floor())
 	}
 	return version.NextMajor(inUse)
 }

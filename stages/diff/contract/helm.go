@@ -51,7 +51,8 @@ func isValueRemoved(key memberKey, before, after Interface) bool {
 	for end := strings.LastIndexByte(key.name, '.'); end > 0; end = strings.LastIndexByte(key.name[:end], '.') {
 		parent := memberKey{key.kind, key.name[:end]}
 		if _, ok := before.members[parent]; ok {
-			return takesValue(after, parent) && !(after.has(parent.kind, parent.name) && isRetyped(parent, before, after))
+			isParentRetyped := after.has(parent.kind, parent.name) && isRetyped(parent, before, after)
+			return takesValue(after, parent) && !isParentRetyped
 		}
 	}
 	return true

@@ -29,11 +29,12 @@ func AddScriptPushes(facts *dep.Facts, script *tree.Node, dir string, onMerge bo
 			words[i] = expand(word)
 		}
 		isIndirect := slices.Contains(words, "bake") || slices.Contains(words, "compose")
-		if isIndirect && manifest.Mentions(command, "push") {
+		switch {
+		case isIndirect && manifest.Mentions(command, "push"):
 			facts.PushesOnMerge = facts.PushesOnMerge || onMerge
-		} else if slices.Contains(words, "push") {
+		case slices.Contains(words, "push"):
 			AddPush(facts, script.Line, strings.TrimPrefix(lastOperand(words), "docker://"), Build{OnMerge: onMerge})
-		} else if manifest.Mentions(command, " build ", " bud ", "kaniko") {
+		case manifest.Mentions(command, " build ", " bud ", "kaniko"):
 			addBuilt(facts, script.Line, dir, words, onMerge)
 		}
 	}
