@@ -10,7 +10,7 @@ import (
 
 // The cbor keys here are the index's stored form: add new ones, and never reuse one.
 
-// UnknownVersion is the spec of a Maven package whose version is decided by something that was not read.
+// UnknownVersion is the spec of a package whose version is decided by something that was not read.
 const UnknownVersion = "${unknown}"
 
 // Coordinates name one release in a Maven repository.

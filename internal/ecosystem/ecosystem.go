@@ -3,6 +3,7 @@
 package ecosystem
 
 import (
+	"cmp"
 	"path"
 	"strings"
 	"sync"
@@ -35,6 +36,10 @@ type Ecosystem struct {
 type LinkRules struct {
 	// Manifests are the files that lockfiles are made from: names, or endings as "*.ext".
 	Manifests []string
+	// IsVariant knows the other names that people give a manifest; nil for none.
+	IsVariant func(name string) bool
+	// TakesLowest says that the tool installs the lowest version in range, so that a lockfile answers only the range that it recorded.
+	TakesLowest bool
 	// Superseded maps a lockfile's name to the one that is read in its place when both are there.
 	Superseded map[string]string
 	// KeepsAliases says that a lockfile records a request under the name that the manifest gives it.
@@ -85,11 +90,16 @@ var manifests = sync.OnceValue(func() map[string]Type {
 
 // OfManifest gives the type of a file that lockfiles are made from.
 func OfManifest(file string) (Type, bool) {
-	t, ok := manifests()[path.Base(file)]
-	if !ok {
-		t, ok = manifests()["*"+path.Ext(file)]
+	name := path.Base(file)
+	if t := cmp.Or(manifests()[name], manifests()["*"+path.Ext(name)]); t != "" {
+		return t, true
 	}
-	return t, ok
+	for _, e := range All() {
+		if e.Link.IsVariant != nil && e.Link.IsVariant(name) {
+			return e.Type, true
+		}
+	}
+	return "", false
 }
 
 // IsPlainName reports whether a name has no scope, path or group.

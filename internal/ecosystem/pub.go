@@ -10,6 +10,6 @@ func pub() *Ecosystem {
 		Type: PubPackage, OSV: "Pub", PURL: "pub", Versions: version.Pub(), CanName: IsPlainName,
 		Installers:  []string{"dart pub get", "flutter pub get"},
 		InstalledIn: []string{".dart_tool", ".pub-cache"},
-		Link:        LinkRules{Manifests: []string{"pubspec.yaml"}, SiblingAtAnyVersion: true, InvitesPrereleases: " >=0.0.0-0"},
+		Link:        LinkRules{Manifests: []string{"pubspec.yaml", "pubspec_overrides.yaml"}, SiblingAtAnyVersion: true, InvitesPrereleases: " >=0.0.0-0"},
 	}
 }

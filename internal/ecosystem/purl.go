@@ -28,6 +28,10 @@ func ParsePURL(text string) (PURL, bool) {
 	}
 	p := PURL{Kind: strings.ToLower(kind)}
 	p.Qualifiers, _ = url.ParseQuery(query) // The qualifiers that can be read are kept.
+	// Some tools escape the "@" before the version too.
+	if at := strings.LastIndex(rest, "%40"); at > 0 && !strings.ContainsAny(rest[at:], "@/") && !strings.Contains(rest[1:], "@") {
+		rest = rest[:at] + "@" + rest[at+len("%40"):]
+	}
 	// An "@" at the start is an npm scope that was not escaped.
 	if at := strings.LastIndexByte(rest, '@'); at > 0 {
 		rest, p.Version = rest[:at], unescape(rest[at+1:])

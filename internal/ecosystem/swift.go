@@ -14,7 +14,12 @@ func swift() *Ecosystem {
 		Type: SwiftPackage, OSV: "SwiftURL", PURL: "swift", Versions: version.Swift(), Canonical: normalizeSwift, CanName: IsPathName,
 		Installers:  []string{"swift package resolve"},
 		InstalledIn: []string{"SourcePackages"},
-		Link:        LinkRules{Manifests: []string{"Package.swift"}, InvitesPrereleases: " >=0.0.0-0"},
+		Link: LinkRules{
+			Manifests: []string{"Package.swift", "project.pbxproj"}, InvitesPrereleases: " >=0.0.0-0",
+			IsVariant: func(name string) bool {
+				return strings.HasPrefix(name, "Package@swift-") && strings.HasSuffix(name, ".swift")
+			},
+		},
 	}
 }
 

@@ -114,6 +114,14 @@ func compiledManifestCases() []manifestCase {
 			c = {version = "=2", registry = "acme"}`, []string{"2 a [1]", "10 c [=2] private", "5 b [https://x.example.test/b#main] dev git"}},
 		{"Go", "go.mod", "module x.test/m\ngo 1.21\nrequire x.test/a v1.0.0\nrequire x.test/b v1.0.0 // indirect\n", []string{"3 x.test/a [v1.0.0]"}},
 		{"old Go", "go.mod", "module x.test/m\ngo 1.16\nrequire x.test/a v1.0.0\n", []string{"3 x.test/a [v1.0.0]", "0 gap decisive=false"}},
+		{"Maven's plugins", "pom.xml", "<project><groupId>a</groupId><artifactId>b</artifactId><version>1</version><build><plugins><plugin/><plugin></plugin></plugins></build></project>",
+			[]string{"0 gap decisive=false"}},
+		{"Gradle's own plugins", "build.gradle", "plugins { id 'java' }", nil},
+		{"Cake's add-ins", "build.cake", "#addin nuget:?package=A&version=1.0.0", []string{"0 gap decisive=false"}},
+		{"tox", "tox.ini", "[testenv]\ndeps = a==1\n", []string{"0 gap decisive=false"}},
+		{".NET Core 1", "project.json", `{"frameworks": {}}`, []string{"0 gap decisive=true"}},
+		{"another tool's project.json", "project.json", `{"targets": {}}`, nil},
+		{"a script's lockfile", "tool.py.lock", "", []string{"the file is empty: run the package manager's install to fill it"}},
 		{"an empty go.mod", "go.mod", "", nil},
 	}
 }

@@ -17,8 +17,8 @@ type unsupported struct {
 	// names holds file names, and endings as "*.ext", separated by spaces.
 	names  string
 	reason string
-	// inOSV says that OSV has advisories for what the files hold.
-	inOSV bool
+	// isDecisive says that OSV has advisories for what the files hold, and that they hold more than tools.
+	isDecisive bool
 	// words, if there are any, tell such a file from others of the same name: it holds one of them.
 	words []string
 }
@@ -35,6 +35,9 @@ func unsupportedFiles() []unsupported {
 		{dep.SetOf(ecosystem.MavenPackage), "build.sbt ivy.xml project.clj deps.edn maven_install.json",
 			"the Maven packages of sbt, Ivy, Clojure and Bazel are not examined", true, nil},
 		{"nuget_package", "paket.dependencies paket.lock", "the NuGet packages of Paket are not examined", true, nil},
+		{"nuget_package", "project.json", "the project.json of .NET Core 1 is not read", true, []string{`"frameworks"`}},
+		{"nuget_package", "*.cake *.csx *.fsx", "the NuGet packages that a script loads are not examined", false, []string{"nuget:"}},
+		{python, "tox.ini", "the packages that tox installs for tests are not examined", false, []string{"\ndeps"}},
 		{"hex_package", "rebar.config rebar.lock gleam.toml", "the Hex packages of rebar3 and Gleam are not examined", true, []string{"deps", "pkg", "dependencies"}},
 		{"hackage_package", "*.cabal cabal.project.freeze stack.yaml.lock", "Haskell packages are not examined", true, nil},
 		{"cran_package", "renv.lock packrat.lock", "R packages are not examined", true, nil},
@@ -62,7 +65,7 @@ var unsupportedByName = sync.OnceValue(func() map[string][]unsupported {
 // unsupportedFormat is the format of the dependency files that have no reader. It makes a gap of each.
 func unsupportedFormat() dep.Format {
 	isUnsupported := func(file string) bool { return len(familiesOf(file)) > 0 }
-	return dep.Format{Name: "unsupported", Version: 1, Match: isUnsupported, Parse: reportUnsupported}
+	return dep.Format{Name: "unsupported", Version: 2, Match: isUnsupported, Parse: reportUnsupported}
 }
 
 // UnsupportedTypes lists the types that only such files hold, and that could have a package of this name.
@@ -97,7 +100,7 @@ func reportUnsupported(source dep.Source, facts *dep.Facts) error {
 	holds := func(word string) bool { return strings.Contains(source.Text, word) }
 	for _, family := range familiesOf(source.Path) {
 		if len(family.words) == 0 || slices.ContainsFunc(family.words, holds) {
-			facts.Gaps = append(facts.Gaps, dep.Gap{Kind: report.GapUnsupported, Types: family.types, Reason: family.reason, Decisive: family.inOSV})
+			facts.Gaps = append(facts.Gaps, dep.Gap{Kind: report.GapUnsupported, Types: family.types, Reason: family.reason, Decisive: family.isDecisive})
 		}
 	}
 	return nil

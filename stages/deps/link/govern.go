@@ -33,6 +33,19 @@ func installFolder(dir string) string {
 	return strings.Replace(dir, "common/config/subspaces/", "common/temp/", 1)
 }
 
+// projectFolder is the folder that a manifest or lockfile speaks for. Xcode keeps both inside its bundles.
+func projectFolder(file string) string {
+	for _, bundle := range []string{".xcodeproj/", ".xcworkspace/"} {
+		file, _, _ = strings.Cut(file, bundle)
+	}
+	return path.Dir(file)
+}
+
+// isOfXcode reports whether the lockfile is an app's, which also decides the projects and local packages below it.
+func (g *graph) isOfXcode() bool {
+	return g.Type == ecosystem.SwiftPackage && g.dir != path.Dir(g.path)
+}
+
 // governors finds the lockfiles that decide a manifest: those at or above it, else those that list it from
 // elsewhere, else those of the projects that depend on its folder.
 func (l *linker) governors(file *dep.File) []governor {
@@ -63,13 +76,13 @@ func (l *linker) governors(file *dep.File) []governor {
 
 // listing finds the lockfiles in the nearest folder that has any which knows the manifest, else those that list it from elsewhere.
 func (l *linker) listing(kind ecosystem.Type, file *dep.File) []governor {
-	own := site{kind, path.Dir(file.Path)}
+	own := site{kind, projectFolder(file.Path)}
 	project := cmp.Or(file.Project, &dep.Project{})
 	for at, below := range own.upwards() {
 		var found []governor
 		for _, g := range l.graphsIn[at] {
 			requests, listed := g.requestsOf(below, project)
-			if !listed && (at == own || len(g.Offers) > 0 && at == l.root(own)) {
+			if !listed && (at == own || g.isOfXcode() || len(g.Offers) > 0 && at == l.root(own)) {
 				requests, listed = g.offered(), true
 			}
 			if listed {
@@ -100,6 +113,9 @@ func (g governor) answer(ref *dep.Reference, sibling bool) decision {
 	if len(answers) == 0 && !sibling {
 		answers = filter(candidates, func(r *request) bool { return g.stillMeets(r, *ref) })
 	}
+	if len(candidates) == 0 && g.hasProject(*ref) {
+		return ownPackage
+	}
 	locked := filter(answers, func(r *request) bool { return r.Package != dep.Local })
 	switch {
 	case len(locked) > 0:
@@ -110,6 +126,13 @@ func (g governor) answer(ref *dep.Reference, sibling bool) decision {
 	default:
 		return undecided
 	}
+}
+
+// hasProject reports whether the lockfile takes a gem from one of the repository's own folders.
+// It leaves out what those gems need for development, which is often one another.
+func (g *graph) hasProject(ref dep.Reference) bool {
+	isNamed := func(importer dep.Importer) bool { return importer.Name == ref.Name }
+	return g.Type == ecosystem.RubyGem && ref.Scope == dep.Development && slices.ContainsFunc(g.Importers, isNamed)
 }
 
 // writtenName is the name under which a lockfile records the request.
@@ -136,9 +159,23 @@ func (g *graph) stillMeets(r *request, ref dep.Reference) bool {
 		return false
 	case ref.Origin == dep.Git || ref.Origin == dep.URL:
 		return r.Spec == "" && (locked.Origin == dep.Git || locked.Origin == dep.URL)
+	case ecosystem.Of(g.Type).Link.TakesLowest && asksForLess(ref, r.Spec):
+		return false
 	}
 	answer := admits(ref, locked.Version)
+	if strings.Contains(ref.Spec, "$") && answer == version.Unknown && ecosystem.Of(g.Type).Link.TakesLowest {
+		return true
+	}
 	return answer == version.Yes || answer == version.Unknown && r.Spec == "" && locked.Origin == ref.Origin
+}
+
+// asksForLess reports whether a range admits a version below the lowest of the one that the lockfile recorded.
+func asksForLess(ref dep.Reference, recorded string) bool {
+	lowest := func(spec string) string {
+		text, _, _ := strings.Cut(strings.Trim(spec, "[]() "), ",")
+		return strings.ReplaceAll(strings.TrimSpace(text), "*", "0")
+	}
+	return recorded != "" && ref.Type.Versions().Admits(lowest(recorded), lowest(ref.Spec)) == version.No
 }
 
 func admits(ref dep.Reference, locked string) version.Answer {

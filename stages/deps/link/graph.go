@@ -2,7 +2,6 @@ package link
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"sync"
 
@@ -45,7 +44,7 @@ func (r *request) claim(ref dep.Reference) {
 
 func newGraph(file *dep.File) *graph {
 	g := &graph{
-		Lock: file.Lock, site: site{file.Lock.Type, path.Dir(file.Path)}, path: file.Path,
+		Lock: file.Lock, site: site{file.Lock.Type, projectFolder(file.Path)}, path: file.Path,
 		offers: newRequests(file.Lock.Offers), users: map[int32][]dep.Reference{},
 	}
 	for _, importer := range g.Importers {

@@ -127,13 +127,18 @@ func (l *linker) registerProject(file *dep.File) {
 func (l *linker) linkFile(file *dep.File) {
 	governors := l.governors(file)
 	isLocked := len(governors) > 0 || l.isCompiled(file)
+	// An MSBuild project repeats what it imports, where it knows more of that.
+	isImported := len(l.includes.above[file]) > 0
 	for _, gap := range file.Gaps {
-		if !gap.UnlessLocked || !isLocked {
+		if !gap.UnlessLocked || !isLocked && (!isImported || gap.Types != dep.SetOf(ecosystem.NuGetPackage)) {
 			l.gap(file.Path, gap)
 		}
 	}
 	var stale []dep.Reference
 	for _, ref := range file.References {
+		if isImported && ref.Type == ecosystem.NuGetPackage && strings.Contains(ref.Spec, "$") {
+			continue
+		}
 		switch l.decide(file, &ref, governors) {
 		case ownPackage:
 			continue

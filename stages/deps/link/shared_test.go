@@ -17,7 +17,7 @@ import (
 func ownPackages() map[string]int {
 	return map[string]int{
 		"bun-fastapi-template": 2,
-		"npm2-npm-cli": 14, "npm3-gemini-cli": 7, "uv-fastapi-template": 1,
+		"npm2-npm-cli":         14, "npm3-gemini-cli": 7, "uv-fastapi-template": 1,
 	}
 }
 

@@ -20,7 +20,7 @@ func Formats() []dep.Format {
 	return []dep.Format{
 		lock,
 		{Name: "gradle catalog", Version: 1, Types: types, Match: isCatalog, Parse: manifest.WithinBytes(manifest.MaxManifest, parseCatalog)},
-		{Name: "gradle script", Version: 2, Types: types, Match: isScript, Parse: manifest.WithinBytes(manifest.MaxManifest, parseScript)},
+		{Name: "gradle script", Version: 3, Types: types, Match: isScript, Parse: manifest.WithinBytes(manifest.MaxManifest, parseScript)},
 	}
 }
 

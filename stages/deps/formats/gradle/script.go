@@ -8,6 +8,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/stages/deps/formats/manifest"
 	"github.com/blastradius/blastradius/stages/deps/formats/script"
 )
 
@@ -41,7 +42,24 @@ func parseScript(source dep.Source, facts *dep.Facts) error {
 		r.reportComputed()
 		r.reportCatalogUse()
 	}
+	if namesPlugin(code) {
+		manifest.ReportBuildPlugins(facts)
+	}
 	return code.CheckBrackets()
+}
+
+// namesPlugin reports whether a plugins block fetches one. Those that come with Gradle have no version.
+func namesPlugin(code script.Code) bool {
+	for i := range code {
+		if !code.From(i).StartsWith("plugins", "{") {
+			continue
+		}
+		inside, _ := code.From(i + 1).Inside()
+		if slices.ContainsFunc(inside, func(l script.Lexeme) bool { return l.Is("version", "alias") }) {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *scriptReader) walk(code script.Code) {

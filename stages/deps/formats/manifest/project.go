@@ -5,6 +5,7 @@ import (
 	"cmp"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/tree"
 )
 
@@ -37,4 +38,9 @@ func ExpectTable(facts *dep.Facts, table *tree.Node) {
 	if table.Text() != "" || len(table.Elements()) > 0 {
 		facts.Unreadable(table.Line, "dependencies are not a map from names to versions")
 	}
+}
+
+// ReportBuildPlugins names the plugins of Maven or Gradle in a gap. They are not shipped, so it leaves the verdict alone.
+func ReportBuildPlugins(facts *dep.Facts) {
+	facts.Gaps = append(facts.Gaps, dep.Gap{Kind: report.GapUnsupported, Reason: "build plugins and their dependencies are not examined"})
 }

@@ -21,7 +21,7 @@ const maxProfiles = 50
 
 // Formats lists the one format.
 func Formats() []dep.Format {
-	format := manifest.Format("pom.xml", 2, ecosystem.MavenPackage, parse)
+	format := manifest.Format("pom.xml", 3, ecosystem.MavenPackage, parse)
 	isPOM := format.Match
 	format.Match = func(file string) bool { return isPOM(file) && !isTemplateOrCopy(file) }
 	return []dep.Format{format}
@@ -63,6 +63,9 @@ func parse(source dep.Source, facts *dep.Facts) error {
 	r.addInactiveProfiles()
 	r.finishLock()
 	r.reportUnknown(model)
+	if manifest.Mentions(source.Text, "<plugin>", "<extension>") {
+		manifest.ReportBuildPlugins(facts)
+	}
 	return nil
 }
 

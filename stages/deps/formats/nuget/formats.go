@@ -3,6 +3,8 @@ package nuget
 
 import (
 	"path"
+	"slices"
+	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ecosystem"
@@ -14,20 +16,26 @@ import (
 
 // Formats lists the lockfile and the manifests.
 func Formats() []dep.Format {
-	project := manifest.Format("MSBuild project", 1, ecosystem.NuGetPackage, parseProject)
+	project := manifest.Format("MSBuild project", 2, ecosystem.NuGetPackage, parseProject)
 	project.Match = func(file string) bool {
-		switch path.Ext(file) {
-		case ".csproj", ".fsproj", ".vbproj", ".props", ".targets":
-			return true
-		default:
-			return false
-		}
+		kind, _ := ecosystem.OfManifest(file)
+		return kind == ecosystem.NuGetPackage || slices.Contains([]string{".props", ".targets", ".projitems"}, path.Ext(file))
 	}
-	return []dep.Format{
-		lockfile.Format("packages.lock.json", ecosystem.NuGetPackage, readLock),
-		manifest.Format("packages.config", 1, ecosystem.NuGetPackage, parsePackagesConfig),
-		manifest.Format("dotnet-tools.json", 1, ecosystem.NuGetPackage, parseTools),
-		project,
+	lock := lockfile.Format("packages.lock.json", ecosystem.NuGetPackage, readLock)
+	lock.Version++
+	lock.Match = isPackagesFile(".lock.json")
+	config := manifest.Format("packages.config", 2, ecosystem.NuGetPackage, parsePackagesConfig)
+	config.Match = isPackagesFile(".config")
+	nuspec := manifest.Format("nuspec", 1, ecosystem.NuGetPackage, parseNuspec)
+	nuspec.Match = func(file string) bool { return path.Ext(file) == ".nuspec" }
+	return []dep.Format{lock, config, manifest.Format("dotnet-tools.json", 1, ecosystem.NuGetPackage, parseTools), nuspec, project}
+}
+
+// isPackagesFile allows for the project's name before the ending, which NuGet adds where projects share a folder.
+func isPackagesFile(ending string) func(string) bool {
+	return func(file string) bool {
+		name := strings.ToLower(path.Base(file))
+		return strings.HasPrefix(name, "packages.") && strings.HasSuffix(name, ending)
 	}
 }
 
@@ -59,6 +67,30 @@ func parseTools(source dep.Source, facts *dep.Facts) error {
 		ref := reference(tool.Key, tool.Value.Get("version").Text(), dep.Development)
 		ref.Origin = feeds.originOf(ref.Name)
 		facts.Add(tool.KeyToken(), tool.Value.Get("version").Token(), ref)
+	}
+	return err
+}
+
+// parseNuspec takes each dependency for a peer range, since the project that installs the package resolves it.
+// See https://learn.microsoft.com/nuget/reference/nuspec.
+func parseNuspec(source dep.Source, facts *dep.Facts) error {
+	if !manifest.Mentions(source.Text, "<dependency") {
+		return nil
+	}
+	root, err := xmldoc.Parse(source.Text)
+	feeds := readFeeds(source)
+	list := root.Get("metadata", "dependencies")
+	for _, group := range append(list.All("group"), list) {
+		for _, entry := range group.All("dependency") {
+			name, version := entry.Attribute("id"), entry.Attribute("version")
+			if name.Text == "" || strings.ContainsAny(name.Text+version.Text, "${") {
+				facts.Unresolved(entry.Line, "a dependency is filled in when the package is built")
+				continue
+			}
+			ref := reference(name.Text, version.Text, dep.Peer)
+			ref.Origin = feeds.originOf(ref.Name)
+			facts.Add(name, version, ref)
+		}
 	}
 	return err
 }

@@ -34,7 +34,7 @@ func readLock(b *lockfile.Builder) error {
 		for _, entry := range target.Value.Entries() {
 			index := addEntry(b, entry, feeds)
 			indexes[framework][strings.ToLower(entry.Key)] = index
-			need := b.Need(entry.Key, "", index, dep.Production)
+			need := b.Need(entry.Key, requested(entry), index, dep.Production)
 			if entry.Value.Get("type").Text() == "Direct" && !slices.Contains(project.Needs, need) {
 				project.Needs = append(project.Needs, need)
 			}
@@ -43,6 +43,15 @@ func readLock(b *lockfile.Builder) error {
 	}
 	b.Lock.Importers = []dep.Importer{project}
 	return nil
+}
+
+// requested writes the range "[1.0.0, )" as a project does.
+func requested(entry tree.Field) string {
+	text := entry.Value.Get("requested").Text()
+	if minimum, isOpen := strings.CutSuffix(text, ", )"); isOpen && strings.HasPrefix(minimum, "[") {
+		return minimum[1:]
+	}
+	return text
 }
 
 func addEntry(b *lockfile.Builder, entry tree.Field, feeds feeds) int32 {

@@ -2,6 +2,8 @@ package nuget
 
 import (
 	"cmp"
+	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -16,9 +18,9 @@ import (
 // parseProject reads the references of a project, or of a file that projects import. A central version that nothing uses is none.
 // See https://learn.microsoft.com/nuget/consume-packages/package-references-in-project-files.
 func parseProject(source dep.Source, facts *dep.Facts) error {
-	isProject := strings.HasSuffix(source.Path, "proj")
-	// Other tools have files called .props too.
-	if !isProject && !manifest.Mentions(source.Text, "PackageReference", "PackageVersion") {
+	// Other tools have files called .props and .proj too.
+	isCode := slices.Contains([]string{".csproj", ".fsproj", ".vbproj"}, path.Ext(source.Path))
+	if !isCode && !manifest.Mentions(source.Text, "PackageReference", "PackageVersion", "PackageDownload", "Sdk=") {
 		return nil
 	}
 	root, err := xmldoc.Parse(source.Text)
@@ -26,9 +28,14 @@ func parseProject(source dep.Source, facts *dep.Facts) error {
 		return err
 	}
 	project := projectReader{evaluate(source, root), readFeeds(source), facts}
-	project.addReferences(root, false)
-	if isProject {
+	for _, it := range project.items {
+		if it.file == source.Path {
+			project.addReference(it, it.name, it.written)
+		}
+	}
+	if strings.HasSuffix(source.Path, "proj") {
 		project.declare()
+		project.addImported(root.Line)
 	}
 	return nil
 }
@@ -52,72 +59,72 @@ func (p projectReader) declare() {
 
 // only gives a property's value if there is just one, and it is known.
 func (p projectReader) only(property string) string {
-	if values := p.properties[property]; len(values) == 1 && !strings.Contains(values[0], "$(") {
+	if values := p.properties[property].values; len(values) == 1 && !strings.Contains(values[0], "$(") {
 		return values[0]
 	}
 	return ""
 }
 
-func (p projectReader) addReferences(parent *xmldoc.Element, isConditional bool) {
-	for _, item := range parent.Elements() {
-		mayBeSkipped := isConditional || hasCondition(item)
-		if item.Name != "PackageReference" && item.Name != "GlobalPackageReference" {
-			p.addReferences(item, mayBeSkipped)
+// addImported adds the references of imported files to which this project gives other versions than those files do by themselves.
+func (p projectReader) addImported(line int) {
+	alone := map[string]*evaluation{}
+	for _, it := range p.items {
+		if it.file == p.source.Path {
 			continue
 		}
-		for name := range item.Attribute("Include").Split(";") {
-			if name.TrimSpace().Text != "" {
-				p.addReference(item, name.TrimSpace(), mayBeSkipped)
-			}
+		if alone[it.file] == nil {
+			shared := p.source
+			shared.Path = it.file
+			text, _ := shared.Read(it.file)
+			root, _ := xmldoc.Parse(text)
+			alone[it.file] = evaluate(shared, root)
 		}
+		name := p.expand(it.file, it.name.Text)[0]
+		specs := p.specsOf(it, name)
+		isKnownThere := isKnown(specs) && slices.ContainsFunc(alone[it.file].named[strings.ToLower(it.name.Text)], func(same *item) bool {
+			return same.file == it.file && same.name == it.name && slices.Equal(specs, alone[it.file].specsOf(same, name))
+		})
+		if !isKnownThere {
+			p.addReference(it, tree.Token{Text: it.name.Text, Line: line}, tree.Token{})
+		}
+	}
+	if len(alone) > 0 {
+		p.facts.Project = cmp.Or(p.facts.Project, &dep.Project{})
+		p.facts.Project.Includes = slices.Sorted(maps.Keys(alone))
 	}
 }
 
-func (p projectReader) addReference(item *xmldoc.Element, written tree.Token, isConditional bool) {
-	name := p.expand(written.Text)[0]
+func isKnown(specs []string) bool {
+	return len(specs) > 0 && !slices.ContainsFunc(specs, func(spec string) bool { return strings.ContainsAny(spec, "$@%") })
+}
+
+func (p projectReader) addReference(it *item, nameAt, versionAt tree.Token) {
+	name := p.expand(it.file, it.name.Text)[0]
 	if strings.ContainsAny(name, "$@%") {
-		p.facts.UnreadableUnlessLocked(written.Line, "a package's name is computed, and no packages.lock.json has it")
+		p.facts.UnreadableUnlessLocked(nameAt.Line, "a package's name is computed, and no packages.lock.json has it")
 		return
 	}
-	own := metadata(item, "VersionOverride")
-	if own.Text == "" {
-		own = metadata(item, "Version")
-	}
 	// A package whose assets do not flow to what uses the project only helps to build it.
-	onlyBuilds := item.Name == "GlobalPackageReference" || strings.EqualFold(metadata(item, "PrivateAssets").Text, "all")
+	onlyBuilds := !strings.EqualFold(it.Name, "PackageReference") || strings.EqualFold(metadata(it.Element, "PrivateAssets").Text, "all")
 	ref := reference(name, "", lockfile.ScopeOf(onlyBuilds))
 	ref.Origin = p.feeds.originOf(name)
-	specs := p.specsOf(name, own.Text)
+	specs := p.specsOf(it, name)
 	if len(specs) == 0 && isPartOfSDK(name) {
 		return
 	}
-	if len(specs) == 0 || slices.ContainsFunc(specs, func(spec string) bool { return strings.ContainsAny(spec, "$@%") }) {
-		p.facts.UnreadableUnlessLocked(written.Line, "the version of a package is not set by any file that can be read here, and no packages.lock.json has it")
+	if !isKnown(specs) {
+		p.facts.UnreadableUnlessLocked(nameAt.Line, "the version of a package is not set by any file that can be read here, and no packages.lock.json has it")
 		specs = []string{"$(Version)"}
-		if strings.Contains(own.Text, "$") {
-			specs[0] = own.Text
+		if strings.Contains(it.written.Text, "$") {
+			specs[0] = it.written.Text
 		}
 	}
-	ref.Conditional = len(specs) > 1 || isConditional
+	// A lockfile leaves out what is only downloaded.
+	ref.Conditional = len(specs) > 1 || it.isConditional || strings.EqualFold(it.Name, "PackageDownload")
 	for _, spec := range specs {
 		ref.Spec = spec
-		p.facts.Add(written, own, ref)
+		p.facts.Add(nameAt, versionAt, ref)
 	}
-}
-
-// specsOf lists the versions that a reference can have.
-func (p projectReader) specsOf(name, own string) []string {
-	written := p.updates[strings.ToLower(name)]
-	if len(written) == 0 && own != "" {
-		written = []string{own}
-	} else if len(written) == 0 {
-		written = p.versions[strings.ToLower(name)]
-	}
-	var specs []string
-	for _, spec := range written {
-		specs = append(specs, p.expand(spec)...)
-	}
-	return slices.DeleteFunc(specs, func(spec string) bool { return spec == "" })
 }
 
 // isPartOfSDK knows the packages whose version the SDK chooses.

@@ -17,6 +17,7 @@ func Formats() []dep.Format {
 	return []dep.Format{
 		lockfile.Format("pubspec.lock", ecosystem.PubPackage, readLock),
 		manifest.Format("pubspec.yaml", 1, ecosystem.PubPackage, parsePubspec),
+		manifest.Format("pubspec_overrides.yaml", 1, ecosystem.PubPackage, parseOverrides),
 	}
 }
 
@@ -54,6 +55,17 @@ func parsePubspec(source dep.Source, facts *dep.Facts) error {
 		}
 	}
 	return nil
+}
+
+// parseOverrides reads the file whose overrides take the place of those in the pubspec.yaml beside it. It may hold only comments.
+func parseOverrides(source dep.Source, facts *dep.Facts) error {
+	documents, err := yamldoc.Parse(source.Text)
+	for _, root := range documents {
+		for _, field := range root.Get("dependency_overrides").Entries() {
+			addDependency(facts, field, dep.Production)
+		}
+	}
+	return err
 }
 
 func addDependency(facts *dep.Facts, field tree.Field, scope dep.Scope) {

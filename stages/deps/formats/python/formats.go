@@ -2,6 +2,9 @@
 package python
 
 import (
+	"path"
+	"strings"
+
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/lockfile"
@@ -12,9 +15,12 @@ import (
 func Formats() []dep.Format {
 	pylock := lockfile.Format("pylock.toml", ecosystem.PythonPackage, readPylock)
 	pylock.Match = isPylock
+	uv := lockfile.Format("uv.lock", ecosystem.PythonPackage, readUV)
+	// uv locks a script's own dependencies in SCRIPT.py.lock.
+	uv.Match = func(file string) bool { return path.Base(file) == "uv.lock" || strings.HasSuffix(file, ".py.lock") }
 	return []dep.Format{
 		lockfile.Format("poetry.lock", ecosystem.PythonPackage, readPoetry),
-		lockfile.Format("uv.lock", ecosystem.PythonPackage, readUV),
+		uv,
 		lockfile.Format("pdm.lock", ecosystem.PythonPackage, readPDM),
 		lockfile.Format("Pipfile.lock", ecosystem.PythonPackage, readPipfileLock),
 		pylock,

@@ -14,17 +14,19 @@ import (
 // Formats lists the lockfiles and manifests.
 func Formats() []dep.Format {
 	lock := lockfile.Format("Gemfile.lock", ecosystem.RubyGem, readLock)
+	lock.Version++
 	lock.Match = func(file string) bool {
 		name, isLock := strings.CutSuffix(path.Base(file), ".lock")
-		return isLock && (isGemfile(name) || strings.HasPrefix(name, "Gemfile.") || strings.HasPrefix(name, "Gemfile_")) || name == "gems.locked"
+		return isLock && isGemfile(name) || name == "gems.locked"
 	}
-	gemfile := manifest.Format("Gemfile", 1, ecosystem.RubyGem, parseGemfile)
-	gemfile.Match = func(file string) bool { return isGemfile(path.Base(file)) }
-	gemspec := manifest.Format("gemspec", 1, ecosystem.RubyGem, parseGemspec)
+	gemfile := manifest.Format("Gemfile", 2, ecosystem.RubyGem, parseGemfile)
+	gemfile.Match = isGemfile
+	gemspec := manifest.Format("gemspec", 2, ecosystem.RubyGem, parseGemspec)
 	gemspec.Match = func(file string) bool { return strings.HasSuffix(file, ".gemspec") }
 	return []dep.Format{lock, gemfile, gemspec}
 }
 
-func isGemfile(name string) bool {
-	return name == "Gemfile" || name == "gems.rb" || strings.HasSuffix(name, ".gemfile")
+func isGemfile(file string) bool {
+	kind, _ := ecosystem.OfManifest(file)
+	return kind == ecosystem.RubyGem && !strings.HasSuffix(file, ".gemspec")
 }

@@ -1,9 +1,11 @@
 package ruby
 
 import (
+	"path"
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/lockfile"
 	"github.com/blastradius/blastradius/stages/deps/formats/script"
 )
 
@@ -19,7 +21,9 @@ type block struct {
 // parseGemfile takes the gems of every branch of a condition. See https://bundler.io/man/gemfile.5.html.
 func parseGemfile(source dep.Source, facts *dep.Facts) error {
 	all, err := statements(source.Text)
-	open := []block{{}}
+	open, known := []block{{}}, variablesOf(all)
+	// By custom that folder holds the other versions that a gem is tested with.
+	open[0].scope = lockfile.ScopeOf(path.Base(path.Dir(source.Path)) == "gemfiles")
 	for _, statement := range all {
 		inner, first := open[len(open)-1], statement.At(0)
 		arguments := argumentsOf(statement.From(1))
@@ -27,11 +31,11 @@ func parseGemfile(source dep.Source, facts *dep.Facts) error {
 			arguments = argumentsOf(statement.From(at + 1))
 			if gem := inner.with(script.Options(arguments)); !gem.isLocal {
 				isConditional := gem.isConditional || hasCondition(statement)
-				addGem(facts, first.Line, arguments, dep.Reference{Scope: gem.scope, Origin: gem.origin, Spec: gem.ref, Conditional: isConditional})
+				known.addGem(facts, first.Line, arguments, dep.Reference{Scope: gem.scope, Origin: gem.origin, Spec: gem.ref, Conditional: isConditional})
 			}
 		}
 		switch {
-		case first.Is("eval_gemfile", "instance_eval", "eval", "load"):
+		case runsUnknownFile(statement):
 			facts.UnreadableUnlessLocked(first.Line, "it runs another file, and no lockfile has that file's gems: run `bundle lock`")
 		case first.Is("end") && len(open) > 1:
 			open = open[:len(open)-1]
@@ -45,10 +49,18 @@ func parseGemfile(source dep.Source, facts *dep.Facts) error {
 	return err
 }
 
+// runsUnknownFile is false for a file that is named like a Gemfile, since that is read by itself.
+func runsUnknownFile(statement script.Code) bool {
+	namesGemfile := func(lexeme script.Lexeme) bool {
+		return (lexeme.Kind == script.String || lexeme.Kind == script.Template) && isGemfile(lexeme.Text)
+	}
+	return statement.At(0).Is("eval_gemfile", "instance_eval", "eval", "load") && !slices.ContainsFunc(statement, namesGemfile)
+}
+
 // gemCall gives the position of `gem` where it is called, and otherwise -1.
 func gemCall(statement script.Code) int {
 	for i, lexeme := range statement {
-		startsExpression := i == 0 || statement[i-1].Is("then", "else", "do", "|", "?", "&", "(")
+		startsExpression := i == 0 || statement[i-1].Is("then", "else", "do", "and", "or", "|", "?", "&", "(") || statement.From(max(i-2, 0)).StartsWith("self", ".")
 		next := statement.At(i + 1)
 		if lexeme.Is("gem") && startsExpression && (next.Kind != script.Mark && next.Kind != script.End || next.Is("(", "*")) {
 			return i
@@ -80,6 +92,7 @@ func (b block) with(options map[string]script.Code) block {
 		b.origin = dep.Git
 		b.ref = slices.Concat(options["ref"], options["tag"], options["branch"]).At(0).Text
 	}
+	b.isConditional = b.isConditional || options["platform"] != nil || options["platforms"] != nil
 	b.isLocal = b.isLocal || options["path"] != nil
 	return b
 }

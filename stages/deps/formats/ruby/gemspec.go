@@ -16,7 +16,7 @@ import (
 func parseGemspec(source dep.Source, facts *dep.Facts) error {
 	all, err := statements(source.Text)
 	own := dep.Artifact{Type: ecosystem.RubyGem, Name: strings.TrimSuffix(path.Base(source.Path), ".gemspec")}
-	version := ""
+	version, known := "", variablesOf(all)
 	for _, statement := range all {
 		at := slices.IndexFunc(statement, func(lexeme script.Lexeme) bool {
 			return lexeme.Is("add_dependency", "add_runtime_dependency", "add_development_dependency")
@@ -26,7 +26,7 @@ func parseGemspec(source dep.Source, facts *dep.Facts) error {
 		switch {
 		case at > 0 && statement[at-1].Is("."):
 			scope := lockfile.ScopeOf(statement[at].Is("add_development_dependency"))
-			addGem(facts, statement[at].Line, argumentsOf(statement.From(at+1)), dep.Reference{Scope: scope})
+			known.addGem(facts, statement[at].Line, argumentsOf(statement.From(at+1)), dep.Reference{Scope: scope})
 		case isLiteral && statement.From(1).StartsWith(".", "name"):
 			own.Name = value.Text
 		case isLiteral && statement.From(1).StartsWith(".", "version"):

@@ -70,11 +70,11 @@ func readLock(b *lockfile.Builder) error {
 	return nil
 }
 
-// unlockedNeeds answer the requirements on Bundler itself and those for other platforms, so that they do not pass for a stale lockfile.
+// unlockedNeeds answer the requirements on Bundler itself, so that they do not pass for a stale lockfile.
 func unlockedNeeds(asked []*gem, locked map[string][]*gem) []dep.Need {
 	var needs []dep.Need
 	for _, need := range asked {
-		if len(locked[need.name.Text]) == 0 {
+		if need.name.Text == "bundler" && len(locked[need.name.Text]) == 0 {
 			needs = append(needs, dep.Need{Name: need.name.Text, Package: dep.Local})
 		}
 	}

@@ -7,14 +7,15 @@ import (
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/tree"
+	"github.com/blastradius/blastradius/stages/deps/formats/manifest"
 	"github.com/blastradius/blastradius/stages/deps/formats/script"
 )
 
 // statements splits Ruby at the line ends that no comma, backslash or open bracket continues.
-// A block in braces counts as statements of its own.
+// A block in braces is given as one between `do` and `end`.
 func statements(text string) ([]script.Code, error) {
 	syntax := script.Syntax{Comment: "#", Block: [2]string{"\n=begin", "\n=end"}, Quotes: `"'`, Expression: "#{", PercentQuotes: true}
-	code := withoutFreeze(script.Lex(text, syntax))
+	code := withoutFreeze(script.Lex(withoutHeredocs(text), syntax))
 	var all []script.Code
 	start, depth := 0, 0
 	for i, lexeme := range code {
@@ -24,13 +25,27 @@ func statements(text string) ([]script.Code, error) {
 		}
 		isContinued := depth > 0 || code.At(i-1).Is(",", `\`) || i == start
 		if isBrace && depth == 0 || lexeme.Is("\n", ";") && !isContinued {
-			all = append(all, code[start:i])
+			all = append(all, closedBy(code[start:i], lexeme)...)
 			start = i + 1
 		} else if lexeme.Is("\n") && i == start {
 			start++
 		}
 	}
 	return append(all, code[start:]), code.CheckBrackets()
+}
+
+func closedBy(statement script.Code, closer script.Lexeme) []script.Code {
+	word := func(text string) script.Lexeme {
+		return script.Lexeme{Kind: script.Word, Token: tree.Token{Text: text, Line: closer.Line}}
+	}
+	switch {
+	case closer.Is("{"):
+		return []script.Code{append(slices.Clip(statement), word("do"))}
+	case closer.Is("}"):
+		return []script.Code{statement, {word("end")}}
+	default:
+		return []script.Code{statement}
+	}
 }
 
 func withoutFreeze(code script.Code) script.Code {
@@ -59,32 +74,50 @@ func argumentsOf(code script.Code) []script.Code {
 }
 
 // addGem records `NAME, REQUIREMENT..., OPTION...`. The reference gives its scope and origin.
-func addGem(facts *dep.Facts, line int, arguments []script.Code, ref dep.Reference) {
+func (v variables) addGem(facts *dep.Facts, line int, arguments []script.Code, ref dep.Reference) {
 	if len(arguments) == 0 || len(arguments[0]) != 1 || arguments[0][0].Kind != script.String {
 		facts.UnreadableUnlessLocked(line, "a gem's name is computed, and no lockfile has it: run `bundle lock`")
 		return
 	}
 	name := arguments[0][0].Token
-	var written []string
-	var spec tree.Token
-	for _, argument := range arguments[1:] {
-		if len(script.Options([]script.Code{argument})) > 0 {
-			break
-		}
-		for _, lexeme := range argument {
-			if lexeme.Kind == script.String {
-				written, spec = append(written, lexeme.Text), lexeme.Token
-			} else if !lexeme.Is("[", "]", ",") {
-				facts.UnreadableUnlessLocked(line, "the version of a gem is computed, and no lockfile has it: run `bundle lock`")
-				ref.Artifact = dep.Artifact{Type: ecosystem.RubyGem, Name: name.Text}
-				facts.Add(name, tree.Token{}, ref)
-				return
-			}
-		}
-	}
 	ref.Artifact = dep.Artifact{Type: ecosystem.RubyGem, Name: name.Text}
-	if ref.Origin != dep.Git {
-		ref.Spec = strings.Join(written, ", ")
+	specs := v.specsOf(arguments[1:])
+	if len(specs) == 0 {
+		facts.UnreadableUnlessLocked(line, "the version of a gem is computed, and no lockfile has it: run `bundle lock`")
+		specs = []tree.Token{{Text: dep.UnknownVersion}}
 	}
-	facts.Add(name, spec, ref)
+	if ref.Origin == dep.Git {
+		facts.Add(name, tree.Token{}, ref)
+		return
+	}
+	ref.Conditional = ref.Conditional || len(specs) > 1
+	for _, spec := range specs {
+		ref.Spec = spec.Text
+		facts.Add(name, spec, ref)
+	}
+}
+
+// withoutHeredocs blanks the text of each <<~NAME, which may hold any bracket or quote.
+func withoutHeredocs(text string) string {
+	var kept strings.Builder
+	closer := ""
+	for line := range strings.Lines(text) {
+		if closer != "" {
+			if strings.TrimSpace(line) == closer {
+				closer = ""
+			}
+			kept.WriteString("\n")
+			continue
+		}
+		kept.WriteString(line)
+		code, _, _ := strings.Cut(line, "#")
+		_, opener, _ := strings.Cut(code, "<<")
+		if name := manifest.LeadingName(strings.TrimLeft(opener, `-~"'`)); name != "" && !strings.Contains(code, "eval") {
+			closer = name
+		}
+	}
+	if closer != "" {
+		return text // It was a shift, or an addition to a list.
+	}
+	return kept.String()
 }

@@ -13,8 +13,8 @@ import (
 
 // component is what either format says of one package.
 type component struct {
-	purl, name tree.Token
-	version    string
+	purl, name  tree.Token
+	id, version string
 	// isPackage is false for a file, and for the document's own subject. Those need no package URL.
 	isPackage, isDevelopment bool
 }
@@ -34,13 +34,18 @@ func addComponents(facts *dep.Facts, components []component) {
 		switch {
 		case ok:
 			facts.Imply(c.purl, tree.Token{}, ref)
-		case c.isPackage && c.version != "(devel)": // Go's tools say that of the main module.
+		case c.isPackage && !c.isOwnGoModule(purl):
 			left.add(c, purl)
 		}
 	}
 	if left.count > 0 {
 		facts.Gaps = append(facts.Gaps, left.gap(len(facts.Implied)))
 	}
+}
+
+// isOwnGoModule knows how Go's tools name the main module, and one that a folder replaces.
+func (c component) isOwnGoModule(purl ecosystem.PURL) bool {
+	return c.version == "(devel)" || purl.Type == ecosystem.GoModule && strings.HasPrefix(purl.Name, ".")
 }
 
 func (c component) reference(purl ecosystem.PURL) (dep.Reference, bool) {
@@ -52,6 +57,9 @@ func (c component) reference(purl ecosystem.PURL) (dep.Reference, bool) {
 		ref.Scope = dep.Development
 	}
 	version := cmp.Or(purl.Version, c.version)
+	if ref.Type == ecosystem.RubyGem {
+		version, _, _ = strings.Cut(version, "-") // What follows is the platform.
+	}
 	if _, isVersion := ref.Type.Versions().Parse(version); isVersion && ecosystem.Of(ref.Type).Link.Manifests != nil {
 		ref.Resolved = version
 	} else {
@@ -80,7 +88,7 @@ func (u *unmatched) add(c component, purl ecosystem.PURL) {
 func (u unmatched) gap(matched int) dep.Gap {
 	return dep.Gap{
 		Line: u.line, Kind: report.GapUnsupported, Types: report.Types(strings.Join(u.hidden, " ")),
-		Decisive: len(u.hidden) > 0 || u.count > max(matched, 1),
+		Decisive: len(u.hidden) > 0 || u.count > matched,
 		Reason: report.Count(u.count, "component is", "components are") +
 			" not examined, for lack of a version or of a package URL of an ecosystem that is read",
 	}

@@ -18,12 +18,17 @@ import (
 func Formats() []dep.Format {
 	covered := ecosystem.Covered()
 	return []dep.Format{{
-		Name: "sbom", Version: 1, Types: dep.SetOf(covered[0], covered[1:]...), Lockfile: true,
+		Name: "sbom", Version: 2, Types: dep.SetOf(covered[0], covered[1:]...), Lockfile: true,
 		Match: hasStandardName, Sniff: looksLikeSBOM, Parse: parse,
 	}}
 }
 
 func hasStandardName(file string) bool {
+	for _, ending := range []string{".spdx.yaml", ".spdx.yml", ".spdx.rdf", ".spdx.rdf.xml"} {
+		if strings.HasSuffix(file, ending) {
+			return true
+		}
+	}
 	name := strings.TrimSuffix(strings.TrimSuffix(path.Base(file), ".json"), ".xml")
 	isStructured := name != path.Base(file)
 	switch cmp.Or(path.Ext(name), "."+name) {
@@ -58,6 +63,8 @@ func componentsOf(text string) ([]component, error) {
 		return xmlComponents(text)
 	case content[0] == '{' || content[0] == '[':
 		return jsonComponents(text)
+	case strings.Contains("\n"+content, "\nspdxVersion:"):
+		return nil, errOtherSPDX
 	default:
 		return tagValuePackages(text)
 	}
@@ -77,6 +84,8 @@ func jsonComponents(text string) ([]component, error) {
 		return spdxPackages(root), nil
 	case root.Get("@graph") != nil:
 		return nil, errOtherSPDX
+	case root.Get("payloadType") != nil || root.Get("dsseEnvelope") != nil:
+		return nil, errors.New("it is a signed envelope: decode its payload, and check that")
 	case root.Get("artifacts") != nil:
 		return nil, errors.New("it is in Syft's own format: have Syft write cyclonedx-json or spdx-json")
 	default:

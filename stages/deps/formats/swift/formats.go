@@ -1,4 +1,4 @@
-// Package swift reads Package.swift and Package.resolved.
+// Package swift reads Package.swift, Package.resolved and the packages of Xcode projects.
 package swift
 
 import (
@@ -15,11 +15,17 @@ import (
 	"github.com/blastradius/blastradius/stages/deps/formats/manifest"
 )
 
-// Formats lists the lockfile and the manifest.
+// Formats lists the lockfile and the manifests.
 func Formats() []dep.Format {
+	swift := manifest.Format("Package.swift", 2, ecosystem.SwiftPackage, parsePackage)
+	swift.Match = func(file string) bool {
+		kind, _ := ecosystem.OfManifest(file)
+		return kind == ecosystem.SwiftPackage && strings.HasSuffix(file, ".swift")
+	}
 	return []dep.Format{
 		lockfile.Format("Package.resolved", ecosystem.SwiftPackage, readResolved),
-		manifest.Format("Package.swift", 1, ecosystem.SwiftPackage, parsePackage),
+		dep.Named("project.pbxproj", 1, ecosystem.SwiftPackage, parseXcodeProject),
+		swift,
 	}
 }
 

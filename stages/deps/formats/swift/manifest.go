@@ -43,6 +43,7 @@ func addPackage(facts *dep.Facts, address tree.Token, wanted script.Code) {
 	spec, isRef, ok := requirement(wanted)
 	if !ok {
 		facts.UnreadableUnlessLocked(address.Line, "the version of a package is computed, and no lockfile has it: run `swift package resolve`")
+		spec.Text = dep.UnknownVersion
 	}
 	if isRef {
 		ref.Origin = dep.Git
