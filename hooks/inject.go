@@ -79,7 +79,12 @@ func (c *call) eachOf(ctx context.Context, touches []touch, onFile visitor[touch
 			failures = errors.Join(failures, err)
 		}
 		for _, t := range touches {
-			in(filepath.Dir(t.path), func(visit *agent.Visit) (answer, error) { return onFile(ctx, visit, t) })
+			in(filepath.Dir(t.path), func(visit *agent.Visit) (answer, error) {
+				if err := visit.ReadProjectsOf(ctx, filepath.Base(t.path)); err != nil {
+					return answer{}, err
+				}
+				return onFile(ctx, visit, t)
+			})
 		}
 		for _, i := range installs {
 			in(i.Dir, func(visit *agent.Visit) (answer, error) { return onInstall(ctx, visit, i) })

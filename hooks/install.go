@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
@@ -21,11 +22,15 @@ func (c *call) installBefore(ctx context.Context, visit *agent.Visit, i agent.In
 	before := visit.Installed(i.Packages)
 	brief, err := visit.BriefInstall(ctx, i.Packages, before)
 	if i.Incidental {
-		brief.Notices = nil
+		brief.Notices, brief.Cut, brief.Gaps = slices.DeleteFunc(brief.Notices, lacksMalware), 0, nil
 	} else if !c.host.speaksBefore {
 		err = errors.Join(err, c.conversation.Leave(installKey(i), before))
 	}
 	return c.early(visit, brief), err
+}
+
+func lacksMalware(notice report.Notice) bool {
+	return !slices.ContainsFunc(notice.Findings, func(finding report.Finding) bool { return finding.Vulnerability().Malware })
 }
 
 func (c *call) installAfter(ctx context.Context, visit *agent.Visit, i agent.Install) (answer, error) {

@@ -52,7 +52,7 @@ func about(s pipeline.Subject, file string, wanted func(dep.Reference) bool) top
 }
 
 func aboutFile(s pipeline.Subject, file string) topic {
-	t := about(s, file, func(ref dep.Reference) bool { return ref.File == file })
+	t := about(s, file, func(ref dep.Reference) bool { return isSetIn(file, ref) })
 	if len(t.refs) == 0 {
 		t.pins = lockedIn(s, func(lockfile string) bool { return lockfile == file })
 	}
@@ -74,7 +74,7 @@ func (v *Visit) BriefChange(ctx context.Context, earlier impact.FileState) (repo
 	whole := aboutFile(s, file)
 	was, now := specsOf(before), specsOf(whole.refs)
 	differs := func(ref dep.Reference) bool { return !slices.Equal(was[ref.Canonical()], now[ref.Canonical()]) }
-	t := about(s, file, func(ref dep.Reference) bool { return ref.File == file && differs(ref) })
+	t := about(s, file, func(ref dep.Reference) bool { return isSetIn(file, ref) && differs(ref) })
 	t.before = slices.DeleteFunc(slices.Clone(before), func(ref dep.Reference) bool { return !differs(ref) })
 	// A file that no longer parses has not lost its dependencies.
 	if t.changed = len(t.refs)+len(t.before) > 0 && len(unreadable(s, file)) == 0; !t.changed {

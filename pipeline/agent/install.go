@@ -45,6 +45,7 @@ func (v *Visit) InstalledMalware(ctx context.Context, install Install) ([]report
 }
 
 // folderPins are those of the visited folder, of the folders above it, and of the members of their workspaces.
+// A .NET solution takes in the projects below it.
 func (v *Visit) folderPins(kind ecosystem.Type) []dep.Pin {
 	roots := slices.DeleteFunc(slices.Clone(v.files), func(file dep.File) bool {
 		return file.Project == nil || len(file.Project.Members) == 0 || !load.OnTheWay(file.Path, v.within)
@@ -55,7 +56,8 @@ func (v *Visit) folderPins(kind ecosystem.Type) []dep.Pin {
 			below, isBelow := strings.CutPrefix(path.Dir(file), strings.TrimSuffix(root.Path, path.Base(root.Path)))
 			return isBelow && link.ListsMember(root.Project.Members, below)
 		}
-		return pin.Type != kind || !load.OnTheWay(file, v.within) && !slices.ContainsFunc(roots, isMember)
+		isInSolution := kind == ecosystem.NuGetPackage && load.OnTheWay(v.Path("solution"), path.Dir(file))
+		return pin.Type != kind || !isInSolution && !load.OnTheWay(file, v.within) && !slices.ContainsFunc(roots, isMember)
 	})
 }
 

@@ -181,6 +181,7 @@ func (v *Visit) With(path, content string) (*Visit, error) {
 	defer root.Close()
 	changed := *v
 	changed.edited = &edit{path, content}
-	changed.files, changed.linked = dep.Merge(v.files, []dep.File{v.Index.Loader.FileAs(root.FS(), path, content)}, nil), nil
+	read := append(v.projectsWith(root.FS(), path, content), v.Index.Loader.FileAs(root.FS(), path, content))
+	changed.files, changed.linked = dep.Merge(v.files, read, nil), nil
 	return &changed, nil
 }

@@ -1,6 +1,7 @@
 package recognise
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,7 +11,8 @@ import (
 )
 
 func (i installer) dotnet() {
-	o := shell.Parse(i.Args, "-v --version -f --framework -s --source --project --package-directory --tool-path --add-source --configfile")
+	o := shell.Parse(i.Args, "-v --version -f --framework -s --source --project --package-directory --tool-path --add-source --configfile "+
+		"-c --configuration -r --runtime -o --output -a --arch --os --filter -l --logger --verbosity")
 	version := o.Value("-v --version")
 	verbs := o.Operand(0) + " " + o.Operand(1)
 	switch at := slices.Index(o.Operands, "package"); {
@@ -24,6 +26,12 @@ func (i installer) dotnet() {
 		i.borrows(ecosystem.NuGetPackage, named(ecosystem.NuGetPackage, o.From(2), "@", version))
 	case o.Operand(0) == "restore":
 		i.inProject(o.Operand(1)).syncs(ecosystem.NuGetPackage)
+	case shell.OneOf(o.Operand(0), "build test publish pack run") && !o.Has("--no-restore --no-build -h --help"):
+		project := o.Value("--project")
+		if o.Operand(0) != "run" && !strings.Contains(o.Operand(1), "=") {
+			project = cmp.Or(project, o.Operand(1))
+		}
+		i.inProject(project).syncs(ecosystem.NuGetPackage)
 	}
 }
 

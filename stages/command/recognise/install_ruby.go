@@ -18,7 +18,9 @@ func (i installer) gem() {
 }
 
 func (i installer) bundle() {
-	o := shell.Parse(i.Args, "-v --version -g --group -s --source -r --require --gemfile --git --github --branch --ref -p --path -j --jobs --retry --without --with")
+	// A first word such as _2.4.0_ picks the version of Bundler.
+	args := slices.DeleteFunc(slices.Clone(i.Args), func(arg string) bool { return strings.HasPrefix(arg, "_") && strings.HasSuffix(arg, "_") })
+	o := shell.Parse(args, "-v --version -g --group -s --source -r --require --gemfile --git --github --branch --ref -p --path -j --jobs --retry --without --with")
 	i = i.from(filepath.Dir(o.Value("--gemfile")))
 	switch verb := o.Operand(0); {
 	case verb == "add" && !o.Has("--git --github -p --path"):

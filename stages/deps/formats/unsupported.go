@@ -100,7 +100,11 @@ func reportUnsupported(source dep.Source, facts *dep.Facts) error {
 	holds := func(word string) bool { return strings.Contains(source.Text, word) }
 	for _, family := range familiesOf(source.Path) {
 		if len(family.words) == 0 || slices.ContainsFunc(family.words, holds) {
-			facts.Gaps = append(facts.Gaps, dep.Gap{Kind: report.GapUnsupported, Types: family.types, Reason: family.reason, Decisive: family.isDecisive})
+			gap := dep.Gap{Kind: report.GapUnsupported, Types: family.types, Reason: family.reason, Decisive: family.isDecisive}
+			if !gap.Decisive && dep.HasAdvisories(gap.Types) {
+				gap.Kind = report.GapUnresolved // They are only tools, which should not put every answer about their ecosystem in doubt.
+			}
+			facts.Gaps = append(facts.Gaps, gap)
 		}
 	}
 	return nil

@@ -22,10 +22,15 @@ func (l Loader) File(files fs.FS, name string) dep.File {
 
 // FileAs reads one path as it would be with this content.
 func (l Loader) FileAs(files fs.FS, name, content string) dep.File {
-	return l.file(files, name, &content, new(sync.Map))
+	return l.FileWith(files, name, name, content)
 }
 
-func (l Loader) file(files fs.FS, name string, given *string, shared *sync.Map) dep.File {
+// FileWith reads one path as it would be if a file that it depends on had this content.
+func (l Loader) FileWith(files fs.FS, name, edited, content string) dep.File {
+	return l.file(files, name, &standIn{edited, content}, new(sync.Map))
+}
+
+func (l Loader) file(files fs.FS, name string, given *standIn, shared *sync.Map) dep.File {
 	format, matched := l.format(name)
 	file := dep.File{Path: name, Inputs: dep.Inputs{Format: formatMark(format), Stamps: map[string]string{}}}
 	from := inputs{files: files, exclude: l.Exclude.Paths, stamps: file.Inputs.Stamps, name: name, given: given}

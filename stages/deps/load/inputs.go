@@ -18,9 +18,12 @@ type inputs struct {
 	exclude glob.Set
 	stamps  map[string]string
 	name    string
-	// given, if it is set, stands in for the content of name.
-	given *string
+	// given is nil when every file is read as it is.
+	given *standIn
 }
+
+// standIn is content that takes the place of a file's.
+type standIn struct{ name, content string }
 
 func (in inputs) file(name string) (*text.File, error) {
 	name = path.Clean(name)
@@ -29,8 +32,8 @@ func (in inputs) file(name string) (*text.File, error) {
 		return nil, fmt.Errorf("%s: %w", name, fs.ErrNotExist)
 	case in.exclude.MatchPath(name):
 		return nil, dep.ErrExcluded
-	case name == in.name && in.given != nil:
-		return text.Decode(*in.given), nil
+	case in.given != nil && name == in.given.name:
+		return text.Decode(in.given.content), nil
 	}
 	info, _ := fs.Stat(in.files, name) // Reading reports the error.
 	in.stamps[name] = settledStamp(info)

@@ -40,7 +40,8 @@ func ExpectTable(facts *dep.Facts, table *tree.Node) {
 	}
 }
 
-// ReportBuildPlugins names the plugins of Maven or Gradle in a gap. They are not shipped, so it leaves the verdict alone.
+// ReportBuildPlugins names the plugins of Maven or Gradle in a gap. They are not shipped, so it leaves the verdict alone,
+// and nearly every build has some, so it is of the kind that answers from the index only count.
 func ReportBuildPlugins(facts *dep.Facts) {
-	facts.Gaps = append(facts.Gaps, dep.Gap{Kind: report.GapUnsupported, Reason: "build plugins and their dependencies are not examined"})
+	facts.Gaps = append(facts.Gaps, dep.Gap{Kind: report.GapUnresolved, Reason: "build plugins and their dependencies are not examined"})
 }
