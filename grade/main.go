@@ -2,6 +2,7 @@
 //
 //	go run ./grade              the fixtures, and the shared data when it is there
 //	go run ./grade index HOME   an index of the fixtures, however it was filled
+//	go run ./grade symbols      real breaking releases alone
 //	go run ./grade speed        times beside the peers found on PATH
 //
 // It exits 1 on any miss, extra row, altered spec or missed target.
@@ -16,7 +17,7 @@ import (
 	"path/filepath"
 )
 
-const usage = "usage: grade [-shared DIR] [-repos DIR] [index HOME | speed [check|index|hook|growth|scale]...]; speed needs the shared data"
+const usage = "usage: grade [-shared DIR] [-repos DIR] [index HOME | symbols | speed [check|index|hook|growth|scale]...]; symbols and speed need the shared data"
 
 // grader holds what every section needs.
 type grader struct {
@@ -30,7 +31,7 @@ type grader struct {
 
 func main() {
 	shared := flag.String("shared", "../shared", "the `folder` of shared data")
-	clones := flag.String("repos", "", "a `folder` with a clone named OWNER__NAME for each row of data/repos/repos.tsv")
+	clones := flag.String("repos", "", "a `folder` with a clone named OWNER__NAME for each repository in data/repos/repos.tsv and data/symbols/cases.tsv")
 	flag.Parse()
 	g := &grader{out: os.Stdout, clones: *clones}
 	if _, err := os.Stat(filepath.Join(*shared, "data")); err == nil {
@@ -68,9 +69,11 @@ func (g *grader) sections(args []string) ([]func() error, error) {
 		fmt.Fprintln(g.out, "No shared data, so only the fixtures are graded.")
 		return []func() error{g.fixtures}, nil
 	case len(args) == 0:
-		return []func() error{g.fixtures, g.cases, g.lockfiles, g.repositories}, nil
+		return []func() error{g.fixtures, g.cases, g.lockfiles, g.repositories, g.symbols}, nil
 	case len(args) == 2 && args[0] == "index":
 		return []func() error{func() error { return g.index(args[1]) }}, nil
+	case len(args) == 1 && args[0] == "symbols" && g.data != "":
+		return []func() error{g.symbols}, nil
 	case args[0] == "speed" && g.data != "":
 		return g.speed(args[1:])
 	default:

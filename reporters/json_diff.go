@@ -17,9 +17,10 @@ type jsonRoute struct {
 }
 
 type jsonChange struct {
-	Kind    string `json:"kind"`
-	Name    string `json:"name"`
-	Subpath string `json:"subpath"`
+	Kind      string `json:"kind"`
+	Name      string `json:"name"`
+	Subpath   string `json:"subpath"`
+	Successor string `json:"successor,omitempty"`
 }
 
 type jsonArrival struct {

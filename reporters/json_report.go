@@ -94,7 +94,7 @@ func findingJSON(finding report.Finding) jsonFinding {
 		}
 	}
 	if broken, ok := finding.Detail.(report.Break); ok {
-		converted.Change = &jsonChange{broken.Kind, broken.Name, broken.Subpath}
+		converted.Change = &jsonChange{broken.Kind, broken.Name, broken.Subpath, broken.Successor}
 	}
 	return converted
 }

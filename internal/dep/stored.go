@@ -16,6 +16,11 @@ var decoder = sync.OnceValue(func() cbor.DecMode {
 // Decode reads the stored form of this package's types.
 func Decode(stored []byte, value any) error { return decoder().Unmarshal(stored, value) }
 
+// DecodeFirst is Decode for the first of several items. It gives the rest.
+func DecodeFirst(stored []byte, value any) (rest []byte, err error) {
+	return decoder().UnmarshalFirst(stored, value)
+}
+
 // PlaceReferences gives each reference its file, which the stored form leaves out.
 func (f *File) PlaceReferences() {
 	for i := range f.References {

@@ -57,6 +57,8 @@ type Break struct {
 	Subpath  string
 	// Kind is such as "variable-removed", Name is the member's, and Summary words both.
 	Kind, Name, Summary string
+	// Successor is the name or place that seems to replace a removed export; empty for none. Summary has it too.
+	Successor string
 	// Ignored says that the call sites still run, but what they pass no longer has any effect.
 	Ignored bool
 }

@@ -26,31 +26,51 @@ type packedFile struct {
 	Facts dep.Facts `cbor:"2,keyasint"`
 }
 
-// Pack gives the form in which a repository's facts are shared: gzip of CBOR.
-func Pack(files []dep.File) ([]byte, error) {
-	packed := make([]packedFile, len(files))
-	for i, file := range files {
+// Snapshot is all that is kept of a repository without its checkout.
+type Snapshot struct {
+	Files []dep.File
+	// Imports are its importers as source.PackImporters gives them; nil where they were not read.
+	Imports []byte
+}
+
+// Pack gives the form in which a snapshot is shared: gzip of two CBOR items, the files and the imports. Format 1 has only the first.
+func Pack(snapshot Snapshot) ([]byte, error) {
+	packed := make([]packedFile, len(snapshot.Files))
+	for i, file := range snapshot.Files {
 		packed[i] = packedFile{file.Path, file.Facts}
 	}
 	var out bytes.Buffer
 	zipper := gzip.NewWriter(&out)
-	err := errors.Join(cbor.NewEncoder(zipper).Encode(packed), zipper.Close())
+	encoder := cbor.NewEncoder(zipper)
+	err := errors.Join(encoder.Encode(packed), encoder.Encode(snapshot.Imports), zipper.Close())
 	return out.Bytes(), err
 }
 
 // Unpack reverses Pack, and refuses what no run of ours could have made.
-func Unpack(snapshot []byte) ([]dep.File, error) {
-	unzipper, err := gzip.NewReader(bytes.NewReader(snapshot))
+func Unpack(packed []byte) (snapshot Snapshot, err error) {
+	unzipper, err := gzip.NewReader(bytes.NewReader(packed))
 	if err != nil {
-		return nil, err
+		return snapshot, err
 	}
 	raw, err := io.ReadAll(io.LimitReader(unzipper, maxSize+1))
 	if err != nil {
-		return nil, err
+		return snapshot, err
 	} else if len(raw) > maxSize {
-		return nil, fmt.Errorf("it is over the limit of %d MiB", maxSize>>20)
+		return snapshot, fmt.Errorf("it is over the limit of %d MiB", maxSize>>20)
 	}
-	raw, err = positional.Snapshot()(raw)
+	var files cbor.RawMessage
+	rest, err := dep.DecodeFirst(raw, &files)
+	if err == nil && len(rest) > 0 {
+		err = dep.Decode(rest, &snapshot.Imports)
+	}
+	if err == nil {
+		snapshot.Files, err = unpackFiles(files)
+	}
+	return snapshot, err
+}
+
+func unpackFiles(raw []byte) ([]dep.File, error) {
+	raw, err := positional.Snapshot()(raw)
 	if err != nil {
 		return nil, err
 	}

@@ -21,7 +21,8 @@ func FolderAliases(name, dir string) []Alias {
 	return []Alias{{name, []string{dir}}, {name + "/*", []string{path.Join(dir, "*")}}}
 }
 
-func (a Alias) apply(specifier string) []string {
+// Apply gives the targets for a specifier, and nil if the pattern does not match it.
+func (a Alias) Apply(specifier string) []string {
 	prefix, suffix, wild := strings.Cut(a.Pattern, "*")
 	if !wild && specifier == a.Pattern {
 		return a.Targets
@@ -40,7 +41,7 @@ func (t *Tree) aliasesAt(dir string) (aliases []Alias) {
 		aliases = append(aliases, t.compilerAliases(file)...)
 	}
 	for _, field := range t.JSON(path.Join(dir, "package.json")).Get("imports").Entries() {
-		aliases = append(aliases, Alias{field.Key, joinAll(dir, leaves(field.Value))})
+		aliases = append(aliases, Alias{field.Key, joinAll(dir, Targets(field.Value))})
 	}
 	if t.ExtraAliases != nil {
 		aliases = append(aliases, t.ExtraAliases(dir)...)
@@ -113,16 +114,16 @@ func WrittenAliases(dir, config string) (aliases []Alias) {
 	return aliases
 }
 
-// leaves lists the targets under every condition of an imports or exports entry.
-func leaves(node *tree.Node) (texts []string) {
+// Targets lists the targets under every condition of an imports or exports entry.
+func Targets(node *tree.Node) (texts []string) {
 	if node.Is(tree.Scalar) {
 		return []string{node.Value}
 	}
 	for _, item := range node.Elements() {
-		texts = append(texts, leaves(item)...)
+		texts = append(texts, Targets(item)...)
 	}
 	for _, field := range node.Entries() {
-		texts = append(texts, leaves(field.Value)...)
+		texts = append(texts, Targets(field.Value)...)
 	}
 	return texts
 }

@@ -38,7 +38,7 @@ func (t *Tree) Resolve(importer, specifier string) Resolution {
 			files = slices.Concat(files, t.candidates(path.Join(folder, specifier)), t.candidates(path.Join(folder, "public", specifier)))
 		}
 		for _, a := range t.aliasesIn(folder) {
-			for _, target := range a.apply(specifier) {
+			for _, target := range a.Apply(specifier) {
 				files = append(files, t.candidates(target)...)
 				aliased = aliased || a.Pattern != "*"
 			}
@@ -89,7 +89,7 @@ func (t *Tree) candidates(target string) (files []string) {
 	}
 	for _, name := range names {
 		for _, file := range t.WithPrefix(name + ".") {
-			if rest := file[len(name):]; rest == path.Ext(file) && rest != ".md" && rest != ".html" || rest == ".d.ts" {
+			if rest := file[len(name):]; rest == path.Ext(file) && rest != ".md" && rest != ".html" || IsDeclaration(file) && rest == ".d"+path.Ext(file) {
 				files = append(files, file)
 			}
 		}

@@ -15,6 +15,9 @@ func splitPackage(specifier string) (name, rest string) {
 	return name, rest
 }
 
+// Workspace gives the folder of the repository's own package with a name; empty for none.
+func (t *Tree) Workspace(name string) string { return t.workspaces()[name] }
+
 // findWorkspaces maps the name of each package in the repository to its folder.
 func (t *Tree) findWorkspaces() map[string]string {
 	folders := map[string]string{}
@@ -31,13 +34,13 @@ func (t *Tree) inWorkspace(dir, subpath string) (files []string) {
 	manifest := t.JSON(path.Join(dir, "package.json"))
 	targets := []string{subpath, path.Join("src", subpath)}
 	if subpath == "" {
-		targets = slices.Concat(targets, leaves(manifest.Get("main")), leaves(manifest.Get("module")), leaves(manifest.Get("svelte")))
+		targets = slices.Concat(targets, Targets(manifest.Get("main")), Targets(manifest.Get("module")), Targets(manifest.Get("svelte")))
 		if exports := manifest.Get("exports"); exports.Get(".") == nil {
-			targets = append(targets, leaves(exports)...)
+			targets = append(targets, Targets(exports)...)
 		}
 	}
 	for _, field := range manifest.Get("exports").Entries() {
-		targets = append(targets, Alias{field.Key, leaves(field.Value)}.apply(strings.TrimSuffix("./"+subpath, "/"))...)
+		targets = append(targets, Alias{field.Key, Targets(field.Value)}.Apply(strings.TrimSuffix("./"+subpath, "/"))...)
 	}
 	for _, target := range joinAll(dir, targets) {
 		files = append(files, t.candidates(target)...)

@@ -17,6 +17,8 @@ type Change struct {
 	Gone       []string
 	// Whole says that Read is all that the repository has.
 	Whole bool
+	// Imports are the packed importers of a repository that has no checkout; nil to leave them, unless the change is Whole.
+	Imports []byte
 	// Link makes the inventory that the repository's other rows are derived from.
 	Link func([]dep.File) dep.Inventory
 }

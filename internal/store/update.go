@@ -63,7 +63,8 @@ func (p *prepared) write(ctx context.Context, tx *sql.Tx, ids map[dep.Artifact]i
 	// A counter would give the same revision again, with the same id, to a repository that is forgotten and indexed anew.
 	_, err = tx.ExecContext(ctx, "UPDATE repositories SET packages = ?2, revision = random() WHERE id = ?1", id, p.packages)
 	return errors.Join(
-		err, writeFiles(ctx, tx, id, p.files), insertReferences(ctx, tx, id, p.refs, ids), insertPublications(ctx, tx, id, p.published),
+		err, p.writeImports(ctx, tx, id),
+		writeFiles(ctx, tx, id, p.files), insertReferences(ctx, tx, id, p.refs, ids), insertPublications(ctx, tx, id, p.published),
 		execEach(ctx, tx, "INSERT INTO gaps VALUES (?, ?, ?, ?, ?, ?, ?)", p.gaps, func(_ int, gap report.Gap) []any {
 			return []any{id, gap.At.File, gap.At.Line, gap.Reason, gap.Decisive, gap.Kind, gap.Types}
 		}),

@@ -12,6 +12,7 @@ import (
 	"github.com/blastradius/blastradius/internal/git"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/pipeline/index"
+	"github.com/blastradius/blastradius/stages/diff/exports"
 	"github.com/blastradius/blastradius/stages/ignore"
 	"github.com/blastradius/blastradius/stages/rank"
 )
@@ -19,7 +20,7 @@ import (
 // Of says which other repositories a change reaches, which of their call sites it breaks and when,
 // and which of this repository's own call sites its upgrades break. Gate gives the verdict.
 // As is the version that the change will be released as; empty to work it out.
-func Of(ctx context.Context, indexed index.Index, change Change, as string) (result report.Diff, err error) {
+func Of(ctx context.Context, indexed index.Index, change Change, as string, packages Packages) (result report.Diff, err error) {
 	checkout := change.Checkout
 	d := diff{Index: indexed, identity: checkout.Identity(), changed: change.Files, sites: newSiteReader(indexed), listsReach: func(ecosystem.Type) bool { return true }}
 	d.upstream, err = upstreamOf(ctx, indexed.Store, checkout)
@@ -31,7 +32,11 @@ func Of(ctx context.Context, indexed index.Index, change Change, as string) (res
 	d.releases = gitReleases(ctx, checkout, change.From, change.To, as)
 	err = withRevisions(ctx, checkout, change.From, change.To, func(before, after git.Files) error {
 		d.read(before, after)
-		return errors.Join(d.followPublications(ctx), d.checkUpgrades(ctx))
+		defer d.noteUncompared()
+		return errors.Join(
+			d.followPublications(ctx), d.compareExports(ctx, exports.NewFiles(before, d.before.Paths), exports.NewFiles(after, d.after.Paths)),
+			d.checkUpgrades(ctx), d.checkPackageUpgrades(ctx, packages, checkout.Dir),
+		)
 	})
 	if err != nil {
 		return result, err
@@ -79,9 +84,12 @@ type diff struct {
 	isEdit bool
 
 	// reached are the artifacts whose consumers the answer is about.
-	reached  []dep.Artifact
-	findings []report.Finding
-	gaps     []report.Gap
+	reached []dep.Artifact
+	// upgraded are the packages whose pins move, and comparesCode says that the exports of some package were compared.
+	upgraded     []dep.Artifact
+	comparesCode bool
+	findings     []report.Finding
+	gaps         []report.Gap
 }
 
 // read parses all of the head, and of the base only the files that changed. Lockfiles say nothing of interfaces, and are left out.

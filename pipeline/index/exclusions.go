@@ -50,7 +50,13 @@ func (x Index) clearExcluded(ctx context.Context, repo store.Repository) error {
 	if mark := x.Loader.Exclude.ContentMark(); repo.Folder == "" && (repo.Team != "" || repo.Head.Filter != mark) {
 		repo.Head.Filter = clearedFor + mark
 	}
-	return x.UpdateFiles(ctx, repo, files, gone)
+	imports, err := x.Store.Imports(ctx, repo.ID)
+	if err != nil {
+		return err
+	}
+	change := x.change(repo, files, gone)
+	change.Imports = x.withoutExcludedImports(imports)
+	return x.Store.Update(ctx, change)
 }
 
 func (x Index) withoutExcluded(files []dep.File) (kept []dep.File, gone []string) {

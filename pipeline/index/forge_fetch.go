@@ -9,7 +9,6 @@ import (
 	"github.com/blastradius/blastradius/internal/git"
 	"github.com/blastradius/blastradius/internal/share"
 	"github.com/blastradius/blastradius/internal/store"
-	"github.com/blastradius/blastradius/stages/deps/load"
 )
 
 // Fetcher reaches git remotes. Both calls give share.ErrNoCommits for an empty repository.
@@ -38,10 +37,10 @@ func (r *forgeRun) fetch(ctx context.Context, remote listedRemote) (repositoryOu
 	if r.hasNewPOMs(known) {
 		earlier.Head.Commit = "" // It is read again, though it has not moved.
 	}
-	status, files, err := r.read(ctx, remote.URL, &head, earlier)
+	status, snapshot, err := r.read(ctx, remote.URL, &head, earlier)
 	repo := store.Shared(head, "")
 	outcome := outcomeOf(repo, status)
-	outcome.notePOMs(known, files)
+	outcome.notePOMs(known, snapshot.Files)
 	switch {
 	case errors.Is(err, share.ErrNoCommits):
 		return outcomeOf(repo, "skipped: "+err.Error()), r.noteEmpty(ctx, repo, stored)
@@ -52,7 +51,7 @@ func (r *forgeRun) fetch(ctx context.Context, remote listedRemote) (repositoryOu
 	case status == unchanged:
 		return outcome, r.Store.Put(ctx, repo)
 	default:
-		return outcome, r.replace(ctx, repo, files)
+		return outcome, r.replace(ctx, repo, snapshot)
 	}
 }
 
@@ -81,11 +80,11 @@ func (r *forgeRun) compareCheckout(ctx context.Context, remote listedRemote, sto
 		return outcome, nil
 	}
 	var head share.Head
-	var files []dep.File
+	var snapshot share.Snapshot
 	var err error
 	head.Commit, err = r.Git.Head(ctx, remote.URL)
 	if err == nil && !checkout.Precedes(ctx, head.Commit, "HEAD") {
-		_, files, err = r.read(ctx, remote.URL, &head, stored)
+		_, snapshot, err = r.read(ctx, remote.URL, &head, stored)
 	}
 	if errors.Is(err, share.ErrNoCommits) {
 		return outcome, nil
@@ -93,28 +92,26 @@ func (r *forgeRun) compareCheckout(ctx context.Context, remote listedRemote, sto
 	if err != nil {
 		return failureOf(stored, "could not be fetched, so your checkout may be behind", err), ctx.Err()
 	}
-	return outcome, r.noteNewer(ctx, stored, checkout, head, func() ([]dep.File, error) { return files, nil })
+	return outcome, r.noteNewer(ctx, stored, checkout, head, func() ([]dep.File, error) { return snapshot.Files, nil })
 }
 
 // read fills in the head's commit, and clones only if that has moved.
-func (r *forgeRun) read(ctx context.Context, url string, head *share.Head, stored store.Repository) (status string, files []dep.File, err error) {
+func (r *forgeRun) read(ctx context.Context, url string, head *share.Head, stored store.Repository) (status string, snapshot share.Snapshot, err error) {
 	if !r.Force && stored.Head.Commit != "" && stored.Head.Recipe == head.Recipe {
 		head.Commit, err = r.Git.Head(ctx, url)
 		if head.CommittedAt = stored.Head.CommittedAt; err != nil || head.Commit == stored.Head.Commit {
-			return unchanged, nil, err
+			return unchanged, snapshot, err
 		}
 	}
 	if status = addedOrUpdated(stored.ID != 0); r.DryRun {
-		return "would be " + status, nil, nil
+		return "would be " + status, snapshot, nil
 	}
 	clone, err := r.Git.Clone(ctx, url)
 	if err != nil {
-		return "", nil, err
+		return "", snapshot, err
 	}
 	head.Commit, head.CommittedAt = clone.Tip().Commit, clone.Tip().CommittedAt
-	loader := r.Loader
-	if paths := loader.Select(clone.Paths()); clone.Download(paths) == nil {
-		files = loader.Files(clone, paths, load.Submodules(clone.Submodules()), nil).Read
-	}
-	return status, files, clone.Close()
+	_, hasCheckout := checkoutOf(stored)
+	snapshot, err = r.readClone(clone, !hasCheckout)
+	return status, snapshot, cmp.Or(clone.Close(), err)
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/share"
 	"github.com/blastradius/blastradius/internal/store"
 	"github.com/blastradius/blastradius/stages/deps/formats"
@@ -47,9 +46,9 @@ func (x Index) drop(ctx context.Context, repo store.Repository) error {
 	return x.Store.Forget(ctx, repo.ID)
 }
 
-// replace makes the files all that the index holds of a repository.
-func (x Index) replace(ctx context.Context, repo store.Repository, files []dep.File) error {
-	change := x.change(repo, files, nil)
-	change.Whole = true
+// replace makes a snapshot all that the index holds of a repository.
+func (x Index) replace(ctx context.Context, repo store.Repository, snapshot share.Snapshot) error {
+	change := x.change(repo, snapshot.Files, nil)
+	change.Whole, change.Imports = true, snapshot.Imports
 	return x.Store.Update(ctx, change)
 }

@@ -103,8 +103,8 @@ func (x Index) pullOne(ctx context.Context, team Team, head share.Head, stored s
 // pullBesideCheckout leaves a checkout's rows in place, and records what a newer snapshot has that they lack.
 func (x Index) pullBesideCheckout(ctx context.Context, team Team, head share.Head, stored store.Repository, checkout git.Checkout) (repositoryOutcome, error) {
 	err := x.noteNewer(ctx, stored, checkout, head, func() ([]dep.File, error) {
-		_, files, err := download(ctx, team, head.Identity)
-		files, _ = x.withoutExcluded(files)
+		_, snapshot, err := download(ctx, team, head.Identity)
+		files, _ := x.withoutExcluded(snapshot.Files)
 		return files, err
 	})
 	if errors.Is(err, errDamaged) {
@@ -116,20 +116,20 @@ func (x Index) pullBesideCheckout(ctx context.Context, team Team, head share.Hea
 var errDamaged = errors.New("the team's snapshot cannot be read")
 
 // download gives no files for a head without facts.
-func download(ctx context.Context, team Team, identity string) (share.Head, []dep.File, error) {
-	theirs, snapshot, err := team.Get(ctx, identity)
+func download(ctx context.Context, team Team, identity string) (share.Head, share.Snapshot, error) {
+	theirs, packed, err := team.Get(ctx, identity)
 	if err != nil || !theirs.HasFacts() {
-		return theirs.Head, nil, err
+		return theirs.Head, share.Snapshot{}, err
 	}
-	files, err := share.Unpack(snapshot)
+	snapshot, err := share.Unpack(packed)
 	if err != nil {
-		return theirs.Head, nil, fmt.Errorf("%w: %w", errDamaged, err)
+		return theirs.Head, share.Snapshot{}, fmt.Errorf("%w: %w", errDamaged, err)
 	}
-	return theirs.Head, files, nil
+	return theirs.Head, snapshot, nil
 }
 
 func (x Index) take(ctx context.Context, team Team, identity string, stored store.Repository) (repositoryOutcome, error) {
-	head, files, err := download(ctx, team, identity)
+	head, snapshot, err := download(ctx, team, identity)
 	repo := store.Shared(head, team.Name())
 	switch {
 	case errors.Is(err, errDamaged):
@@ -139,8 +139,9 @@ func (x Index) take(ctx context.Context, team Team, identity string, stored stor
 	case !head.HasFacts():
 		return outcomeOf(repo, "removed"), x.drop(ctx, stored)
 	}
-	files, _ = x.withoutExcluded(files)
-	return outcomeOf(repo, addedOrUpdated(stored.ID != 0)), x.replace(ctx, repo, files)
+	snapshot.Files, _ = x.withoutExcluded(snapshot.Files)
+	snapshot.Imports = x.withoutExcludedImports(snapshot.Imports)
+	return outcomeOf(repo, addedOrUpdated(stored.ID != 0)), x.replace(ctx, repo, snapshot)
 }
 
 // noteDamaged lets later answers name a repository whose snapshot could not be taken.

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/git"
 	"github.com/blastradius/blastradius/internal/parallel"
 	"github.com/blastradius/blastradius/internal/report"
@@ -41,7 +40,7 @@ type pusher struct {
 // offer is one repository's snapshot, not yet read.
 type offer struct {
 	share.Head
-	files func() ([]dep.File, error)
+	read func() (share.Snapshot, error)
 	// precedes knows the history of a checkout; nil for none.
 	precedes func(earlier, later string) bool
 }
@@ -126,7 +125,7 @@ func (x Index) offerOf(ctx context.Context, repo store.Repository, stored share.
 		if mark := x.Loader.Exclude.ContentMark(); repo.Head.Filter != mark {
 			repo.Head.Filter += mark
 		}
-		return offer{Head: repo.Head, files: func() ([]dep.File, error) { return x.Store.Files(ctx, repo.ID) }}, nil
+		return offer{Head: repo.Head, read: func() (share.Snapshot, error) { return x.readStored(ctx, repo) }}, nil
 	}
 	checkout, ok := checkoutOf(repo)
 	if !ok {
@@ -142,7 +141,7 @@ func (x Index) offerOf(ctx context.Context, repo store.Repository, stored share.
 	}
 	return offer{
 		Head:     head,
-		files:    sync.OnceValues(func() ([]dep.File, error) { return x.Loader.Commit(ctx, checkout, tip.Commit) }),
+		read:     sync.OnceValues(func() (share.Snapshot, error) { return x.readCommit(ctx, checkout, tip.Commit) }),
 		precedes: func(earlier, later string) bool { return checkout.Precedes(ctx, earlier, later) },
 	}, err
 }
@@ -171,8 +170,8 @@ func (p pusher) push(ctx context.Context, o offer, stored share.Held) (status st
 	if err := p.checkKeeps(ctx, o, stored.Head); err != nil {
 		return "skipped: your exclusions apply", err
 	}
-	files, err := o.files()
-	snapshot, packErr := share.Pack(files)
+	snapshot, err := o.read()
+	packed, packErr := share.Pack(snapshot)
 	if err := cmp.Or(err, packErr); err != nil {
 		return "", fmt.Errorf("%w: %w", errUnread, err)
 	}
@@ -182,7 +181,7 @@ func (p pusher) push(ctx context.Context, o offer, stored share.Held) (status st
 		o.Head = renewed
 	}
 	o.Listing = share.WiderListing(o.Listing, stored.Listing)
-	return "pushed", p.Team.Put(ctx, o.Head, snapshot, stored.Revision)
+	return "pushed", p.Team.Put(ctx, o.Head, packed, stored.Revision)
 }
 
 // supersedes trusts history, where the checkout has it, over the commits' dates.
@@ -213,7 +212,7 @@ func (p pusher) checkKeeps(ctx context.Context, o offer, stored share.Head) erro
 	if errors.Is(err, errDamaged) {
 		return nil
 	}
-	if err == nil && p.excludesAny(theirs) {
+	if err == nil && (p.excludesAny(theirs.Files) || p.excludesImports(theirs.Imports)) {
 		return errShrinks
 	}
 	return err

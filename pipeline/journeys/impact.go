@@ -14,7 +14,8 @@ import (
 type ImpactRequest struct {
 	impact.Request
 	// As is the version that the change will be released as; empty to work it out.
-	As string
+	As       string
+	Packages impact.Packages
 }
 
 // Impact is impact.Of with the diff's routes. It stands here because hooks may not link what routes need.
@@ -31,7 +32,7 @@ func Impact(ctx context.Context, indexed index.Index, request ImpactRequest) (re
 	var mapped mappedDiff
 	var group errgroup.Group
 	group.Go(func() (err error) {
-		result, err = impact.Of(ctx, indexed, change, request.As)
+		result, err = impact.Of(ctx, indexed, change, request.As, request.Packages)
 		return err
 	})
 	group.Go(func() (err error) {

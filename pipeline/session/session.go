@@ -10,10 +10,12 @@ import (
 
 	"github.com/blastradius/blastradius/internal/config"
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/installed"
 	"github.com/blastradius/blastradius/internal/parallel"
 	"github.com/blastradius/blastradius/internal/store"
 	"github.com/blastradius/blastradius/pipeline"
 	"github.com/blastradius/blastradius/pipeline/agent"
+	"github.com/blastradius/blastradius/pipeline/impact"
 	"github.com/blastradius/blastradius/pipeline/index"
 	"github.com/blastradius/blastradius/stages/deps/fetch"
 	"github.com/blastradius/blastradius/stages/deps/formats"
@@ -84,6 +86,14 @@ func (s Session) Index() index.Index {
 // Advisories is for those that need advisories.
 func (s Session) Advisories() pipeline.Advisories {
 	return pipeline.Advisories{Index: s.Index(), Source: s.OSV, Settings: s.Config.OSV, GoPrivate: s.Config.GoPrivate, UserFolder: s.UserFolder}
+}
+
+// Packages says where the versions of packages can be read. It allows no download.
+func (s Session) Packages() impact.Packages {
+	if s.getenv == nil {
+		return impact.Packages{}
+	}
+	return impact.Packages{GoCache: installed.GoCache(s.getenv, s.UserFolder)}
 }
 
 // Checker is for the main job.

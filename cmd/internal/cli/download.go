@@ -6,6 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/blastradius/blastradius/internal/remote/maven"
+	"github.com/blastradius/blastradius/internal/remote/packages"
+	"github.com/blastradius/blastradius/pipeline/impact"
 	"github.com/blastradius/blastradius/pipeline/session"
 )
 
@@ -16,11 +18,28 @@ func (f *downloadFlag) register(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.given, "download", false, "fetch missing POMs from the repositories that your Maven settings name")
 }
 
+// registerForPackages is register for a command that fetches the source of packages.
+func (f *downloadFlag) registerForPackages(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.given, "download", false, "fetch the npm packages and Go modules whose versions change, through your own npm and go")
+}
+
+func (f *downloadFlag) isAllowed(env session.Session) bool {
+	return f.given || env.Config.Download && env.OSV != nil
+}
+
+// packages says where the versions of packages can be read, with a downloader if that is allowed.
+func (f *downloadFlag) packages(env session.Session) impact.Packages {
+	sources := env.Packages()
+	if f.isAllowed(env) {
+		sources.Downloader = packages.Client{}
+	}
+	return sources
+}
+
 // apply allows downloads if the flag asks for them, or if the setting does and the run is not offline.
 // For a command that answers from the index, it also resolves the indexed checkouts with what it can now fetch.
 func (f *downloadFlag) apply(ctx context.Context, env session.Session, fromIndex bool) (session.Session, error) {
-	isAllowed := f.given || env.Config.Download && env.OSV != nil
-	if !isAllowed {
+	if !f.isAllowed(env) {
 		return env, nil
 	}
 	env, err := env.WithDownloads(ctx, maven.New())

@@ -15,6 +15,7 @@ func impactCommand(p Process) *cobra.Command {
 	var request journeys.ImpactRequest
 	var failOnUnmapped bool
 	var team indexFlag
+	var download downloadFlag
 	policy := pipeline.Policy{FailOn: report.High}
 	cmd := &cobra.Command{
 		Use:   "impact [PATH]",
@@ -30,8 +31,9 @@ func impactCommand(p Process) *cobra.Command {
 	cmd.Flags().Var(failOnFlag{&policy}, "fail-on", "lowest severity that fails: low, medium, high, critical or none")
 	cmd.Flags().BoolVar(&failOnUnmapped, "fail-on-unmapped", false, "also fail when a changed file maps to no route and is not ignored")
 	team.register(cmd)
+	download.registerForPackages(cmd)
 	return reporting(p, cmd, func(ctx context.Context, env session.Session, paths []string) (report.Diff, error) {
-		request.Dir = orHere(paths)[0]
+		request.Dir, request.Packages = orHere(paths)[0], download.packages(env)
 		gaps := team.pull(ctx, env)
 		result, err := journeys.Impact(ctx, env.Index(), request)
 		result.Gaps = append(gaps, result.Gaps...)

@@ -26,7 +26,7 @@ func (s Server) addImpact(server *sdk.Server) {
 			"module, action, template or chart, and when it arrives at each (merge, release or bump). Also the web pages that it reaches.",
 	}, handler(s, func(ctx context.Context, env session.Session, in input) (report.Document, error) {
 		change := impact.Request{Dir: cmp.Or(in.Path, "."), Base: cmp.Or(in.Base, "HEAD"), Head: in.Head}
-		result, err := journeys.Impact(ctx, env.Index(), journeys.ImpactRequest{Request: change, As: in.As})
+		result, err := journeys.Impact(ctx, env.Index(), journeys.ImpactRequest{Request: change, As: in.As, Packages: env.Packages()})
 		pipeline.GateDiff(&result, pipeline.Policy{FailOn: report.High}, false)
 		return result, err
 	}))

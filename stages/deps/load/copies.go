@@ -15,7 +15,7 @@ func (l Loader) setCopiesAside(paths []string) (own []string, copies []dep.File)
 	projects := map[string]bool{}
 	for _, file := range paths {
 		folder := path.Dir(file)
-		if isVendor(folder) || vendorAbove(file) != "" && l.isLockfile(file) {
+		if isVendor(folder) || vendorAbove(file) != "" && l.IsLockfile(file) {
 			projects[folder] = true
 		}
 	}
@@ -30,11 +30,6 @@ func (l Loader) setCopiesAside(paths []string) (own []string, copies []dep.File)
 		aside.skip(file, dep.Gap{Kind: report.GapSkipped, Types: format.Types, Reason: reason})
 	}
 	return own, aside.Skipped
-}
-
-func (l Loader) isLockfile(file string) bool {
-	format, _ := l.format(file)
-	return format.Lockfile
 }
 
 // vendorAbove gives the nearest folder called vendor that holds the file; empty for none.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/config"
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 )
 
 // Loader reads trees with a list of formats, of which the first to match a path reads it.
@@ -40,6 +41,21 @@ func (l Loader) WithoutLockfiles() Loader {
 func (l Loader) Reads(path string) bool {
 	_, ok := l.format(path)
 	return ok && !l.Exclude.Paths.MatchPath(path)
+}
+
+// HoldsPackages reports whether a file is a manifest or a lockfile of a package manager.
+func (l Loader) HoldsPackages(file string) bool {
+	format, _ := l.format(file)
+	isPackage := func(name string) bool {
+		return name != string(ecosystem.GitHubAction) && ecosystem.Type(name).OSV() != ""
+	}
+	return slices.ContainsFunc(format.Types.Names(), isPackage)
+}
+
+// IsLockfile reports whether a package manager writes a file.
+func (l Loader) IsLockfile(file string) bool {
+	format, _ := l.format(file)
+	return format.Lockfile
 }
 
 func (l Loader) format(path string) (dep.Format, bool) {

@@ -135,7 +135,7 @@ func (w *walker) visitFile(path string, ignores git.Ignores) {
 		return
 	}
 	w.ignoredAny = true
-	if w.isLockfile(path) {
+	if w.IsLockfile(path) {
 		w.Paths = append(w.Paths, path)
 		w.Untracked = append(w.Untracked, path)
 	}

@@ -85,21 +85,25 @@ func (s Site) rowWith(arrives report.Arrival, used []dep.Mention) report.Impact 
 }
 
 func (r Release) finding(change Change, reach []report.Impact) report.Finding {
+	detail := report.Break{
+		Artifact: r.artifact(), Subpath: r.Subpath,
+		Kind: change.Label(r.Unit), Name: cmp.Or(change.Name, r.Subpath, r.Publication.Name), Summary: describe(change, r.Unit),
+	}
+	return r.breakingChange(detail, report.Location{Repository: r.Repository, File: change.File, Line: change.Line}, reach)
+}
+
+func (r Release) breakingChange(detail report.Break, at report.Location, reach []report.Impact) report.Finding {
 	slices.SortStableFunc(reach, func(a, b report.Impact) int { return cmp.Compare(a.Arrives, b.Arrives) })
-	kind, name := change.Label(r.Unit), cmp.Or(change.Name, r.Subpath, r.Publication.Name)
 	severity := report.High
 	if len(reach) == 0 {
 		severity = report.Low
 	} else if reach[0].Arrives == report.AtBump {
 		severity = report.Medium
 	}
-	summary := describe(change, r.Unit)
 	return report.Finding{
-		Rule: report.RuleBreakingChange, Severity: severity, Certainty: report.Affected, Reach: reach,
-		Subject: report.Subject(string(r.Type), strings.ToLower(r.Name()), kind, name),
-		Message: fmt.Sprintf("%s: %s. %s.", r.Name(), summary, brokenSites(reach)),
-		At:      report.Location{Repository: r.Repository, File: change.File, Line: change.Line},
-		Detail:  report.Break{Artifact: r.artifact(), Subpath: r.Subpath, Kind: kind, Name: name, Summary: summary},
+		Rule: report.RuleBreakingChange, Severity: severity, Certainty: report.Affected, Reach: reach, At: at, Detail: detail,
+		Subject: report.Subject(string(r.Type), strings.ToLower(r.Name()), detail.Kind, detail.Name),
+		Message: fmt.Sprintf("%s: %s. %s.", r.Name(), detail.Summary, brokenSites(reach)),
 	}
 }
 
@@ -129,7 +133,7 @@ func brokenSites(reach []report.Impact) string {
 func (r Release) Downstream(file string, reach []report.Impact) report.Finding {
 	slices.SortStableFunc(reach, func(a, b report.Impact) int { return cmp.Or(len(a.Via)-len(b.Via), cmp.Compare(a.Arrives, b.Arrives)) })
 	message := fmt.Sprintf("%s changes, and reaches %s: %s.", r.Name(), report.Count(len(reach), "reference", "references"), report.Arrivals(reach))
-	if !KindOf(r.Type).HasInterface() {
+	if kind := KindOf(r.Type); !kind.HasInterface() && !kind.HasExports {
 		message += " It has no interface to compare, so whether they break is not known."
 	}
 	return report.Finding{

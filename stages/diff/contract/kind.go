@@ -46,7 +46,9 @@ type Kind struct {
 
 	// How two interfaces differ.
 
-	foldsCase bool
+	// HasExports says that the interface is what the package's code exports.
+	HasExports bool
+	foldsCase  bool
 	// nouns are the platform's words for members, where they are not the usual ones.
 	nouns map[dep.MemberKind]string
 	// isRemoved decides about a member that the new interface does not list. By default it is removed.
@@ -82,6 +84,7 @@ func kinds() []Kind {
 		terraformKind(),
 		helmKind(),
 		imageKind(),
+		exportsKind(ecosystem.NPMPackage), exportsKind(ecosystem.GoModule), exportsKind(ecosystem.PythonPackage),
 	}
 }
 

@@ -33,7 +33,7 @@ func Needs(ref dep.Reference, file string) bool {
 
 // Sites gives one site for a use, or one for each file of a GitLab include that names several.
 func Sites(use dep.Use, files []dep.File) []Site {
-	site := Site{Use: use, Owners: ownersOf(use.File, files)}
+	site := Site{Use: use, Owners: OwnersOf(use.File, files)}
 	listsParts := KindOf(use.Type).listsParts
 	var sites []Site
 	for _, file := range files {
@@ -74,8 +74,8 @@ func (s Site) with(call dep.Call, files []dep.File) Site {
 	return s
 }
 
-// ownersOf uses the first CODEOWNERS file, and its last rule that matches the file or one of its folders.
-func ownersOf(name string, files []dep.File) []string {
+// OwnersOf uses the first CODEOWNERS file, and its last rule that matches the file or one of its folders.
+func OwnersOf(name string, files []dep.File) []string {
 	for _, file := range files {
 		for _, rule := range slices.Backward(file.Owners) {
 			matcher := git.Ignores{}.With("", rule.Pattern)

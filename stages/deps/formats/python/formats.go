@@ -25,8 +25,8 @@ func Formats() []dep.Format {
 		lockfile.Format("Pipfile.lock", ecosystem.PythonPackage, readPipfileLock),
 		pylock,
 		manifest.Format("pyproject.toml", 3, ecosystem.PythonPackage, parsePyproject),
-		manifest.Format("setup.py", 1, ecosystem.PythonPackage, manifest.Distinct(parseSetupScript)),
-		manifest.Format("setup.cfg", 1, ecosystem.PythonPackage, manifest.WithinLines(manifest.MaxStatements, parseSetupConfig)),
+		manifest.Format("setup.py", 2, ecosystem.PythonPackage, manifest.Distinct(parseSetupScript)),
+		manifest.Format("setup.cfg", 2, ecosystem.PythonPackage, manifest.WithinLines(manifest.MaxStatements, parseSetupConfig)),
 		manifest.Format("Pipfile", 3, ecosystem.PythonPackage, parsePipfile),
 		{
 			Name: "requirements", Version: 3, Types: dep.SetOf(ecosystem.PythonPackage), Match: isRequirementsFile,

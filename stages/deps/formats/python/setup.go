@@ -44,7 +44,37 @@ func parseSetupScript(source dep.Source, facts *dep.Facts) error {
 	if line := s.addArgument(facts, "tests_require", dep.Development); line > 0 {
 		facts.Unresolved(line, "tests_require is computed, so some test dependencies are not examined")
 	}
+	declareSetupProject(facts, s.textArgument("name"), s.textArgument("version"))
 	return nil
+}
+
+// textArgument gives a keyword argument of setup() that is a string, or a variable which is set to one just once.
+func (s *setupScript) textArgument(keyword string) string {
+	for _, call := range s.places["setup"] {
+		depth := 0
+		for i := call + 1; i < len(s.tokens) && s.at(call+1).isMark("(") && (depth > 0 || i == call+1); i++ {
+			switch token := s.tokens[i]; {
+			case token.isMark("([{"):
+				depth++
+			case token.isMark(")]}"):
+				depth--
+			case depth == 1 && token.kind == pythonName && token.text == keyword && s.at(i+1).isMark("=") && s.at(i+3).isMark(",)"):
+				return s.textOf(s.at(i + 2))
+			}
+		}
+	}
+	return ""
+}
+
+func (s *setupScript) textOf(value pythonToken) string {
+	if value.kind == pythonString {
+		return value.text
+	}
+	assignments := slices.DeleteFunc(slices.Clone(s.places[value.text]), func(i int) bool { return !s.at(i+1).isMark("=") || s.at(i-1).isMark("(,") })
+	if len(assignments) == 1 && s.at(assignments[0]+2).kind == pythonString && s.at(assignments[0]+3).isMark("\n") {
+		return s.at(assignments[0] + 2).text
+	}
+	return ""
 }
 
 // addArgument records the requirements under a keyword. It returns the first line where they are not literal, or 0.

@@ -1,10 +1,13 @@
 package python
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/tree"
+	"github.com/blastradius/blastradius/stages/deps/formats/manifest"
 )
 
 // parseSetupConfig follows https://setuptools.pypa.io/en/latest/userguide/declarative_config.html.
@@ -14,7 +17,7 @@ func parseSetupConfig(source dep.Source, facts *dep.Facts) error {
 	}
 	reader := newRequirementsReader(source, facts)
 	var section, key string
-	keyIndent := 0
+	keyIndent, metadata := 0, map[string]string{}
 	for line := range tree.Whole(source.Text).Split("\n") {
 		written := line.TrimSpace()
 		value := written.Text
@@ -35,6 +38,9 @@ func parseSetupConfig(source dep.Source, facts *dep.Facts) error {
 			onKeyLine = true
 		}
 		switch {
+		case section == "metadata" && onKeyLine:
+			metadata[key] = written.Text
+			continue
 		case section == "options" && key == "install_requires", section == "options.extras_require":
 			reader.scope = dep.Production
 		case section == "options" && key == "tests_require":
@@ -51,7 +57,22 @@ func parseSetupConfig(source dep.Source, facts *dep.Facts) error {
 			reader.setupValue(written)
 		}
 	}
+	declareSetupProject(facts, metadata["name"], metadata["version"])
 	return nil
+}
+
+// declareSetupProject records the distribution that setuptools builds. A version such as "attr: pkg.VERSION" is left out.
+func declareSetupProject(facts *dep.Facts, name, version string) {
+	if name == "" || strings.ContainsAny(name, " %{") {
+		return
+	}
+	if _, ok := ecosystem.PythonPackage.Versions().Parse(version); !ok {
+		version = ""
+	}
+	read := cmp.Or(facts.Project, &dep.Project{})
+	manifest.DeclareProject(facts, dep.Artifact{Type: ecosystem.PythonPackage, Name: name}, version, false)
+	read.Type, read.Name, read.Version = facts.Project.Type, facts.Project.Name, facts.Project.Version
+	facts.Project = read
 }
 
 func (r requirementsReader) setupValue(value tree.Token) {

@@ -1,0 +1,117 @@
+// Package packages downloads the source of npm packages and Go modules through the user's own npm and go.
+// Those run in an empty folder, so no repository's settings choose the registry, and no package's code runs.
+package packages
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"golang.org/x/mod/module"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/text"
+)
+
+// longest bounds one download.
+const longest = 5 * time.Minute
+
+// Client runs the tools that are on PATH.
+type Client struct{}
+
+// Download gives the folder that holds a package at a version, or for npm the highest in a range. Scratch is an empty folder.
+func (Client) Download(ctx context.Context, artifact dep.Artifact, version, scratch string) (dir string, err error) {
+	ctx, cancel := context.WithTimeout(ctx, longest)
+	defer cancel()
+	switch artifact.Type {
+	case ecosystem.NPMPackage:
+		return downloadNPM(ctx, artifact.Name, version, scratch)
+	case ecosystem.GoModule:
+		return downloadGo(ctx, artifact.Name, version, scratch)
+	default:
+		return "", fmt.Errorf("a %s cannot be downloaded", artifact.Type)
+	}
+}
+
+var (
+	npmName = text.LazyRegexp(`^(?:@\w[\w.~-]*/)?\w[\w.~-]*$`)
+	// npmRange keeps out what npm would take for a folder, an archive or a git repository, whose scripts it may run.
+	npmRange   = text.LazyRegexp(`^[\d^~<>=*vx][\w.^~<>=*|+ -]*$`)
+	npmArchive = text.LazyRegexp(`(?i)\.(?:tgz|tar|tar\.gz)$`)
+)
+
+func downloadNPM(ctx context.Context, name, version, scratch string) (string, error) {
+	if !npmName().MatchString(name) || !npmRange().MatchString(version) || npmArchive().MatchString(version) {
+		return "", errors.New("only a registry's versions are downloaded")
+	}
+	// This keeps npm from taking a folder above for the project, with its .npmrc.
+	if err := os.WriteFile(filepath.Join(scratch, "package.json"), []byte("{}"), 0o600); err != nil {
+		return "", err
+	}
+	_, err := run(ctx, scratch, nil, "npm", "pack", "--ignore-scripts", "--no-update-notifier", "--loglevel=error", "--prefix", scratch, "--", name+"@"+version)
+	if err != nil {
+		return "", err
+	}
+	entries, err := os.ReadDir(scratch)
+	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) == ".tgz" {
+			dir := filepath.Join(scratch, "package")
+			return dir, unpack(filepath.Join(scratch, entry.Name()), dir)
+		}
+	}
+	return "", cmp.Or(err, errors.New("npm pack wrote no archive"))
+}
+
+func downloadGo(ctx context.Context, name, version, scratch string) (string, error) {
+	if err := module.Check(name, version); err != nil {
+		return "", err
+	}
+	// This keeps go from taking a module above for the project.
+	if err := os.WriteFile(filepath.Join(scratch, "go.mod"), []byte("module scratch\n"), 0o600); err != nil {
+		return "", err
+	}
+	out, err := run(ctx, scratch, []string{"GOTOOLCHAIN=local", "GOWORK=off"}, "go", "mod", "download", "-json", name+"@"+version)
+	var reply struct{ Dir, Error string }
+	if json.Unmarshal(out, &reply) != nil {
+		return "", cmp.Or(err, errors.New("go mod download gave no answer"))
+	}
+	// A module that needs a newer Go is refused after it has been fetched, and its source is all that is wanted.
+	if reply.Dir != "" {
+		return reply.Dir, nil
+	}
+	return "", failure("go", reply.Error)
+}
+
+func run(ctx context.Context, dir string, variables []string, program string, args ...string) ([]byte, error) {
+	var stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Dir, cmd.Stderr, cmd.WaitDelay = dir, &stderr, time.Second
+	cmd.Env = append(cmd.Environ(), append(variables, "GIT_TERMINAL_PROMPT=0")...)
+	out, err := cmd.Output()
+	if err != nil {
+		return out, failure(program, cmp.Or(stderr.String(), err.Error()))
+	}
+	return out, nil
+}
+
+// failure keeps the start of what a tool said, without the credentials of any address in it.
+func failure(program, said string) error {
+	const mostWords = 25
+	words := strings.Fields(strings.NewReplacer("npm error ", "", "npm ERR! ", "").Replace(said))
+	words = words[:min(len(words), mostWords)]
+	for i, word := range words {
+		if strings.Contains(word, "://") {
+			words[i] = dep.WithoutCredentials(word)
+		}
+	}
+	return fmt.Errorf("%s could not download it: %s", program, strings.Join(words, " "))
+}

@@ -1,0 +1,182 @@
+package impact
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/git"
+	"github.com/blastradius/blastradius/internal/lists"
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/internal/source"
+	"github.com/blastradius/blastradius/pipeline/index"
+	"github.com/blastradius/blastradius/stages/deps/load"
+	"github.com/blastradius/blastradius/stages/diff/contract"
+	"github.com/blastradius/blastradius/stages/diff/exports"
+)
+
+// Upgrade moves one reference to an npm, Go or Python package. For a version that no file names yet,
+// To is a copy of From with that version as its Spec and Resolved.
+type Upgrade struct{ From, To dep.Reference }
+
+// Consumer is the repository whose upgrades are judged.
+type Consumer struct {
+	// Dir is its checkout, which may have packages installed.
+	Name, Dir string
+	// Files is its source. The zero value stands for what is in Dir.
+	Files git.Files
+	// Facts are its dependency files, which give its settings, its owners, and the manifest that governs each source file.
+	Facts []dep.File
+}
+
+// UpgradeResult is what some upgrades break in their own repository.
+type UpgradeResult struct {
+	// Findings are breaking changes. Each reaches the lines that it breaks, and points at the first.
+	Findings []report.Finding
+	// Gaps name the upgrades that could not be judged in full.
+	Gaps []report.Gap
+	// Compared says that some package which the repository imports was compared.
+	Compared bool
+}
+
+// OfUpgrades says which lines of a repository break when packages go from one version to another.
+// It takes each version from what is installed, else from an indexed checkout's tags, else by download if that is allowed.
+func OfUpgrades(ctx context.Context, indexed index.Index, packages Packages, consumer Consumer, upgrades []Upgrade) (result UpgradeResult, err error) {
+	upgrades = slices.DeleteFunc(slices.Clone(upgrades), func(u Upgrade) bool { return !contract.KindOf(u.To.Type).HasExports })
+	if len(upgrades) == 0 {
+		return result, nil
+	}
+	run := &upgradeRun{Consumer: consumer, opener: &opener{Index: indexed, Packages: packages, consumer: consumer}, failures: map[string][]dep.Reference{}}
+	defer func() { err = errors.Join(err, run.opener.close()) }()
+	if run.importers, err = readImporters(ctx, indexed.Loader, consumer, upgrades); err != nil {
+		return result, err
+	}
+	for _, first := range lists.DistinctBy(upgrades, moveOf) {
+		alike := slices.DeleteFunc(slices.Clone(upgrades), func(u Upgrade) bool { return moveOf(u) != moveOf(first) })
+		run.judge(ctx, alike)
+	}
+	for _, cause := range sortedKeys(run.failures) {
+		refs := run.failures[cause]
+		names := someOf(lists.Map(refs, func(ref dep.Reference) string { return ref.Name + " " + versionOf(ref) }))
+		reason := fmt.Sprintf("the API of %s was not compared: %s", names, cause)
+		run.Gaps = append(run.Gaps, report.Gap{At: refs[0].At(consumer.Name), Types: dep.SetOf(refs[0].Type), Reason: reason})
+	}
+	return run.UpgradeResult, ctx.Err()
+}
+
+// versionOf is the version in use, else the spec.
+func versionOf(ref dep.Reference) string { return cmp.Or(ref.InUse(), ref.Spec) }
+
+// move is what the upgrades of several manifests may have in common.
+type move struct {
+	dep.Artifact
+	alias, from, to string
+}
+
+func moveOf(u Upgrade) move {
+	return move{u.To.Canonical(), u.To.Alias, versionOf(u.From), versionOf(u.To)}
+}
+
+func readImporters(ctx context.Context, loader load.Loader, consumer Consumer, upgrades []Upgrade) ([]source.Importer, error) {
+	query := load.ImportQuery{Mentions: map[ecosystem.Type][]string{}, Excluded: dep.Repository{Files: consumer.Facts}.Settings().ExcludedPaths}
+	for _, u := range upgrades {
+		// Only a Python distribution itself tells which modules it has.
+		if kind := u.To.Type; kind == ecosystem.PythonPackage {
+			query.Mentions[kind] = nil
+		} else {
+			query.Mentions[kind] = append(query.Mentions[kind], cmp.Or(u.To.Alias, exports.ImportName(u.To.Artifact)))
+		}
+	}
+	if consumer.Files.FS == nil {
+		return loader.ImportersOnDisk(ctx, consumer.Dir, query)
+	}
+	return loader.Importers(consumer.Files, consumer.Files.Paths, query), nil
+}
+
+// upgradeRun is one call of OfUpgrades.
+type upgradeRun struct {
+	Consumer
+	UpgradeResult
+	opener    *opener
+	importers []source.Importer
+	// failures are the references that could not be compared, by cause.
+	failures map[string][]dep.Reference
+}
+
+// judge compares one pair of versions, for the files that the upgrades' manifests govern.
+func (r *upgradeRun) judge(ctx context.Context, alike []Upgrade) {
+	from, to := alike[0].From, alike[0].To
+	importers := r.governed(alike)
+	isImported := slices.ContainsFunc(importers, func(importer source.Importer) bool { return mayImport(importer, to.Artifact) })
+	// A Python distribution that the repository asks for may have modules of any name.
+	mayHaveOtherNames := to.Type == ecosystem.PythonPackage && r.isDeclared(to) && len(importers) > 0
+	if !isImported && !mayHaveOtherNames {
+		return
+	}
+	after, err := r.opener.open(ctx, to, to.Artifact)
+	if err != nil {
+		if isImported || !r.opener.IsBrief {
+			r.failures[err.Error()] = append(r.failures[err.Error()], to)
+		}
+		return
+	}
+	// Without the earlier version, whatever the repository uses is taken to have been there.
+	before, _ := r.opener.open(ctx, exactly(from), to.Artifact)
+	release := contract.Release{Repository: r.Name, Unit: contract.Unit{Publication: dep.Publication{Artifact: to.Artifact}}, Version: versionOf(to)}
+	result := newExportResult(release, &exports.Comparison{Before: before, After: after})
+	for _, importer := range importers {
+		result.add(r.Name, importer, report.Impact{Spec: to.Spec, Arrives: report.AtMerge}, r.Facts)
+	}
+	for _, finding := range result.findings() {
+		finding.At = finding.Reach[0].At
+		r.Findings = append(r.Findings, finding)
+	}
+	r.Gaps = lists.Distinct(append(r.Gaps, result.gaps()...))
+	r.Compared = r.Compared || result.isImported
+}
+
+// exactly narrows a range to its first version, which the repository's code must have worked with.
+func exactly(ref dep.Reference) dep.Reference {
+	ref.Resolved = cmp.Or(ref.InUse(), ref.Floor())
+	return ref
+}
+
+func (r *upgradeRun) references(to dep.Reference) (refs []dep.Reference) {
+	for _, file := range r.Facts {
+		for _, ref := range file.References {
+			if ref.Canonical() == to.Canonical() && ref.Alias == to.Alias {
+				refs = append(refs, ref)
+			}
+		}
+	}
+	return refs
+}
+
+func (r *upgradeRun) isDeclared(to dep.Reference) bool { return len(r.references(to)) > 0 }
+
+// governed picks the files of the package's language whose nearest manifest is one that is upgraded.
+func (r *upgradeRun) governed(alike []Upgrade) (importers []source.Importer) {
+	to := alike[0].To
+	refs := append(r.references(to), lists.Map(alike, func(u Upgrade) dep.Reference { return u.To })...)
+	isUpgraded := func(ref dep.Reference) bool {
+		return slices.ContainsFunc(alike, func(u Upgrade) bool { return u.To.File == ref.File })
+	}
+	for _, importer := range r.importers {
+		if kind := source.TypeOf(importer.Path); (kind == to.Type || kind == "") && slices.ContainsFunc(nearest(refs, importer.Path), isUpgraded) {
+			importers = append(importers, unaliased(importer, to))
+		}
+	}
+	return importers
+}
+
+// mayImport goes by names alone.
+func mayImport(importer source.Importer, artifact dep.Artifact) bool {
+	artifact.Name = exports.ImportName(artifact)
+	return importer.Unread != "" || slices.ContainsFunc(importer.Imports, func(imported source.Import) bool {
+		return slices.Contains(source.Providers(importer.Path, imported.Specifier), artifact.Canonical())
+	})
+}

@@ -1,0 +1,184 @@
+package exports
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/internal/source"
+)
+
+// Describe gives a change as findings show it. The caller fills in the artifact.
+func (c *Comparison) Describe(change Change) report.Break {
+	described := report.Break{Subpath: c.subpathOf(change.Module), Name: cmp.Or(change.Name, change.Module)}
+	switch change.Effect {
+	case ModuleRemoved:
+		noun := map[ecosystem.Type]string{ecosystem.GoModule: "package", ecosystem.PythonPackage: "module"}[c.After.Type]
+		if noun == "" {
+			noun = map[bool]string{true: "package", false: "subpath"}[described.Subpath == ""]
+		}
+		described.Kind, described.Summary = noun+"-removed", "the "+noun+" is removed"
+		described.Successor = c.movedModule(change.Module)
+	case NameRemoved:
+		described.Kind, described.Summary = "export-removed", "export "+change.Name+" is removed"
+		described.Successor = cmp.Or(c.movedName(change), c.renamed(change))
+	default:
+		described.Kind, described.Summary = "signature-changed", change.Name+" "+describeSignature(change.was, change.now)
+	}
+	if described.Successor != "" {
+		described.Summary += " (see " + described.Successor + ")"
+	}
+	return described
+}
+
+// subpathOf is a module's path within the package, with "/" in every language.
+func (c *Comparison) subpathOf(specifier string) string {
+	if c.After.Type != ecosystem.PythonPackage {
+		rest, _ := cutSpecifier(specifier, ImportName(c.After.Artifact), "/")
+		return rest
+	}
+	if top, rest, _ := strings.Cut(specifier, "."); IsNamesake(c.After.Name, top) {
+		specifier = rest
+	}
+	return strings.ReplaceAll(specifier, ".", "/")
+}
+
+// IsNamesake reports whether a top-level Python module is named for a distribution.
+func IsNamesake(distribution, module string) bool {
+	canonical := ecosystem.Of(ecosystem.PythonPackage).Canonical
+	return canonical(distribution) == canonical(module)
+}
+
+func describeSignature(was, now *source.Signature) string {
+	if was == nil {
+		return "now takes " + describeCount(now)
+	}
+	var parts []string
+	if now.Least > was.Least || now.Most != was.Most && now.Most != source.Unlimited {
+		parts = append(parts, fmt.Sprintf("now takes %s, where it took %s", describeCount(now), countRange(was)))
+	}
+	if lost := now.LostKeywords(was); len(lost) > 0 {
+		parts = append(parts, "no longer takes "+strings.Join(lost, "=, ")+"=")
+	}
+	if required := now.NewlyRequired(was); len(required) > 0 {
+		parts = append(parts, "now requires "+strings.Join(required, "=, ")+"=")
+	}
+	return cmp.Or(strings.Join(parts, ", and "), "no longer takes any keyword")
+}
+
+func describeCount(s *source.Signature) string {
+	if s.Least == 1 && s.Most == 1 {
+		return "1 argument"
+	}
+	return countRange(s) + " arguments"
+}
+
+func countRange(s *source.Signature) string {
+	switch s.Most {
+	case s.Least:
+		return fmt.Sprint(s.Least)
+	case source.Unlimited:
+		return fmt.Sprint(s.Least, " or more")
+	default:
+		return fmt.Sprint(s.Least, " to ", s.Most)
+	}
+}
+
+// publicNames lists what a module of one version offers. It is empty for a module or version that is not there.
+func publicNames(p *Package, specifier string) []string {
+	if p == nil || p.Type == ecosystem.PythonPackage && isPrivateModule(specifier) {
+		return nil
+	}
+	m := p.module(specifier, true)
+	if m == nil {
+		return nil
+	}
+	return slices.DeleteFunc(m.names(), func(name string) bool { return name == "default" || m.table().owners[name].Names[name].Private })
+}
+
+// newHomes lists the modules that have a name now and did not before, shortest first.
+func (c *Comparison) newHomes(name string) []string {
+	if c.homes == nil {
+		c.homes = map[string][]string{}
+		for _, specifier := range c.After.specifiers(c.Changed) {
+			had := publicNames(c.Before, specifier)
+			for _, own := range publicNames(c.After, specifier) {
+				if _, wasThere := slices.BinarySearch(had, own); !wasThere {
+					c.homes[own] = append(c.homes[own], specifier)
+				}
+			}
+		}
+	}
+	return slices.SortedStableFunc(slices.Values(c.homes[name]), func(a, b string) int { return len(a) - len(b) })
+}
+
+// movedName gives the module that has gained a removed name.
+func (c *Comparison) movedName(change Change) string {
+	if homes := c.newHomes(change.Name); len(homes) > 0 && c.Before != nil {
+		return change.Name + " in " + homes[0]
+	}
+	return ""
+}
+
+// movedModule gives the module that has gained most of a removed one's names.
+func (c *Comparison) movedModule(specifier string) string {
+	names := publicNames(c.Before, specifier)
+	gained := map[string]int{}
+	for _, name := range names {
+		for _, home := range c.newHomes(name) {
+			gained[home]++
+			if 2*gained[home] > len(names) {
+				return home
+			}
+		}
+	}
+	return ""
+}
+
+// renamed gives the one new name of the module that is spelt nearly alike, or that stands where the removed one stood.
+func (c *Comparison) renamed(change Change) string {
+	if c.Before == nil || strings.Contains(change.Name, ".") {
+		return ""
+	}
+	had, has := publicNames(c.Before, change.Module), publicNames(c.After, change.Module)
+	if len(had) == 0 || len(has) == 0 {
+		return ""
+	}
+	before, after := c.Before.module(change.Module, true), c.After.module(change.Module, true)
+	added := without(has, had)
+	for _, name := range added {
+		if strings.EqualFold(strings.ReplaceAll(name, "_", ""), strings.ReplaceAll(change.Name, "_", "")) {
+			return name
+		}
+	}
+	elsewhere := func(m *module) func(string) bool {
+		return func(name string) bool { return m.find(name).file != change.File }
+	}
+	added, removed := slices.DeleteFunc(added, elsewhere(after)), slices.DeleteFunc(without(had, has), elsewhere(before))
+	if len(added) != 1 || len(removed) != 1 || removed[0] != change.Name {
+		return ""
+	}
+	was, now := before.find(change.Name), after.find(added[0])
+	if was.line != now.line && !sharesWord(change.Name, added[0]) || (was.signature == nil) != (now.signature == nil) {
+		return ""
+	}
+	return added[0]
+}
+
+// sharesWord reports whether two names start or end with the same four letters.
+func sharesWord(a, b string) bool {
+	const length = 4
+	a, b = strings.ToLower(a), strings.ToLower(b)
+	return len(a) >= length && (strings.HasPrefix(b, a[:length]) || strings.HasSuffix(b, a[len(a)-length:]))
+}
+
+// without takes the names of one sorted list out of another.
+func without(names, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		_, found := slices.BinarySearch(others, name)
+		return found
+	})
+}

@@ -1,0 +1,222 @@
+package exports
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/source"
+)
+
+// Break is a line of a consumer that a change breaks.
+type Break struct {
+	Change
+	At int
+	// Later are the lines that go on to use what an import at that line binds.
+	Later []int
+}
+
+// Doubt is a use that syntax cannot judge.
+type Doubt struct {
+	At   int
+	Name string
+	// Reason names the producer's file that stands in the way.
+	Reason string
+}
+
+// Verdict is what a comparison means for one file of a consumer.
+type Verdict struct {
+	Breaks []Break
+	Doubts []Doubt
+	// Imports says that the file imports the package at all.
+	Imports bool
+}
+
+// Judge looks at the imports of one file. Those that have a fallback break nothing.
+func (c *Comparison) Judge(file string, imports []source.Import) Verdict {
+	j := judge{Comparison: c, typed: !slices.Contains([]string{".js", ".jsx", ".mjs", ".cjs"}, path.Ext(file))}
+	j.ignoresExtraArguments = c.After.Type == ecosystem.NPMPackage && !source.IsTypeScript(file)
+	for _, imported := range imports {
+		if c.owns(imported.Specifier) && !imported.Guarded {
+			j.judgeImport(imported)
+		}
+	}
+	return Verdict{Breaks: j.breaks(), Doubts: j.doubts, Imports: j.imports}
+}
+
+func (c *Comparison) owns(specifier string) bool {
+	return slices.ContainsFunc(c.Prefixes(), func(prefix string) bool {
+		_, ok := cutSpecifier(specifier, prefix, c.After.separator())
+		return ok
+	})
+}
+
+// judge gathers the verdict on one file.
+type judge struct {
+	*Comparison
+	typed, ignoresExtraArguments bool
+
+	imports bool
+	// bound are the broken lines that import a name, and used all other broken lines.
+	bound, used []Break
+	doubts      []Doubt
+}
+
+func (j *judge) judgeImport(imported source.Import) {
+	specifier, _, _ := strings.Cut(imported.Specifier, "?")
+	var before *module
+	if j.Before != nil {
+		before = j.Before.module(specifier, j.typed)
+	}
+	after := j.After.module(specifier, j.typed)
+	j.imports = j.imports || before != nil || after != nil
+	if after == nil {
+		j.judgeMissingModule(specifier, before, imported)
+		return
+	}
+	if before == nil && j.Before != nil {
+		return // It does not work with the earlier version either.
+	}
+	for _, use := range imported.Uses {
+		if isOfPackage(use, before, after) {
+			j.judgeUse(specifier, before, after, use)
+		}
+	}
+}
+
+// isOfPackage settles the Go uses whose import the file did not show.
+func isOfPackage(use source.Use, before, after *module) bool {
+	if use.Qualifier == source.DotImport {
+		return before != nil && before.find(use.Path).presence == present
+	}
+	return use.Qualifier == "" || use.Qualifier == cmp.Or(before, after).Package
+}
+
+func (j *judge) judgeMissingModule(specifier string, before *module, imported source.Import) {
+	doubt := Doubt{At: imported.Line, Name: specifier}
+	parent := j.pythonParent(specifier)
+	switch isPython := j.After.Type == ecosystem.PythonPackage; {
+	case before != nil && (before.isShared || before.Package == "" && j.After.Type == ecosystem.GoModule):
+		return
+	case isPython && before == nil && (j.Before != nil || parent == nil || parent.isShared):
+		return // It is another distribution's part of a namespace, or was gone already.
+	case parent != nil && parent.Open != "" && before == nil:
+		doubt.Reason = parent.file + " " + parent.Open
+	case before == nil && j.After.Type == ecosystem.GoModule && j.Before != nil:
+		return // It is in another module whose path starts with this one's, or was gone already.
+	case before == nil && (j.Before != nil || j.After.Type == ecosystem.GoModule):
+		doubt.Reason = "no source was found for that import"
+	default:
+		broken := Break{Change: moduleRemoved(specifier, before), At: imported.Line}
+		for _, use := range imported.Uses {
+			if before == nil || isOfPackage(use, before, nil) {
+				broken.Later = append(broken.Later, use.Line)
+			}
+		}
+		j.imports, j.bound = true, append(j.bound, broken)
+		return
+	}
+	j.doubts = append(j.doubts, doubt)
+}
+
+// pythonParent gives the nearest module above a missing one in the new version; nil for none, and in other languages.
+func (j *judge) pythonParent(dotted string) *module {
+	for j.After.Type == ecosystem.PythonPackage && strings.Contains(dotted, ".") {
+		dotted = dotted[:strings.LastIndexByte(dotted, '.')]
+		if parent := j.After.module(dotted, false); parent != nil {
+			return parent
+		}
+	}
+	return nil
+}
+
+// judgeUse follows a dotted path through both versions, as far as they show members.
+func (j *judge) judgeUse(specifier string, before, after *module, use source.Use) {
+	names := strings.Split(use.Path, ".")
+	in := Key{Module: specifier}
+	for i, name := range names {
+		change, found, isChanged := compareName(in, before, after, name)
+		was, now := found.was, found.now
+		switch {
+		case name == "default" && i == 0 && was.presence != present && now.presence != present:
+			continue // Compilers and bundlers give the module itself for a default export that it lacks.
+		case was.presence == absent, isImplicit(after, name), now.presence == absent && before == nil && after.isShared:
+			return
+		case now.presence == unknown:
+			if i == 0 || was.presence == present || after.dotted != "" {
+				j.doubts = append(j.doubts, Doubt{At: use.Line, Name: in.Name + name, Reason: now.doubt})
+			}
+			return
+		case now.presence == absent && isChanged:
+			j.addBreak(change, use)
+			return
+		case i == len(names)-1 && j.stopsFitting(use.Call, was, now):
+			j.used = append(j.used, Break{Change: change, At: use.Line})
+			return
+		}
+		// An object that was opaque may have had any member, and so may an enum that is only known in its new form.
+		if now.members == nil || was.members == nil && (j.Before != nil || now.members.dotted == "" && now.members != after) {
+			return
+		}
+		if now.members != after {
+			in.Name += name + "."
+		}
+		before, after = was.members, now.members
+	}
+}
+
+// isImplicit knows the attributes that Python gives every module.
+func isImplicit(m *module, name string) bool {
+	return m.dotted != "" && slices.Contains([]string{
+		"__name__", "__file__", "__path__", "__doc__", "__dict__", "__spec__", "__package__", "__loader__", "__class__", "__all__",
+	}, name)
+}
+
+func (j *judge) stopsFitting(call *source.Call, was, now symbol) bool {
+	if call == nil || now.signature == nil || was.signature != nil && !was.signature.Accepts(*call) {
+		return false
+	}
+	// A name that an earlier release already changed may be used by a consumer that is further behind.
+	if was.signature == nil && j.Before != nil {
+		return false
+	}
+	return !now.signature.Accepts(*call) && (!j.ignoresExtraArguments || call.Arguments < now.signature.Least)
+}
+
+func (j *judge) addBreak(change Change, use source.Use) {
+	if use.Imported {
+		j.bound = append(j.bound, Break{Change: change, At: use.Line})
+	} else {
+		j.used = append(j.used, Break{Change: change, At: use.Line})
+	}
+}
+
+// breaks lists each broken line once, and puts the uses of a broken import under that import.
+func (j *judge) breaks() (all []Break) {
+	// importOf is the index of the first import that each change breaks.
+	importOf, seen := map[Key]int{}, map[string]bool{}
+	for i, broken := range slices.Concat(j.bound, j.used) {
+		first, isBound := importOf[broken.Key]
+		place := fmt.Sprint(broken.Key, broken.At)
+		switch {
+		case seen[place]:
+		case i >= len(j.bound) && isBound:
+			all[first].Later = append(all[first].Later, broken.At)
+		default:
+			if i < len(j.bound) && !isBound {
+				importOf[broken.Key] = len(all)
+			}
+			all = append(all, broken)
+		}
+		seen[place] = true
+	}
+	for i, broken := range all {
+		slices.Sort(broken.Later)
+		all[i].Later = slices.DeleteFunc(slices.Compact(broken.Later), func(line int) bool { return line == broken.At })
+	}
+	slices.SortStableFunc(all, func(a, b Break) int { return a.At - b.At })
+	return all
+}
