@@ -17,6 +17,15 @@ inputs:
   index:
     description: A team index, as a file or a PostgreSQL URL, that holds the consumers.
     default: ""
+  comment:
+    description: "With true, posts the report on the pull request and keeps it up to date. The job needs pull-requests: write."
+    default: "false"
+  token:
+    description: The token that posts the comment.
+    default: ${{ github.token }}
+  download:
+    description: With true, passes --download.
+    default: "false"
 
 outputs:
   sarif:
@@ -29,13 +38,34 @@ outputs:
 runs:
   using: composite
   steps:
+    - name: Fetch
+      id: fetch
+      shell: bash
+      env:
+        ACTION_REF: ${{ github.action_ref }}
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+      run: bash "$GITHUB_ACTION_PATH/.github/action/fetch"
+    - uses: actions/cache/restore@v4
+      id: cache
+      if: steps.fetch.outputs.key
+      with:
+        path: ${{ runner.temp }}/blastradius/bin
+        key: ${{ steps.fetch.outputs.key }}
     - uses: actions/setup-go@v6
+      if: steps.fetch.outputs.key && steps.cache.outputs.cache-hit != 'true'
       with:
         go-version-file: ${{ github.action_path }}/go.mod
         cache: false
     - name: Build
+      if: steps.fetch.outputs.key && steps.cache.outputs.cache-hit != 'true'
       shell: bash
       run: CGO_ENABLED=0 go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/blastradius/bin/" ./cmd/blastradius
+    # Saved at once, since a cache is otherwise saved only when the job passes.
+    - uses: actions/cache/save@v4
+      if: steps.fetch.outputs.key && steps.cache.outputs.cache-hit != 'true'
+      with:
+        path: ${{ runner.temp }}/blastradius/bin
+        key: ${{ steps.fetch.outputs.key }}
     - name: Check
       id: run
       shell: bash
@@ -44,6 +74,10 @@ runs:
         BASE: ${{ inputs.base }}
         FAIL_ON: ${{ inputs.fail-on }}
         INDEX: ${{ inputs.index }}
+        COMMENT: ${{ inputs.comment }}
+        TOKEN: ${{ inputs.token }}
+        DOWNLOAD: ${{ inputs.download }}
+        PULL_REQUEST: ${{ github.event.pull_request.number }}
         EVENT_BASE: ${{ github.event.pull_request.base.sha }}
         EVENT_HEAD: ${{ github.event.pull_request.head.sha }}
         FROM_FORK: ${{ github.event.pull_request && github.event.pull_request.head.repo.full_name != github.repository }}
@@ -66,9 +100,10 @@ runs:
           skipped="Skipped: a pull request from a fork gets no secrets, and so no index. What it breaks in other repositories is not known."
         fi
         worst=0
+        [[ $DOWNLOAD == true ]] || DOWNLOAD=""
         for command in "${commands[@]}"; do
           status=0
-          "$out/bin/blastradius" "$command" --fail-on "$FAIL_ON" ${BASE:+--base "$BASE"} ${INDEX:+--index "$INDEX"} \
+          TOKEN="" "$out/bin/blastradius" "$command" --fail-on "$FAIL_ON" ${DOWNLOAD:+--download} ${BASE:+--base "$BASE"} ${INDEX:+--index "$INDEX"} \
             --output "sarif=$out/sarif/$command.sarif" --output "markdown=$out/$command.md" -- "$TREE" || status=$?
           worst=$((status > worst ? status : worst))
           if [[ -f $out/$command.md ]]; then
@@ -81,4 +116,7 @@ runs:
           printf '## blastradius impact\n\n%s\n' "$skipped" >> "$out/comment.md"
         fi
         cat "$out/comment.md" >> "$GITHUB_STEP_SUMMARY"
+        if [[ $COMMENT == true && -n $PULL_REQUEST ]] && ! STATUS=$worst bash "$GITHUB_ACTION_PATH/.github/action/comment" "$out/comment.md"; then
+          echo "::warning title=blastradius::The comment was not posted. The job needs pull-requests: write, which a fork's pull request does not get."
+        fi
         exit "$worst"

@@ -73,7 +73,7 @@ func (w *world) configure(settings string) {
 
 // consumers lists the repository and spec of each use of a name.
 func (w *world) consumers(name string) string {
-	found, err := query.Consumers(w.Context(), w.env().Index(), pipeline.Advisories{}, query.ConsumerRequest{Name: name})
+	found, err := query.Consumers(w.Context(), w.env().Index(), pipeline.Advisories{}, query.ConsumerRequest{Names: []query.Asked{{Name: name}}})
 	w.must(err)
 	var uses []string
 	for _, ref := range found.References {

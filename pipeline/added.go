@@ -9,14 +9,15 @@ import (
 )
 
 // subtract keeps the findings that a change adds. One that moved to another file or version is not added.
-// A second copy is, and so is one that became more certain, left development, or left an ignored folder.
+// A second copy is, and so is one that became more certain, left development, left an ignored folder, or came to be imported.
 func subtract(head, base []report.Finding, ignores *ignore.Rules) []report.Finding {
 	if len(base) == 0 {
 		return head
 	}
 	sameKey := func(h, b report.Finding) bool { return report.CompareKeys(&h, &b) == 0 }
 	isWorse := func(h, b report.Finding) bool {
-		return h.Certainty > b.Certainty || isDevelopment(b) && !isDevelopment(h) || ignores.Covers(b) && !ignores.Covers(h)
+		return h.Certainty > b.Certainty || isDevelopment(b) && !isDevelopment(h) || ignores.Covers(b) && !ignores.Covers(h) ||
+			isHarmless(b) && !isHarmless(h)
 	}
 	existing := map[pinKey][]report.Finding{}
 	for _, finding := range base {
@@ -38,6 +39,11 @@ func subtract(head, base []report.Finding, ignores *ignore.Rules) []report.Findi
 func isDevelopment(finding report.Finding) bool {
 	flaw := finding.Vulnerability()
 	return flaw.Dev
+}
+
+func isHarmless(finding report.Finding) bool {
+	flaw := finding.Vulnerability()
+	return flaw.IsUnreachable() || flaw.Notice() != ""
 }
 
 // pinKey is the part of a finding that stays the same when its pin moves to another file or version.

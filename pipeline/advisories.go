@@ -2,16 +2,13 @@ package pipeline
 
 import (
 	"context"
-	"io/fs"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/blastradius/blastradius/internal/advisory"
 	"github.com/blastradius/blastradius/internal/config"
 	"github.com/blastradius/blastradius/internal/dep"
-	"github.com/blastradius/blastradius/internal/ecosystem"
-	"github.com/blastradius/blastradius/internal/lists"
-	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/pipeline/index"
 	"github.com/blastradius/blastradius/stages/deps/evaluate"
 	"github.com/blastradius/blastradius/stages/deps/fetch"
@@ -57,27 +54,24 @@ func (a Advisories) Fetch(ctx context.Context, wanted Wanted, refresh bool) (*ev
 		UseBulk: a.Settings.APIURL == "" || a.Settings.BulkURL != "",
 	}, slices.Values(wanted.Names))
 	a.Index.Log.Debug("fetched", "records", known.Records, "as_of", known.AsOf)
-	return evaluate.New(known.ByArtifact, private.userScopes.HasScope), known, err
-}
-
-// Sync brings the store up to date with OSV's bulk data for these types.
-func (a Advisories) Sync(ctx context.Context, types []ecosystem.Type) (report.Advisories, error) {
-	loaded, absent, err := fetch.Sync(ctx, a.Index.Store, a.Source, types, a.Index.Now)
-	result := report.Advisories{Coverage: coverageOf(loaded)}
-	if len(absent) > 0 {
-		result.Gaps = []report.Gap{{Kind: report.GapAdvisories, Reason: "the server has no bulk data for " + strings.Join(absent, ", ")}}
+	evaluator := evaluate.New(known.ByArtifact, private.userScopes.HasScope)
+	if err == nil {
+		evaluator.Exploits, err = a.Index.Store.Exploits(ctx, cvesOf(known.ByArtifact))
 	}
-	return result, err
+	return evaluator, known, err
 }
 
-// Import fills the store from files laid out like OSV's bulk download.
-func (a Advisories) Import(ctx context.Context, files fs.FS) (report.Advisories, error) {
-	loaded, err := fetch.Import(ctx, a.Index.Store, files)
-	return report.Advisories{Coverage: coverageOf(loaded)}, err
-}
-
-func coverageOf(loaded []fetch.Loaded) []report.Coverage {
-	return lists.Map(loaded, func(one fetch.Loaded) report.Coverage {
-		return report.Coverage{Ecosystem: one.Ecosystem, Records: one.Records, AsOf: one.AsOf}
-	})
+// cvesOf lists the CVE ids among the names of some advisories.
+func cvesOf(known map[dep.Artifact][]advisory.Advisory) []string {
+	var cves []string
+	for _, advisories := range known {
+		for i := range advisories {
+			for _, name := range append([]string{advisories[i].ID}, advisories[i].Aliases...) {
+				if strings.HasPrefix(name, "CVE-") {
+					cves = append(cves, name)
+				}
+			}
+		}
+	}
+	return cves
 }

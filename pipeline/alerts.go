@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
@@ -40,7 +41,10 @@ func (c Checker) recordAlerts(ctx context.Context, result report.Report, ids map
 			closed = append(closed, alert)
 		}
 	}
-	return c.Index.Store.ChangeAlerts(ctx, opened, closed, c.Index.Now)
+	if err := c.Index.Store.ChangeAlerts(ctx, opened, closed, c.Index.Now); err != nil {
+		return err
+	}
+	return c.Index.Store.CountAlerts(ctx, len(recorded)+len(opened)-len(closed), c.Index.Now)
 }
 
 // AlertRequest says which open vulnerabilities to list.
@@ -48,7 +52,8 @@ type AlertRequest struct {
 	// Floor is the lowest severity.
 	Floor report.Severity
 	// ID names one advisory, by its id or an alias; empty for all.
-	ID string
+	ID     string
+	Filter Filter
 }
 
 // Alerts evaluates the index against the store as both are now, so it is never behind either.
@@ -56,6 +61,9 @@ type AlertRequest struct {
 func (c Checker) Alerts(ctx context.Context, request AlertRequest) (report.Alerts, error) {
 	result, ids, err := c.openFlaws(ctx, request.ID)
 	if err != nil {
+		return report.Alerts{}, err
+	}
+	if err := request.Filter.apply(&result); err != nil {
 		return report.Alerts{}, err
 	}
 	result.Findings = slices.DeleteFunc(result.Findings, func(f report.Finding) bool { return !f.Severity.Meets(request.Floor) })
@@ -83,6 +91,7 @@ func (c Checker) openFlaws(ctx context.Context, id string) (report.Report, map[s
 	if err != nil {
 		return report.Report{}, nil, err
 	}
-	result, err := c.run(ctx, selected)
-	return result, selected.ids(), err
+	result, runErr := c.run(ctx, selected)
+	result.Trend, err = c.Index.Store.Trend(ctx)
+	return result, selected.ids(), errors.Join(runErr, err)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/blastradius/blastradius/internal/openvex"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/pipeline/index"
+	"github.com/blastradius/blastradius/stages/deps/imports"
 	"github.com/blastradius/blastradius/stages/ignore"
 	"github.com/blastradius/blastradius/stages/rank"
 )
@@ -23,6 +24,8 @@ import (
 type Checker struct {
 	Index      index.Index
 	Advisories Advisories
+	// GoCode is where the source of Go's modules is.
+	GoCode imports.GoCode
 }
 
 // Request says what to check.
@@ -37,13 +40,18 @@ type Request struct {
 	Refresh bool
 	// VEX sets findings aside in this answer. It does not change which alerts are recorded.
 	VEX []openvex.Statement
+	// Filter narrows this answer, and likewise changes nothing that is recorded.
+	Filter Filter
 }
 
 // Check reports on folders or on the whole index. Gate gives the verdict.
 func (c Checker) Check(ctx context.Context, request Request) (report.Report, error) {
 	result, err := c.checkRequested(ctx, request)
+	if err != nil {
+		return result, err
+	}
 	ignore.ApplyVEX(&result, request.VEX)
-	return result, err
+	return result, request.Filter.apply(&result)
 }
 
 func (c Checker) checkRequested(ctx context.Context, request Request) (report.Report, error) {
@@ -115,6 +123,7 @@ func (c Checker) gather(selected selection, outcomes []outcome, drift outcome) (
 		result.Scope.Projects[name] = o.projects
 		result.Scope.Existing += o.existing
 		result.Gaps = append(result.Gaps, o.gaps...)
+		result.Changes, result.Cleared = append(result.Changes, o.changes...), append(result.Cleared, o.cleared...)
 		excluded = append(excluded, o.excluded...)
 		ignores.Add(name, o.settings)
 		earlierIgnores.Add(name, o.baseSettings)
@@ -124,9 +133,15 @@ func (c Checker) gather(selected selection, outcomes []outcome, drift outcome) (
 		}
 	}
 	result.Findings = takeFindings(drift.findings, outcomes)
-	result.Gaps = slices.Concat(coverageGaps(pins), result.Gaps, selected.coverage.Stale)
+	result.Scope.Owners = place(selected.candidates, outcomes, result.Findings, result.Cleared)
+	uncovered := coverageGaps(pins)
+	for i := range uncovered {
+		uncovered[i].Untouched = selected.base != "" && !slices.ContainsFunc(result.Changes, isUncovered)
+	}
+	result.Gaps = slices.Concat(uncovered, result.Gaps, selected.coverage.Stale)
 	usage, err := selected.usage(result.Findings)
 	rank.Findings(result.Findings, usage)
+	rank.Findings(result.Cleared, usage)
 	ignores.Apply(&result)
 	if selected.base != "" {
 		earlierIgnores.MarkNew(&result)
@@ -149,6 +164,8 @@ func takeFindings(first []report.Finding, outcomes []outcome) []report.Finding {
 	}
 	return findings
 }
+
+func isUncovered(change report.PinChange) bool { return ecosystem.Type(change.Type).OSV() == "" }
 
 // coverageGaps says, from the number of pins of each type, what no advisory source covers.
 func coverageGaps(counts map[ecosystem.Type]int) []report.Gap {

@@ -22,7 +22,9 @@ type comparison struct {
 	// loadUnexcluded gives the head without the excludes that the change itself adds; nil when it adds none.
 	loadUnexcluded reload
 	// touched are the changed paths, sorted.
-	touched []string
+	touched  []string
+	checkout git.Checkout
+	commit   string
 }
 
 // compare reads a repository as it was where its change left ref.
@@ -42,7 +44,7 @@ func (r *folderReader) compare(ctx context.Context, head Subject, tree load.Tree
 		return nil, Subject{}, err
 	}
 	slices.Sort(touched)
-	compared := &comparison{loadBase: loadBase, touched: touched}
+	compared := &comparison{loadBase: loadBase, touched: touched, checkout: checkout, commit: commit}
 	if len(ignore.NewExcludes(head.Repository, base.Settings, head.Settings)) > 0 {
 		_, compared.loadUnexcluded, err = r.readTree(head.Repository, tree.Excluding(base.Settings.ExcludedPaths))
 	}
@@ -50,20 +52,26 @@ func (r *folderReader) compare(ctx context.Context, head Subject, tree load.Tree
 }
 
 // keepAdded narrows the head's outcome to what the change adds.
-func (c *comparison) keepAdded(o outcome, head Subject, judge judge, now time.Time) (outcome, error) {
+func (c *comparison) keepAdded(ctx context.Context, o outcome, head Subject, judge judge, now time.Time) (outcome, error) {
 	base, before, err := judge.findings(c.loadBase)
 	if err != nil {
+		return o, err
+	}
+	if err := c.noteBaseImports(ctx, base, before, judge); err != nil {
 		return o, err
 	}
 	ignores := ignore.New(now).Add(head.Repository, head.Settings)
 	all := o.findings
 	o.findings = subtract(all, before, ignores)
 	o.existing, o.baseSettings = len(all)-len(o.findings), base.Settings
+	o.changes = pinChanges(base, head)
 	o.gaps = slices.Concat(c.weighGaps(head, base), ignore.NewExcludes(head.Repository, base.Settings, head.Settings))
 	if c.loadUnexcluded == nil {
+		o.cleared = cleared(before, all, o.gaps)
 		return o, nil
 	}
 	_, unexcluded, err := judge.findings(c.loadUnexcluded)
+	o.cleared = cleared(before, unexcluded, o.gaps)
 	hidden := subtract(unexcluded, all, ignores)
 	rank.Findings(hidden, nil)
 	for _, finding := range hidden {
@@ -85,7 +93,7 @@ func (c *comparison) weighGaps(head, base Subject) []report.Gap {
 			return gap.Types.Includes(string(ref.Type)) && load.OnTheWay(gap.At.File, path.Dir(ref.File))
 		}
 		matters := !existing[withoutWords(gap)] || c.touches(gap.At.File) || slices.ContainsFunc(touchedRefs, governs)
-		gaps[i].Decisive = gap.Decisive && matters
+		gaps[i].Decisive, gaps[i].Untouched = gap.Decisive && matters, !matters
 	}
 	return gaps
 }

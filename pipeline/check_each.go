@@ -7,11 +7,13 @@ import (
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/owners"
 	"github.com/blastradius/blastradius/internal/parallel"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/store"
 	"github.com/blastradius/blastradius/stages/deps/evaluate"
 	"github.com/blastradius/blastradius/stages/deps/fetch"
+	"github.com/blastradius/blastradius/stages/deps/imports"
 )
 
 // fewRepositories is how many a check keeps whole in memory, and gives every dependency path for.
@@ -26,6 +28,8 @@ type candidate struct {
 	// within are the files and folders that were asked for; empty for all.
 	within []string
 	load   reload
+	// dir is the checkout; empty for a repository that only a forge or the team has.
+	dir string
 	// indexed is the zero value for a folder.
 	indexed store.Repository
 	// base is nil unless a change is checked.
@@ -39,11 +43,14 @@ type outcome struct {
 	pins     map[ecosystem.Type]int
 	settings dep.Settings
 	projects []string
+	owners   *owners.Rules
 
 	// The rest is for a change: the findings that its base has too, and those that its own excludes hide.
 	existing     int
 	excluded     []report.Ignored
 	baseSettings dep.Settings
+	changes      []report.PinChange
+	cleared      []report.Finding
 }
 
 // judge applies the rules of one check.
@@ -51,14 +58,15 @@ type judge struct {
 	*evaluate.Evaluator
 	paths          evaluate.Paths
 	advisoriesOnly bool
+	imports        imports.Finder
 }
 
-func (s selection) judge(evaluator *evaluate.Evaluator) judge {
+func (c Checker) judge(s selection, evaluator *evaluate.Evaluator) judge {
 	paths := evaluate.AllPaths
 	if len(s.candidates) > fewRepositories {
 		paths = evaluate.NearestPath
 	}
-	return judge{evaluator, paths, s.advisoriesOnly}
+	return judge{evaluator, paths, s.advisoriesOnly, imports.NewFinder(c.GoCode)}
 }
 
 // findings loads a repository and evaluates it.
@@ -87,10 +95,10 @@ func (c Checker) evaluateAll(ctx context.Context, selected selection, evaluator 
 		}
 	}
 	c.Index.Log.Debug("evaluating", "repositories", len(due))
-	judge := selected.judge(evaluator)
+	judge := c.judge(selected, evaluator)
 	name := func(i int) string { return selected.candidates[i].name }
 	_, err = parallel.Map(ctx, c.Index.Work, due, name, func(i int) (done struct{}, err error) {
-		outcomes[i], err = c.evaluateOne(selected.candidates[i], judge)
+		outcomes[i], err = c.evaluateOne(ctx, selected.candidates[i], judge)
 		return done, err
 	})
 	if err == nil {
@@ -99,17 +107,25 @@ func (c Checker) evaluateAll(ctx context.Context, selected selection, evaluator 
 	return outcomes, err
 }
 
-func (c Checker) evaluateOne(repo candidate, judge judge) (outcome, error) {
+func (c Checker) evaluateOne(ctx context.Context, repo candidate, judge judge) (outcome, error) {
 	subject, findings, err := judge.findings(repo.load)
 	if err != nil {
 		return outcome{}, err
 	}
-	o := outcome{findings: findings, gaps: subject.Gaps, pins: maps.Clone(subject.Omitted), settings: subject.Settings, projects: subject.projects}
+	unfollowed := c.noteImports(ctx, repo, subject, findings, judge)
+	o := outcome{
+		findings: findings, gaps: subject.Gaps, pins: maps.Clone(subject.Omitted), settings: subject.Settings,
+		projects: subject.projects, owners: subject.owners,
+	}
 	for i := range subject.Pins {
 		o.pins[subject.Pins[i].Type]++
 	}
-	if repo.base == nil {
-		return o, nil
+	if repo.base != nil {
+		o, err = repo.base.keepAdded(ctx, o, subject, judge, c.Index.Now)
 	}
-	return repo.base.keepAdded(o, subject, judge, c.Index.Now)
+	// A change that adds no such finding has no use for the imports.
+	if slices.ContainsFunc(o.findings, imports.IsOfGo) {
+		o.gaps = slices.Concat(o.gaps, unfollowed)
+	}
+	return o, err
 }

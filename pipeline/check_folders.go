@@ -87,7 +87,7 @@ func (r *folderReader) read(ctx context.Context, name string, tree load.Tree, ba
 	if err != nil {
 		return folder{}, err
 	}
-	f := folder{candidate: candidate{name: name, within: tree.Within, load: again}}
+	f := folder{candidate: candidate{name: name, within: tree.Within, load: again, dir: tree.Dir}}
 	var before Subject
 	if base != "" {
 		f.base, before, err = r.compare(ctx, head, tree, base)

@@ -33,7 +33,10 @@ func (c Checker) checkIndex(ctx context.Context, options selection) (report.Repo
 	err = c.recordAlerts(ctx, result, selected.ids())
 	if store.IsReadOnly(err) {
 		c.Index.Log.Debug("the index is read-only, so the dates of its alerts were not recorded")
-		return result, nil
+		err = nil
+	}
+	if err == nil {
+		result.Trend, err = c.Index.Store.Trend(ctx)
 	}
 	return result, err
 }
@@ -61,7 +64,7 @@ func (c Checker) indexedCandidates(ctx context.Context, repos []store.Repository
 			stored, err := c.Index.Read(ctx, repo)
 			return newSubject(stored, load.Tree{}, wanted), err
 		}
-		candidates[i] = candidate{name: repo.Label, indexed: repo, load: read}
+		candidates[i] = candidate{name: repo.Label, indexed: repo, load: read, dir: repo.Folder}
 	}
 	return candidates
 }

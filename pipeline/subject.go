@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/owners"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/store"
 	"github.com/blastradius/blastradius/pipeline/index"
@@ -21,6 +22,7 @@ type Subject struct {
 	private []dep.Artifact
 	// projects are the names of the packages that it defines.
 	projects []string
+	owners   *owners.Rules
 }
 
 // NewSubject links a repository, and keeps the part that the tree asks for. The tree is the zero value for all of it.
@@ -33,7 +35,7 @@ func newSubject(repo dep.Repository, tree load.Tree, wanted func(dep.Artifact) b
 	if len(tree.Within) > 0 {
 		wanted = nil // What is only counted cannot be narrowed.
 	}
-	s := Subject{Inventory: link.Only(repo, wanted), Settings: repo.Settings(), private: repo.PrivateNames()}
+	s := Subject{Inventory: link.Only(repo, wanted), Settings: repo.Settings(), private: repo.PrivateNames(), owners: owners.Of(repo.Files)}
 	if len(tree.Within) > 0 {
 		s.narrow(tree)
 	}

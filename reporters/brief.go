@@ -58,11 +58,18 @@ func breakLines(findings []report.Finding) []string {
 // NoticeLine is all that the compact form says about one artifact, for an agent that has a file open.
 func NoticeLine(notice report.Notice, file string) string {
 	return join("; ",
-		words(datum(notice.Name), compactPins(notice)),
+		words(datum(notice.Name), compactPins(notice), parenthesised(noticeScope(notice))),
 		words(brings(notice), compactAdvisories(notice.Findings), compactFix(notice.Findings)),
 		when(len(notice.Cleared) > 0, "clears "+compactAdvisories(notice.Cleared)),
 		when(notice.Unchecked, "advisories unchecked"), compactOthers(notice, file),
 	)
+}
+
+func noticeScope(notice report.Notice) string {
+	if len(notice.Findings) == 0 {
+		return ""
+	}
+	return scopeLabel(notice.Findings[0])
 }
 
 // brings is the verb for a change's advisories: a range only may resolve to an affected version.
@@ -96,7 +103,7 @@ func distinctPins(pins []report.Reference, word func(report.Reference) string) s
 
 func compactAdvisories(findings []report.Finding) string {
 	return few(mapped(flawsOf(findings), func(f report.Finding) string {
-		return words(datum(severityLabel(f)), datum(f.Vulnerability().ID), when(f.Certainty != report.Affected, "("+f.Certainty.String()+")"))
+		return words(datum(severityLabel(f)), datum(f.Vulnerability().ID), parenthesised(marks(f)))
 	}), mostFlaws)
 }
 

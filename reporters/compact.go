@@ -4,7 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"fmt"
-	"strings"
+	"slices"
 
 	"github.com/blastradius/blastradius/internal/report"
 )
@@ -15,7 +15,7 @@ func renderCompact(w *bufio.Writer, doc report.Document, shown view, options Opt
 	if shown.compact != nil {
 		shown.compact(c)
 	} else {
-		c.page(shown.page())
+		c.page(shown.page(options))
 	}
 	c.lines(mapped(newlyIgnoredTable(doc).rows, func(row []string) string { return "set aside by this change: " + join(" | ", row...) })...)
 	c.lines(mapped(gapLines(doc.Unexamined(), options.Verbose), func(line gapLine) string { return "gap " + join(": ", line.where, line.Reason) })...)
@@ -57,8 +57,11 @@ func (c compact) page(p page) {
 func (c compact) report(result report.Report, gated bool) {
 	several := len(result.Scope.Repositories) > 1
 	c.lines(words(when(gated || result.Verdict == report.Incomplete, string(result.Verdict)+":"), examined(result), setAside(result)))
+	c.lines(changeSummary(result))
 	c.lines(eachPin(result.Findings, func(pin []report.Finding) string {
-		places := mapped(placesOf(pin), func(f report.Finding) string { return words(shownPlace(f.At, several), via(f.Vulnerability().Paths)) })
+		places := mapped(placesOf(pin), func(f report.Finding) string {
+			return words(shownPlace(f.At, several), via(f.Vulnerability().Paths), parenthesised(scopeLabel(f)))
+		})
 		return compactFlaws(pin) + " | " + few(places, cmp.Or(min(c.most, mostFlaws), len(places)))
 	})...)
 	var others []string
@@ -75,8 +78,11 @@ func compactFlaws(pin []report.Finding) string {
 	flaws := mapped(flawsOf(pin), func(finding report.Finding) string {
 		flaw := finding.Vulnerability()
 		fix = cmp.Or(fix, fixOf(flaw))
-		return words(severityLabel(finding), flaw.ID,
-			when(finding.Certainty != report.Affected, "("+finding.Certainty.String()+")"), when(fixOf(flaw) == "", "(no fix)"))
+		return words(severityLabel(finding), flaw.ID, parenthesised(marks(finding)), when(fixOf(flaw) == "", "(no fix)"))
 	})
-	return words(pinned(pin[0].Artifact()), when(fix != "", "→ "+fix)) + ": " + strings.Join(flaws, ", ")
+	most := len(flaws)
+	if !slices.ContainsFunc(pin, needsAction) {
+		most = mostFlaws
+	}
+	return words(pinned(pin[0].Artifact()), when(fix != "", "→ "+fix)) + ": " + few(flaws, most)
 }

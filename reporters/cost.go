@@ -20,7 +20,7 @@ func costPage(cost report.Cost) page {
 	files.rows = mapped(cost.Files[:min(len(cost.Files), dearest)], func(f report.FileCost) []string {
 		return figures(f.Spending, f.Repository, cmp.Or(f.File, "(prompts and installs)"))
 	})
-	return page{[]table{totals, files}, []string{
+	return page{tables: []table{totals, files}, notes: []string{
 		fmt.Sprintf("Over the last %s. Characters are exact; tokens are estimated at %g characters each.",
 			report.Count(cost.Days, "day", "days"), report.CharactersPerToken),
 	}}

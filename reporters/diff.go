@@ -121,20 +121,20 @@ func diffPage(diff report.Diff) page {
 	}
 	unused := table{title: "Changes that break no indexed call site", columns: []string{"Artifact", "Change", "Line"}}
 	unused.rows = mapped(withReach(diff.Findings, false), func(f report.Finding) []string { return []string{unitOf(f), breakOf(f).Summary, fileLine(f.At)} })
-	return page{append([]table{breaks, reach, unused}, routeTables(diff)...), []string{diffScope(diff)}}
+	return page{tables: append([]table{breaks, reach, unused}, routeTables(diff)...), notes: []string{diffScope(diff)}}
 }
 
 func routeTables(diff report.Diff) []table {
 	return []table{
-		{"Pages", []string{"Route", "Because"}, mapped(diff.Routes.Routes, func(r report.Route) []string { return []string{r.Route, few(r.Because, mostFlaws)} })},
-		{"Unmapped files", []string{"File"}, mapped(unmappedOf(diff), func(file string) []string { return []string{file} })},
+		{title: "Pages", columns: []string{"Route", "Because"}, rows: mapped(diff.Routes.Routes, func(r report.Route) []string { return []string{r.Route, few(r.Because, mostFlaws)} })},
+		{title: "Unmapped files", columns: []string{"File"}, rows: mapped(unmappedOf(diff), func(file string) []string { return []string{file} })},
 	}
 }
 
 // diffComment is short enough for a pull request: a row for each change, and one for each repository to tell.
 func diffComment(diff report.Diff) page {
 	breaks := withReach(ofRule(diff.Findings, report.RuleBreakingChange), true)
-	changes := table{"Breaking changes", []string{"Artifact", "Change", "Breaks", "Where"}, mapped(breaks, func(f report.Finding) []string {
+	changes := table{title: "Breaking changes", columns: []string{"Artifact", "Change", "Breaks", "Where"}, rows: mapped(breaks, func(f report.Finding) []string {
 		return []string{unitOf(f), breakOf(f).Summary, report.Arrivals(f.Reach), few(mapped(f.Reach, func(row report.Impact) string { return place(failingLine(row)) }), 2)}
 	})}
 	var rows []report.Impact
@@ -151,7 +151,7 @@ func diffComment(diff report.Diff) page {
 		tell.rows = append(tell.rows, []string{soonest.At.Repository, soonest.Arrives.String(), strings.Join(slices.Compact(slices.Sorted(slices.Values(owners))), " ")})
 	}
 	unused := len(withReach(diff.Findings, false))
-	return page{append([]table{changes, tell}, routeTables(diff)...), []string{
+	return page{tables: append([]table{changes, tell}, routeTables(diff)...), notes: []string{
 		diffScope(diff), when(unused > 0, report.Count(unused, "more change breaks", "more changes break")+" no indexed call site."),
 	}}
 }

@@ -55,8 +55,8 @@ func gapPlaces(alike []report.Gap) string {
 	return join(", ", places...)
 }
 
-func gapsTable(doc report.Document, verbose bool) table {
-	rows := mapped(gapLines(doc.Unexamined(), verbose), func(line gapLine) []string { return []string{line.where, line.Reason} })
+func gapsTable(gaps []report.Gap, verbose bool) table {
+	rows := mapped(gapLines(gaps, verbose), func(line gapLine) []string { return []string{line.where, line.Reason} })
 	return table{title: "Not examined", columns: []string{"Where", "Why"}, rows: rows}
 }
 

@@ -53,9 +53,6 @@ func graphOf(doc report.Document, most int) *graph {
 	}
 	result, _ := report.Of(doc)
 	for _, finding := range result.Findings {
-		if finding.Rule == report.RuleAdvisory {
-			g.join(0, pinned(finding.Artifact()), finding.At.Repository, finding.Severity.String(), finding.Severity.String())
-		}
 		for _, row := range finding.Reach {
 			g.addRow(finding, row)
 		}

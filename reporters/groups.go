@@ -1,9 +1,11 @@
 package reporters
 
 import (
+	"fmt"
 	"iter"
 	"slices"
 
+	"github.com/blastradius/blastradius/internal/lists"
 	"github.com/blastradius/blastradius/internal/report"
 )
 
@@ -21,26 +23,11 @@ func groupBy[T any, K comparable](items []T, key func(T) K) [][]T {
 	return groups
 }
 
-// firsts keeps the first item of each key.
-func firsts[T any, K comparable](items []T, key func(T) K) []T {
-	var kept []T
-	seen := map[K]bool{}
-	for _, item := range items {
-		if k := key(item); !seen[k] {
-			kept, seen[k] = append(kept, item), true
-		}
-	}
-	return kept
-}
+// mapped is lists.Map, which nearly every line here needs. It never returns nil, so that JSON lists are never null.
+func mapped[T, U any](items []T, convert func(T) U) []U { return lists.Map(items, convert) }
 
-// mapped never returns nil, so that JSON lists are never null.
-func mapped[T, U any](items []T, convert func(T) U) []U {
-	converted := make([]U, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
-}
+// firsts keeps the first item of each key.
+func firsts[T any, K comparable](items []T, key func(T) K) []T { return lists.DistinctBy(items, key) }
 
 func ofRule(findings []report.Finding, rule report.RuleID) (kept []report.Finding) {
 	for i := range findings {
@@ -64,10 +51,7 @@ func positionsOf(findings []report.Finding, rule report.RuleID) []int32 {
 
 // byPin groups the advisories by artifact and version, across repositories. It copies one group at a time.
 func byPin(findings []report.Finding) iter.Seq[[]report.Finding] {
-	groups := groupBy(positionsOf(findings, report.RuleAdvisory), func(i int32) [3]string {
-		artifact := findings[i].Artifact()
-		return [3]string{artifact.Type, artifact.Name, artifact.Pin()}
-	})
+	groups := alikeOfRule(findings, report.RuleAdvisory)
 	return iter.Seq[[]report.Finding](stream(groups, func(group []int32) []report.Finding { return report.Pick(findings, group) }))
 }
 
@@ -86,6 +70,7 @@ func flawsOf(pin []report.Finding) []report.Finding {
 		id        string
 		certainty report.Certainty
 	}
+	// The findings are ranked, so a flaw that one place imports is shown as imported.
 	return firsts(pin, func(f report.Finding) sameFlaw { return sameFlaw{f.Vulnerability().ID, f.Certainty} })
 }
 
@@ -98,4 +83,23 @@ func repositoriesOf(findings []report.Finding) []string {
 	names := mapped(findings, func(f report.Finding) string { return f.At.Repository })
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+// alikeOfRule groups the findings of one rule by artifact and version.
+func alikeOfRule(findings []report.Finding, rule report.RuleID) [][]int32 {
+	return groupBy(positionsOf(findings, rule), func(i int32) [3]string {
+		artifact := findings[i].Artifact()
+		return [3]string{artifact.Type, artifact.Name, artifact.Pin()}
+	})
+}
+
+// placesOfGroup names the first place, and counts the others and their repositories.
+func placesOfGroup(findings []report.Finding, group []int32, several bool) string {
+	places, repositories := 0, map[string]bool{}
+	for _, i := range group {
+		places += max(len(findings[i].Reach), 1)
+		repositories[findings[i].At.Repository] = true
+	}
+	more := words("and", report.Count(places-1, "more place", "more places"), when(len(repositories) > 1, fmt.Sprintf("in %d repositories", len(repositories))))
+	return join(", ", shownPlace(findings[group[0]].At, several), when(places > 1, more))
 }

@@ -18,7 +18,15 @@ var htmlTemplate string
 //go:embed html.js
 var htmlScript string
 
+//go:embed html_explorer.js
+var explorerScript string
+
 type htmlPage struct {
+	// Explorer is nil for a document that has no advisories.
+	Explorer *explorer
+	Trend    *trend
+	// Steps are the rows of stepsTable.
+	Steps                 [][]string
 	Verdict, Grade, Notes string
 	Picture               picture
 	Tables                []htmlTable
@@ -36,27 +44,41 @@ type htmlTable struct {
 type htmlCell struct{ Text, Class string }
 
 // renderHTML writes one page that needs no server, and makes no request.
-func renderHTML(w *bufio.Writer, doc report.Document, shown view, _ Options) error {
+func renderHTML(w *bufio.Writer, doc report.Document, shown view, options Options) error {
 	const mostNodes = 10
-	p := shown.page()
 	result, _ := report.Of(doc)
-	sum := sha256.Sum256([]byte(htmlScript))
-	data := htmlPage{
-		Verdict: verdictOf(doc), Grade: classOf(string(result.Verdict)), Notes: report.Plain(words(p.notes...)), Picture: draw(graphOf(doc, mostNodes)),
-		Script: template.JS(htmlScript), ScriptHash: base64.StdEncoding.EncodeToString(sum[:]),
+	data := htmlPage{Verdict: verdictOf(doc), Grade: classOf(string(result.Verdict))}
+	script := htmlScript
+	var p page
+	if shown.explorer == nil {
+		p, data.Picture = shown.page(options), draw(graphOf(doc, mostNodes))
+	} else {
+		p = page{
+			tables: slices.Concat([]table{clearedTable(result)}, changeTables(result), []table{pinningTable(result)}),
+			notes:  []string{changeSummary(result), examined(result), setAside(result)},
+		}
+		script += explorerScript
+		data.Explorer, data.Trend, data.Steps = explore(result), drawTrend(result.Trend), stepsTable(firstSteps(result.Findings)).rows
 	}
-	tables := append(p.tables, newlyIgnoredTable(doc), gapsTable(doc, true))
-	for _, listed := range slices.DeleteFunc(tables, func(t table) bool { return len(t.rows) == 0 }) {
-		listed = listed.filled().repeated()
-		data.Tables = append(data.Tables, htmlTable{listed.title, listed.columns, mapped(listed.rows, func(row []string) []htmlCell {
-			return mapped(row, func(text string) htmlCell { return htmlCell{report.Plain(text), classOf(text)} })
-		})})
-	}
+	sum := sha256.Sum256([]byte(script))
+	data.Script, data.ScriptHash = template.JS(script), base64.StdEncoding.EncodeToString(sum[:])
+	data.Notes = report.Plain(words(p.notes...))
+	data.Tables = htmlTables(slices.Concat(p.tables, []table{newlyIgnoredTable(doc), gapsTable(doc.Unexamined(), true)})...)
 	parsed, err := template.New("page").Parse(htmlTemplate)
 	if err != nil {
 		return err
 	}
 	return parsed.Execute(w, data)
+}
+
+// htmlTables leaves out those that have no rows.
+func htmlTables(tables ...table) []htmlTable {
+	return mapped(slices.DeleteFunc(tables, func(t table) bool { return len(t.rows) == 0 }), func(listed table) htmlTable {
+		listed = listed.filled().repeated()
+		return htmlTable{listed.title, listed.columns, mapped(listed.rows, func(row []string) []htmlCell {
+			return mapped(row, func(text string) htmlCell { return htmlCell{report.Plain(text), classOf(text)} })
+		})}
+	})
 }
 
 // repeated fills in the leading cells that a row leaves to the one above, since a reader may sort them apart.

@@ -1,6 +1,10 @@
 package reporters
 
-import "github.com/blastradius/blastradius/internal/report"
+import (
+	"strings"
+
+	"github.com/blastradius/blastradius/internal/report"
+)
 
 type jsonReport struct {
 	jsonHeader
@@ -8,6 +12,19 @@ type jsonReport struct {
 	Counts   jsonCounts            `json:"counts"`
 	Findings streamed[jsonFinding] `json:"findings"`
 	Ignored  []jsonIgnored         `json:"ignored"`
+	// Changes and Cleared are left out unless a change was checked.
+	Changes []jsonPinChange `json:"changes,omitzero"`
+	Cleared []jsonFinding   `json:"cleared,omitzero"`
+}
+
+type jsonPinChange struct {
+	jsonLocation
+	Kind   string `json:"kind"`
+	Type   string `json:"type"`
+	Name   string `json:"name"`
+	From   string `json:"from"`
+	To     string `json:"to"`
+	Direct bool   `json:"direct"`
 }
 
 type jsonCounts struct {
@@ -17,6 +34,7 @@ type jsonCounts struct {
 	Applying     int    `json:"advisories_applying"`
 	AsOf         string `json:"advisories_as_of"`
 	Existing     int    `json:"findings_in_base"`
+	Filtered     int    `json:"findings_filtered,omitzero"`
 }
 
 type jsonFinding struct {
@@ -25,6 +43,8 @@ type jsonFinding struct {
 	Severity  string        `json:"severity"`
 	Certainty string        `json:"certainty"`
 	Fails     bool          `json:"fails"`
+	Scope     string        `json:"scope"`
+	Owners    []string      `json:"owners"`
 	Message   string        `json:"message"`
 	Location  jsonLocation  `json:"location"`
 	Reach     []jsonImpact  `json:"reach"`
@@ -66,23 +86,65 @@ type jsonAdvisory struct {
 	Malware       bool       `json:"malware"`
 	Informational string     `json:"informational"`
 	Note          string     `json:"note"`
+	Exploited     bool       `json:"exploited"`
+	// EPSS is null where no score is known.
+	EPSS       *float64    `json:"epss"`
+	Imported   string      `json:"imported"`
+	ImportedAt *jsonImport `json:"imported_at,omitempty"`
+}
+
+type jsonImport struct {
+	jsonLocation
+	Through string `json:"through"`
+	InTests bool   `json:"in_tests"`
 }
 
 func reportJSON(header jsonHeader, result report.Report) jsonReport {
-	return jsonReport{
+	converted := jsonReport{
 		jsonHeader: header, Verdict: result.Verdict, Counts: countsJSON(result), Findings: stream(result.Findings, findingJSON),
 		Ignored: mapped(result.Ignored, func(i report.Ignored) jsonIgnored { return jsonIgnored{findingJSON(i.Finding), i.Reason, i.New} }),
+	}
+	if result.Scope.Base != "" {
+		converted.Changes, converted.Cleared = mapped(result.Changes, pinChangeJSON), mapped(result.Cleared, findingJSON)
+	}
+	return converted
+}
+
+func pinChangeJSON(change report.PinChange) jsonPinChange {
+	return jsonPinChange{
+		locationJSON(change.At), changeKind(change), change.Type, change.Name, strings.Join(change.From, ", "), strings.Join(change.To, ", "), change.Direct,
+	}
+}
+
+// importJSON answers "unknown" where only a package that depends on it is known to be imported.
+func importJSON(flaw report.Vulnerability) (string, *jsonImport) {
+	found := flaw.Import
+	if found == nil {
+		return "unknown", nil
+	}
+	var at *jsonImport
+	if found.At.File != "" {
+		at = &jsonImport{locationJSON(found.At), found.Through, found.By == report.OnlyTestsImport || found.By == report.TestsImport}
+	}
+	switch {
+	case flaw.IsUnreachable():
+		return "no", at
+	case found.By == report.Imported || found.By == report.TestsImport && found.Through == "":
+		return "yes", at
+	default:
+		return "unknown", at
 	}
 }
 
 func countsJSON(result report.Report) jsonCounts {
 	scope := result.Scope
-	return jsonCounts{len(scope.Repositories), scope.Pins, scope.Advisories, result.Applying(), timeJSON(scope.AsOf), scope.Existing}
+	return jsonCounts{len(scope.Repositories), scope.Pins, scope.Advisories, result.Applying(), timeJSON(scope.AsOf), scope.Existing, scope.Filtered}
 }
 
 func findingJSON(finding report.Finding) jsonFinding {
 	converted := jsonFinding{
 		Rule: finding.Rule, Key: finding.Key(), Severity: finding.Severity.String(), Certainty: finding.Certainty.String(),
+		Scope: finding.Scope.String(), Owners: listJSON(finding.Owners),
 		Fails: finding.Fails, Message: messageOf(finding), Location: locationJSON(finding.At),
 		Reach: mapped(finding.Reach, impactJSON), Artifact: jsonArtifact(finding.Artifact()),
 	}
@@ -90,7 +152,12 @@ func findingJSON(finding report.Finding) jsonFinding {
 		converted.Advisory = &jsonAdvisory{
 			ID: flaw.ID, Records: listJSON(flaw.Records), Aliases: listJSON(flaw.Aliases), Summary: flaw.Summary,
 			Score: flaw.Score, Vector: flaw.Vector, Fixed: when(flaw.ClearsAll, flaw.Upgrade), FixedIn: flaw.FixedIn,
-			Paths: listJSON(flaw.Paths), Dev: flaw.Dev, Malware: flaw.Malware, Informational: flaw.Informational, Note: flaw.Note,
+			Paths: listJSON(flaw.Paths), Dev: flaw.Dev, Malware: flaw.Malware, Informational: flaw.Notice(), Note: flaw.Note,
+			Exploited: flaw.Exploited,
+		}
+		converted.Advisory.Imported, converted.Advisory.ImportedAt = importJSON(flaw)
+		if flaw.EPSS > 0 {
+			converted.Advisory.EPSS = &flaw.EPSS
 		}
 	}
 	if broken, ok := finding.Detail.(report.Break); ok {

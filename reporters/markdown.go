@@ -15,12 +15,17 @@ const mostRows = 50
 
 func renderMarkdown(w *bufio.Writer, doc report.Document, shown view, options Options) error {
 	w.WriteString(when(verdictOf(doc) != "", "**"+markdownText(verdictOf(doc))+"**\n\n"))
-	p := shown.page()
+	p := shown.page(options)
 	if diff, ok := doc.(report.Diff); ok {
 		p = diffComment(diff)
 		w.WriteString(mermaid(graphOf(doc, mostLines)))
 	}
-	for _, listed := range append(p.tables, newlyIgnoredTable(doc), gapsTable(doc, options.Verbose)) {
+	w.WriteString(when(p.lead != "", markdownText(p.lead)+"\n\n"))
+	gaps := doc.Unexamined()
+	if !options.Verbose {
+		gaps = touchedGaps(gaps)
+	}
+	for _, listed := range append(p.tables, newlyIgnoredTable(doc), gapsTable(gaps, options.Verbose)) {
 		markdownTable(w, listed.filled(), options)
 	}
 	if notes := words(p.notes...); notes != "" {
@@ -33,14 +38,23 @@ func markdownTable(w *bufio.Writer, listed table, options Options) {
 	if len(listed.rows) == 0 {
 		return
 	}
-	w.WriteString(when(listed.title != "", "### "+listed.title+"\n\n"))
+	total := len(listed.rows) + listed.unlisted
+	if listed.isFolded {
+		fmt.Fprintf(w, "<details><summary>%s: %d</summary>\n\n", listed.title, total)
+		defer w.WriteString("</details>\n\n")
+	} else if listed.title != "" {
+		w.WriteString("### " + listed.title + "\n\n")
+	}
+	shown := listed.rows
+	if !options.Verbose {
+		shown = shown[:min(len(shown), mostRows)]
+	}
 	fmt.Fprintf(w, "| %s |\n|%s\n", strings.Join(listed.columns, " | "), strings.Repeat("---|", len(listed.columns)))
-	for i, row := range listed.rows {
-		if i == mostRows && !options.Verbose {
-			fmt.Fprintf(w, "\nAnd %d more: `--verbose` shows all.\n", len(listed.rows)-i)
-			break
-		}
+	for _, row := range shown {
 		fmt.Fprintf(w, "| %s |\n", strings.Join(mapped(row, markdownText), " | "))
+	}
+	if len(shown) < total {
+		fmt.Fprintf(w, "\nAnd %d more: `--verbose` shows all.\n", total-len(shown))
 	}
 	w.WriteByte('\n')
 }

@@ -27,7 +27,8 @@ func advisoryMessage(finding report.Finding) string {
 	if finding.Certainty != report.Affected {
 		text += " (" + flaw.Note + ")"
 	}
-	return strings.TrimRight(text, ".") + ". " + remedy(flaw)
+	return words(strings.TrimRight(text, ".")+".", when(flaw.Exploited, "It is known to be exploited."),
+		when(flaw.IsUnreachable(), "It does not fail the gate: "+importOf(flaw)+"."), remedy(flaw))
 }
 
 func affects(finding report.Finding) string {
@@ -35,8 +36,8 @@ func affects(finding report.Finding) string {
 	switch {
 	case finding.Certainty != report.Affected:
 		return "may be affected by"
-	case flaw.Informational != "":
-		return "has the " + flaw.Informational + " notice"
+	case flaw.Notice() != "":
+		return "has the " + flaw.Notice() + " notice"
 	case flaw.Artifact.Version == "":
 		return "can resolve to a version affected by"
 	default:

@@ -47,9 +47,12 @@ func statementOn(finding report.Finding) openvex.Statement {
 
 func openStatement(finding report.Finding) openvex.Statement {
 	statement, flaw := statementOn(finding), finding.Vulnerability()
-	if finding.Certainty == report.Affected {
+	switch {
+	case flaw.IsUnreachable():
+		statement.Status, statement.Justification, statement.ImpactStatement = openvex.NotAffected, "vulnerable_code_not_present", importOf(flaw)
+	case finding.Certainty == report.Affected:
 		statement.Status, statement.ActionStatement = openvex.Affected, remedy(flaw)
-	} else {
+	default:
 		statement.Status, statement.StatusNotes = openvex.UnderInvestigation, flaw.Note
 	}
 	return statement

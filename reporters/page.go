@@ -13,28 +13,57 @@ import (
 type page struct {
 	tables []table
 	notes  []string
+	// lead comes before the tables in Markdown.
+	lead string
 }
 
 type table struct {
 	title   string
 	columns []string
 	rows    [][]string
+	// unlisted counts the rows that were never built, and isFolded hides the table until a reader opens it.
+	unlisted int
+	isFolded bool
 }
 
-func reportPage(result report.Report) page {
-	advisories := table{title: "Advisories", columns: []string{"Severity", "Certainty", "Package", "Advisory", "Summary", "Fix", "Where"}}
-	others := table{title: "Pinning", columns: []string{"Rule", "Where", "Finding"}}
-	for _, finding := range result.Findings {
-		if flaw, ok := finding.Detail.(report.Vulnerability); ok {
-			advisories.rows = append(advisories.rows, []string{
-				words(severityLabel(finding), score(flaw)), finding.Certainty.String(), pinned(flaw.Artifact), flaw.ID, flaw.Summary,
-				fixOf(flaw), words(place(finding.At), via(flaw.Paths)),
-			})
-		} else {
-			others.rows = append(others.rows, []string{string(finding.Rule), place(finding.At), messageOf(finding)})
+// reportPage is a pull-request comment or a job summary. It builds only the rows that will be shown.
+func reportPage(result report.Report, options Options) page {
+	p := page{lead: changeSummary(result), notes: []string{examined(result), setAside(result)}}
+	if isCrowded(result) {
+		p.tables = []table{repositoryTable(repositoryTallies(result.Findings)), stepsTable(firstSteps(result.Findings))}
+	}
+	p.tables = slices.Concat(p.tables, []table{advisoriesTable(result, options), clearedTable(result)}, changeTables(result), []table{pinningTable(result)})
+	if untouched := len(result.Gaps) - len(touchedGaps(result.Gaps)); untouched > 0 && !options.Verbose {
+		p.notes = append(p.notes, "Not listed, as the change leaves them as they were: "+report.Count(untouched, "gap", "gaps")+".")
+	}
+	return p
+}
+
+func advisoriesTable(result report.Report, options Options) table {
+	listed := table{title: "Advisories", columns: []string{"Severity", "Package", "Advisory", "Summary", "Fix", "Scope", "Where"}}
+	for _, i := range positionsOf(result.Findings, report.RuleAdvisory) {
+		if len(listed.rows) == mostRows && !options.Verbose {
+			listed.unlisted++
+			continue
+		}
+		finding := result.Findings[i]
+		flaw := finding.Vulnerability()
+		listed.rows = append(listed.rows, []string{
+			words(severityLabel(finding), score(flaw), parenthesised(marks(finding))), pinned(flaw.Artifact), flaw.ID, flaw.Summary, fixOf(flaw),
+			finding.Scope.String(), words(shownPlace(finding.At, len(result.Scope.Repositories) > 1), via(flaw.Paths)),
+		})
+	}
+	return listed
+}
+
+func pinningTable(result report.Report) table {
+	listed := table{title: "Pinning", columns: []string{"Rule", "Where", "Finding"}}
+	for _, rule := range []report.RuleID{report.RuleUnpinned, report.RuleDrift} {
+		for _, group := range alikeOfRule(result.Findings, rule) {
+			listed.rows = append(listed.rows, []string{string(rule), placesOfGroup(result.Findings, group, true), messageOf(result.Findings[group[0]])})
 		}
 	}
-	return page{[]table{advisories, others}, []string{words(examined(result), setAside(result))}}
+	return listed
 }
 
 func referencesPage(list report.References) page {
@@ -47,8 +76,8 @@ func referencesPage(list report.References) page {
 	repositories := firsts(list.References, func(r report.Reference) string { return r.At.Repository })
 	total := fmt.Sprintf("%s in %s.", report.Count(len(rows), "reference", "references"), report.Count(len(repositories), "repository", "repositories"))
 	return page{
-		[]table{{columns: []string{"Type", "Name", "Spec", "Resolved", "Pinning", "Repository", "File", "At that version"}, rows: rows}},
-		slices.Concat([]string{when(len(rows) > 0 || len(list.Notes) == 0, total)}, list.Notes, []string{indexAge(list)}),
+		tables: []table{{columns: []string{"Type", "Name", "Spec", "Resolved", "Pinning", "Repository", "File", "At that version"}, rows: rows}},
+		notes:  slices.Concat([]string{when(len(rows) > 0 || len(list.Notes) == 0, total)}, list.Notes, []string{indexAge(list)}),
 	}
 }
 
@@ -74,7 +103,7 @@ func hygienePage(hygiene report.Hygiene) page {
 		}
 	}
 	total := fmt.Sprintf("%s, %d with drift.", report.Count(len(hygiene.Artifacts), "shared artifact", "shared artifacts"), drifting)
-	return page{[]table{shared}, []string{total, indexAge(hygiene)}}
+	return page{tables: []table{shared}, notes: []string{total, indexAge(hygiene)}}
 }
 
 func repositoriesPage(list report.Repositories) page {
@@ -86,8 +115,8 @@ func repositoriesPage(list report.Repositories) page {
 		}
 	})
 	return page{
-		[]table{{columns: []string{"Repository", "References", "Locked", "Indexed", "Status", "Folder", "Commit", "From"}, rows: rows}},
-		[]string{when(len(rows) == 0, "No repositories. `blastradius index DIR` adds those at or under DIR.")},
+		tables: []table{{columns: []string{"Repository", "References", "Locked", "Indexed", "Status", "Folder", "Commit", "From"}, rows: rows}},
+		notes:  []string{when(len(rows) == 0, "No repositories. `blastradius index DIR` adds those at or under DIR.")},
 	}
 }
 
@@ -98,7 +127,7 @@ func statsPage(stats report.Stats) page {
 	})
 	total := fmt.Sprintf("%s and %s, in %.1f MB.", report.Count(stats.Repositories, "repository", "repositories"),
 		report.Count(stats.Packages, "locked package", "locked packages"), float64(stats.Bytes)/1e6)
-	return page{[]table{types, coverageTable(stats.Coverage)}, []string{total}}
+	return page{tables: []table{types, coverageTable(stats.Coverage)}, notes: []string{total}}
 }
 
 func coveragePage(coverage []report.Coverage) page {
@@ -126,7 +155,7 @@ func verdictOf(doc report.Document) string {
 
 // filled drops the columns in which no row has anything.
 func (t table) filled() table {
-	kept := table{title: t.title, rows: make([][]string, len(t.rows))}
+	kept := table{title: t.title, unlisted: t.unlisted, isFolded: t.isFolded, rows: make([][]string, len(t.rows))}
 	for column, name := range t.columns {
 		if !slices.ContainsFunc(t.rows, func(row []string) bool { return row[column] != "" }) {
 			continue

@@ -119,5 +119,5 @@ func previewPage(preview report.Preview) page {
 	if preview.Held() {
 		outcome = "hold: " + words(closingLines(preview)...)
 	}
-	return page{[]table{{columns: []string{"Rule", "Finding", "What", "Notes"}, rows: rows}}, []string{outcome}}
+	return page{tables: []table{{columns: []string{"Rule", "Finding", "What", "Notes"}, rows: rows}}, notes: []string{outcome}}
 }

@@ -23,7 +23,7 @@ func savesPage(doc report.Saves) page {
 		}
 	})
 	columns := []string{"ID", "Saved (UTC)", "Files", "Refs", "Size", "Command", "Folder", "Not saved"}
-	return page{[]table{{columns: columns, rows: rows}}, []string{"`blastradius undo ID` restores one."}}
+	return page{tables: []table{{columns: columns, rows: rows}}, notes: []string{"`blastradius undo ID` restores one."}}
 }
 
 type jsonSaves struct {

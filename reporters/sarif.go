@@ -36,7 +36,8 @@ func renderSARIF(w *bufio.Writer, doc report.Document, _ view, options Options) 
 			// The category ends at the last slash, and no two runs of a file may share one.
 			name := part.Scope.Repositories[0]
 			within := strings.Join(slices.Sorted(slices.Values(part.Scope.Parts[name])), ",")
-			category := "blastradius/" + when(isDiff, "impact/") + when(len(result.Scope.Repositories) > 1, name+"/") + when(within != "", "in:"+within+"/")
+			category := "blastradius/" + when(isDiff, "impact/") + when(len(result.Scope.Repositories) > 1, name+"/") + when(within != "", "in:"+within+"/") +
+				when(result.Scope.Filter != "", "only:"+result.Scope.Filter+"/")
 			if !yield(sarifRun(part, category, options.Version)) {
 				return
 			}
@@ -100,7 +101,9 @@ func (b *sarifBuilder) add(finding report.Finding) {
 			RuleID: &b.Tool.Driver.Rules[index].ID, RuleIndex: &index, Level: new(sarifLevel(finding)),
 			Message: *sarifMessage(sarifText(finding)), Locations: []*sarif.Location{sarifLocation(at)},
 			PartialFingerprints: map[string]any{"blastradius/v1": fingerprint(finding, at.File, inFile[at.File])},
-			PropertyBag:         sarif.PropertyBag{Properties: sarif.Properties{"certainty": finding.Certainty.String(), "key": finding.Key()}},
+			PropertyBag: sarif.PropertyBag{Properties: sarif.Properties{
+				"certainty": finding.Certainty.String(), "key": finding.Key(), "scope": finding.Scope.String(),
+			}},
 		})
 	}
 }
@@ -121,7 +124,7 @@ func sarifText(finding report.Finding) string {
 
 func sarifLevel(finding report.Finding) string {
 	switch {
-	case finding.Vulnerability().Informational != "" || finding.Severity == report.Low:
+	case finding.Vulnerability().Notice() != "" || finding.Vulnerability().IsUnreachable() || finding.Severity == report.Low:
 		return "note"
 	case finding.Certainty != report.Affected || finding.Severity == report.Medium:
 		return "warning"

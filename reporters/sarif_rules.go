@@ -2,7 +2,6 @@ package reporters
 
 import (
 	"cmp"
-	"net/url"
 	"slices"
 
 	"github.com/owenrumney/go-sarif/v2/sarif"
@@ -36,7 +35,7 @@ func sarifRule(id string, finding report.Finding) *sarif.ReportingDescriptor {
 		title = join(": ", id, flaw.Summary)
 		full = words(title, when(len(flaw.Aliases) > 0, "(also "+few(flaw.Aliases, mostLines)+")"))
 		help = pinned(flaw.Artifact) + ": " + remedy(flaw)
-		rule.HelpURI = new("https://osv.dev/vulnerability/" + url.PathEscape(id))
+		rule.HelpURI = new(advisoryURL(id))
 	}
 	if finding.Rule == report.RuleBreakingChange || finding.Rule == report.RuleDownstream {
 		rule.Properties["tags"] = []string{"reliability", string(finding.Rule)}

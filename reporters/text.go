@@ -17,7 +17,7 @@ func renderText(w *bufio.Writer, doc report.Document, shown view, options Option
 	if shown.text != nil {
 		shown.text(t)
 	} else {
-		t.page(shown.page(), doc.Unexamined())
+		t.page(shown.page(options), doc.Unexamined())
 	}
 	return nil
 }
@@ -51,14 +51,20 @@ func (t *terminal) table(listed table) {
 func (t *terminal) gaps(gaps []report.Gap) {
 	var always, others [][]cell
 	for _, line := range gapLines(gaps, t.Verbose) {
-		text := join(": ", line.where, line.Reason)
 		if line.isPressing() {
-			always = append(always, []cell{{text, yellow}})
+			always = append(always, gapRow(line))
 		} else {
-			others = append(others, []cell{{text, dim}})
+			others = append(others, gapRow(line))
 		}
 	}
 	t.section("Not examined", always, others)
+}
+
+func gapRow(line gapLine) []cell {
+	if line.isPressing() {
+		return []cell{{join(": ", line.where, line.Reason), yellow}}
+	}
+	return []cell{{join(": ", line.where, line.Reason), dim}}
 }
 
 // section shows all of the rows that matter, and the first of the others.

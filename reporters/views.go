@@ -9,20 +9,22 @@ import (
 // view is how one document looks. Every document has JSON and a page, which text, compact, Markdown and HTML can lay out.
 type view struct {
 	json func(jsonHeader) any
-	page func() page
+	page func(Options) page
 	// text and compact are for a document with a look of its own; nil to lay out its page.
 	text    func(*terminal)
 	compact func(compact)
+	// explorer is the report whose advisories HTML lets a reader explore; nil to lay out the page.
+	explorer *report.Report
 }
 
 // viewOf is the one table of documents.
 func viewOf(doc report.Document) (view, error) {
 	switch doc := doc.(type) {
 	case report.Report:
-		return newView(doc, reportJSON, reportPage).with(
+		return findingsView(doc, func(header jsonHeader) any { return reportJSON(header, doc) }).with(
 			func(t *terminal) { t.report(doc) }, func(c compact) { c.report(doc, true) }), nil
 	case report.Alerts:
-		return newView(doc, alertsJSON, func(doc report.Alerts) page { return reportPage(doc.Report) }).with(
+		return findingsView(doc.Report, func(header jsonHeader) any { return alertsJSON(header, doc) }).with(
 			func(t *terminal) { t.alerts(doc) }, func(c compact) { c.report(doc.Report, false) }), nil
 	case report.Diff:
 		return newView(doc, diffJSON, diffPage).with(func(t *terminal) { t.diff(doc) }, func(c compact) { c.diff(doc) }), nil
@@ -50,7 +52,11 @@ func viewOf(doc report.Document) (view, error) {
 }
 
 func newView[D, J any](doc D, asJSON func(jsonHeader, D) J, asPage func(D) page) view {
-	return view{json: func(header jsonHeader) any { return asJSON(header, doc) }, page: func() page { return asPage(doc) }}
+	return view{json: func(header jsonHeader) any { return asJSON(header, doc) }, page: func(Options) page { return asPage(doc) }}
+}
+
+func findingsView(result report.Report, asJSON func(jsonHeader) any) view {
+	return view{json: asJSON, page: func(options Options) page { return reportPage(result, options) }, explorer: &result}
 }
 
 func (v view) with(text func(*terminal), compact func(compact)) view {

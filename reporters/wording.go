@@ -3,6 +3,7 @@ package reporters
 import (
 	"cmp"
 	"fmt"
+	"net/url"
 	"strconv"
 	"strings"
 	"time"
@@ -71,7 +72,7 @@ func score(flaw report.Vulnerability) string {
 // severityLabel calls an informational advisory by its kind.
 func severityLabel(finding report.Finding) string {
 	flaw := finding.Vulnerability()
-	return cmp.Or(when(flaw.Malware, "malware"), flaw.Informational, finding.Severity.String())
+	return cmp.Or(when(flaw.Malware, "malware"), flaw.Notice(), finding.Severity.String())
 }
 
 // fixOf is the version to move to in order to clear a flaw; empty when none is known to.
@@ -91,6 +92,40 @@ func via(paths [][]string) string {
 	}
 	return "via " + strings.Join(steps, " > ")
 }
+
+// marks are the few words that set a flaw apart from others of its severity.
+func marks(finding report.Finding) string {
+	flaw := finding.Vulnerability()
+	return join(", ", when(flaw.Exploited, "exploited"), when(flaw.IsUnreachable(), "not imported"),
+		when(finding.Certainty != report.Affected, finding.Certainty.String()))
+}
+
+// parenthesised is empty for an empty text.
+func parenthesised(text string) string { return when(text != "", "("+text+")") }
+
+// importOf says how the repository's code loads the package; empty when that is not known.
+func importOf(flaw report.Vulnerability) string {
+	found := flaw.Import
+	if found == nil {
+		return ""
+	}
+	where := words(when(found.Through != "", "through "+found.Through), when(found.At.File != "", "in "+fileLine(found.At)))
+	switch found.By {
+	case report.NotImported:
+		return "the affected packages are not imported"
+	case report.OnlyTestsImport:
+		return words("imported only by tests or tools", where)
+	default:
+		return words("imported", where)
+	}
+}
+
+// scopeLabel is empty for production, which goes without saying.
+func scopeLabel(finding report.Finding) string {
+	return when(finding.Scope != report.Production, finding.Scope.String())
+}
+
+func advisoryURL(id string) string { return "https://osv.dev/vulnerability/" + url.PathEscape(id) }
 
 // examined says what a report rests on.
 func examined(result report.Report) string {
@@ -121,6 +156,7 @@ func setAside(result report.Report) string {
 		indexAge(result),
 		when(result.Scope.Base != "", fmt.Sprintf("Left out, as already in %s: %s.", result.Scope.Base, report.Count(result.Scope.Existing, "finding", "findings"))),
 		when(bySettings > 0, fmt.Sprintf("Ignored in .blastradius.yaml: %s.", report.Count(bySettings, "finding", "findings"))),
+		when(result.Scope.Filter != "", fmt.Sprintf("Only %s: %s left out.", result.Scope.Filter, report.Count(result.Scope.Filtered, "finding", "findings"))),
 		when(byVEX > 0, fmt.Sprintf("Set aside by VEX statements: %s.", report.Count(byVEX, "finding", "findings"))),
 	)
 }
@@ -141,6 +177,8 @@ func outcome(result report.Report) string {
 		return fmt.Sprintf("FAIL: %s, of %d.", gate, len(result.Findings))
 	case len(result.Findings) > 0:
 		return fmt.Sprintf("PASS: %s, and none fails the gate.", report.Count(len(result.Findings), "finding", "findings"))
+	case result.Scope.Base != "":
+		return "PASS: the change adds no findings in what was examined."
 	default:
 		return "PASS: no findings in what was examined."
 	}

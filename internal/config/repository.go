@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,6 +14,7 @@ import (
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/glob"
+	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/tree"
 	"github.com/blastradius/blastradius/internal/yamldoc"
 )
@@ -20,7 +22,7 @@ import (
 // RepositoryFormat reads a repository's own settings like any manifest, so that they are indexed with it.
 func RepositoryFormat() dep.Format {
 	return dep.Format{
-		Name: "settings", Version: 1,
+		Name: "settings", Version: 2,
 		Match: func(path string) bool { return path == dep.SettingsFile },
 		Parse: parseRepository,
 	}
@@ -33,7 +35,7 @@ func parseRepository(source dep.Source, facts *dep.Facts) error {
 	}
 	root := documents[0]
 	excluded, err := globs(root.Get("exclude", "paths"))
-	problems := []error{err, onlyKeys(root, "ignore", "exclude", "publishes"), onlyKeys(root.Get("exclude"), "paths")}
+	problems := []error{err, onlyKeys(root, "ignore", "exclude", "publishes", "scope"), onlyKeys(root.Get("exclude"), "paths")}
 	facts.Settings = &dep.Settings{ExcludedPaths: excluded}
 	for _, entry := range root.Get("ignore").OneOrMany() {
 		ignore, err := parseIgnore(entry)
@@ -47,7 +49,24 @@ func parseRepository(source dep.Source, facts *dep.Facts) error {
 			facts.Publishes = append(facts.Publishes, published)
 		}
 	}
-	return errors.Join(problems...)
+	facts.Settings.Scopes, err = parseScopes(root.Get("scope"))
+	return errors.Join(append(problems, err)...)
+}
+
+func parseScopes(node *tree.Node) ([]dep.ScopedPaths, error) {
+	if err := onlyKeys(node, "production", "development", "test"); err != nil {
+		return nil, err
+	}
+	var scopes []dep.ScopedPaths
+	for _, field := range node.Entries() {
+		scope, scopeErr := report.ParseScope(field.Key)
+		paths, err := globs(field.Value)
+		if err := cmp.Or(scopeErr, err); err != nil {
+			return nil, err
+		}
+		scopes = append(scopes, dep.ScopedPaths{Paths: paths, Scope: scope})
+	}
+	return scopes, nil
 }
 
 func parsePublication(entry *tree.Node) (dep.Publication, error) {

@@ -35,6 +35,8 @@ type OSV struct {
 	// APIURL and BulkURL are empty for OSV's public endpoints.
 	APIURL  string `json:"api_url"`
 	BulkURL string `json:"bulk_url"`
+	// FeedsURL is a folder that holds the feeds; empty for their publishers' own addresses, or for one of the above if that is set.
+	FeedsURL string `json:"feeds_url"`
 	// Offline makes every check behave as with --offline.
 	Offline bool `json:"offline"`
 	// MaxAgeMinutes is how long an answer about a name is used before asking again.
@@ -85,17 +87,8 @@ func (h Home) Load(getenv func(string) string) (User, error) {
 	}
 	user.OSV.APIURL = cmp.Or(getenv("BLASTRADIUS_OSV_API_URL"), user.OSV.APIURL)
 	user.OSV.BulkURL = cmp.Or(getenv("BLASTRADIUS_OSV_BULK_URL"), user.OSV.BulkURL)
-	user.GoPrivate = cmp.Or(getenv("GOPRIVATE"), savedGoPrivate(getenv))
+	user.GoPrivate = goSetting(getenv, "GOPRIVATE")
 	return user, nil
-}
-
-// savedGoPrivate reads what `go env -w` wrote.
-func savedGoPrivate(getenv func(string) string) string {
-	folder, _ := os.UserConfigDir()
-	saved, _ := os.ReadFile(cmp.Or(getenv("GOENV"), filepath.Join(folder, "go", "env"))) // Most users have none.
-	_, value, _ := strings.Cut("\n"+string(saved), "\nGOPRIVATE=")
-	value, _, _ = strings.Cut(value, "\n")
-	return strings.TrimSpace(value)
 }
 
 // read refuses unknown keys, because a misspelt exclusion would send what it was meant to keep back.

@@ -57,6 +57,16 @@ type Inventory struct {
 	// Publishes is filled in for the index only.
 	Publishes []Publication
 	Gaps      []report.Gap
+	// GoSources says where the code of each module in the build of a go.mod is.
+	GoSources func(goMod string) []GoSource
+}
+
+// GoSource is the code behind a module path: a folder of the repository, or a published module.
+// With neither, it is a folder outside the repository.
+type GoSource struct {
+	Path            string
+	Folder          string
+	Module, Version string
 }
 
 // Pin is one thing to evaluate: a version in a lockfile, or a reference that no lockfile decides.
@@ -68,6 +78,8 @@ type Pin struct {
 	Users []Reference
 	// Lockfile is the path of the file that decides the version; empty when none does.
 	Lockfile string
+	// FindingScope is that of its findings: the most important among the projects that install it.
+	FindingScope report.FindingScope
 	// Listed says that it comes from an SBOM.
 	Listed bool
 	// Node is its place in its lockfile's graph; the zero value when no lockfile decides.

@@ -12,8 +12,9 @@ const SettingsFile = ".blastradius.yaml"
 
 // Settings is what SettingsFile says.
 type Settings struct {
-	Ignores       []Ignore `cbor:"1,keyasint,omitempty"`
-	ExcludedPaths glob.Set `cbor:"2,keyasint,omitempty"`
+	Ignores       []Ignore      `cbor:"1,keyasint,omitempty"`
+	ExcludedPaths glob.Set      `cbor:"2,keyasint,omitempty"`
+	Scopes        []ScopedPaths `cbor:"3,keyasint,omitempty"`
 }
 
 // Ignore sets aside the findings that match all that it names.

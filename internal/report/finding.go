@@ -15,12 +15,15 @@ type Finding struct {
 	Message   string
 	Severity  Severity
 	Certainty Certainty
-	At        Location
+	Scope     FindingScope
+	// Fails is set by pipeline.Gate on the findings that fail it.
+	Fails bool
+	At    Location
+	// Owners are those that CODEOWNERS gives the finding's places.
+	Owners []string
 	// Reach lists every place that the finding touches.
 	Reach  []Impact
 	Detail Detail
-	// Fails is set by pipeline.Gate on the findings that fail it.
-	Fails bool
 }
 
 // Impact is one place that a finding touches.

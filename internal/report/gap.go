@@ -13,6 +13,8 @@ type Gap struct {
 	Reason string
 	// Decisive marks a gap that could change the answer, so the verdict is Incomplete.
 	Decisive bool
+	// Untouched marks one that the base of a change has too, in files that the change leaves alone.
+	Untouched bool
 }
 
 // GapKind says why something was not examined. The values are stored in the index and printed in JSON.

@@ -15,6 +15,11 @@ type Report struct {
 	Ignored []Ignored
 	Gaps    []Gap
 	Scope   Scope
+	// Changes and Cleared are what a change does to the pins, and the findings that it ends. They need Scope.Base.
+	Changes []PinChange
+	Cleared []Finding
+	// Trend is the number of open alerts on each day that the index was checked, oldest first.
+	Trend []OpenAlerts
 	// Verdict is set by pipeline.Gate alone, whatever the format.
 	Verdict Verdict
 }
@@ -40,6 +45,25 @@ type Scope struct {
 	// Base is the revision compared against, and Existing the findings left out because it has them too.
 	Base     string
 	Existing int
+	// Owners lists all that the repositories' CODEOWNERS files name.
+	Owners []string
+	// Filter words the filter that was applied, and Filtered counts the findings that it left out.
+	Filter   string
+	Filtered int
+}
+
+// PinChange is one package whose versions a change moves. From is empty for one that it adds, and To for one that it removes.
+type PinChange struct {
+	At         Location
+	Type, Name string
+	From, To   []string
+	Direct     bool
+}
+
+// OpenAlerts is one day's count.
+type OpenAlerts struct {
+	Day   time.Time
+	Count int
 }
 
 // Verdict is the outcome of the gate.

@@ -186,14 +186,17 @@ func goNames(declaration *ast.GenDecl) (names []*ast.Ident) {
 }
 
 // isNeverBuilt knows the customary `//go:build ignore`. Any other constraint may hold for some consumer.
-func isNeverBuilt(content string) bool {
+func isNeverBuilt(content string) bool { return GoConstraint(content) == "ignore" }
+
+// GoConstraint is the expression of a file's build constraint; empty for none.
+func GoConstraint(content string) string {
 	header, _, _ := strings.Cut(content, "\npackage ")
 	for line := range strings.Lines(header) {
 		if expression, err := constraint.Parse(strings.TrimSpace(line)); err == nil {
-			return expression.String() == "ignore"
+			return expression.String()
 		}
 	}
-	return false
+	return ""
 }
 
 func goSignature(function *ast.FuncType) *Signature {

@@ -65,3 +65,17 @@ func (s *Store) ChangeAlerts(ctx context.Context, opened, closed []Alert, now ti
 func AlertOf(finding report.Finding, ids map[string]int64) Alert {
 	return Alert{Repository: ids[finding.At.Repository], Artifact: dep.ArtifactOf(finding), Advisory: finding.Vulnerability().ID}
 }
+
+// CountAlerts notes how many alerts are open today.
+func (s *Store) CountAlerts(ctx context.Context, open int, now time.Time) error {
+	_, err := s.db.ExecContext(ctx, `INSERT INTO alert_counts VALUES (?1, ?2) ON CONFLICT DO UPDATE SET open = ?2 WHERE open <> ?2`,
+		now.UTC().Format(time.DateOnly), open)
+	return err
+}
+
+// Trend gives the last counts of CountAlerts, oldest first.
+func (s *Store) Trend(ctx context.Context) ([]report.OpenAlerts, error) {
+	return collect(ctx, s.db, func(rows *sql.Rows, count *report.OpenAlerts) error {
+		return rows.Scan(date{&count.Day}, &count.Count)
+	}, "SELECT * FROM (SELECT day, open FROM alert_counts ORDER BY day DESC LIMIT 180) ORDER BY day")
+}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/lists"
+	"github.com/blastradius/blastradius/internal/owners"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/source"
 	"github.com/blastradius/blastradius/stages/diff/contract"
@@ -57,7 +58,7 @@ func (r *exportResult) add(repository string, importer source.Importer, row repo
 		if r.reach[broken.Key] == nil {
 			r.changes = append(r.changes, broken.Change)
 		}
-		row.At, row.Owners = at(broken.At), contract.OwnersOf(importer.Path, facts)
+		row.At, row.Owners = at(broken.At), owners.Of(facts).File(importer.Path)
 		row.Uses = lists.Map(append([]int{broken.At}, broken.Later...), at)
 		r.reach[broken.Key] = append(r.reach[broken.Key], row)
 	}

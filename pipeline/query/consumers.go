@@ -2,13 +2,16 @@
 package query
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/lists"
 	"github.com/blastradius/blastradius/internal/parallel"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/store"
@@ -18,33 +21,39 @@ import (
 	"github.com/blastradius/blastradius/stages/rank"
 )
 
-// ConsumerRequest names an artifact.
+// ConsumerRequest names artifacts.
 type ConsumerRequest struct {
-	// Name may be a glob.
-	Name string
-	// Type is empty for every type that has this name.
+	Names []Asked
+	// Type is empty for every type that has these names.
 	Type ecosystem.Type
-	// All adds the repositories that carry it only in a lockfile.
+	// All adds the repositories that carry one only in a lockfile.
 	All bool
 	// Except names a repository to leave out; empty for none.
 	Except string
-	// Version keeps the pins that are, or may be, within this range, lockfile-only ones too; empty for all.
+	// Version is a range for the names that have none of their own; empty for all versions.
 	Version string
 	// To is a version to hold each direct reference against; empty for none.
 	To string
 
-	// artifacts are those that Name stands for, in canonical spelling.
+	// artifacts are those that the names stand for, in canonical spelling, and ranges what is asked of each. An empty range is any.
 	artifacts []dep.Artifact
+	ranges    map[dep.Artifact][]string
 }
 
-// Consumers says who uses an artifact, keeping apart the types that share its name.
+// Consumers says who uses some artifacts, keeping apart the types that share a name.
 func Consumers(ctx context.Context, indexed index.Index, advisories pipeline.Advisories, request ConsumerRequest) (report.References, error) {
-	covered, err := indexed.Coverage(ctx, request.possibleTypes()...)
+	if len(request.Names) == 0 {
+		return report.References{}, errors.New("no name was given")
+	}
+	var types []ecosystem.Type
+	for _, asked := range request.Names {
+		types = append(types, asked.possibleTypes(request.Type)...)
+	}
+	covered, err := indexed.Coverage(ctx, lists.Distinct(types)...)
 	if err != nil {
 		return report.References{}, err
 	}
-	request.artifacts, err = artifactsNamed(ctx, indexed, request)
-	if err != nil {
+	if err := request.resolve(ctx, indexed); err != nil {
 		return report.References{}, err
 	}
 	carried, err := indexed.Store.Carried(ctx, request.artifacts)
@@ -52,8 +61,8 @@ func Consumers(ctx context.Context, indexed index.Index, advisories pipeline.Adv
 		return report.References{}, err
 	}
 	result := report.References{Gaps: request.weigh(covered.Gaps(), carried), IndexedAt: covered.AsOf}
-	if len(carried) == 0 {
-		result.Notes, err = nearMatches(ctx, indexed, request.Name)
+	if len(carried) == 0 && len(request.Names) == 1 {
+		result.Notes, err = nearMatches(ctx, indexed, request.Names[0].Name)
 		return result, err
 	}
 	carriers, err := carriersFor(ctx, indexed, request, carried)
@@ -67,12 +76,12 @@ func Consumers(ctx context.Context, indexed index.Index, advisories pipeline.Adv
 	if request.To != "" && len(uses) > 0 && err == nil {
 		err = addMoves(ctx, advisories, &result, uses, request.To)
 	}
-	if (request.All || request.Version != "") && err == nil {
+	if request.listsLocked() && err == nil {
 		var locked []report.Reference
 		locked, err = lockedUses(ctx, indexed, carriers, request)
 		result.References = append(result.References, locked...)
 	}
-	result.Notes = append(result.Notes, request.notes(len(carriers), uses)...)
+	result.Notes = append(result.Notes, request.notes(len(carriers), uses, result.References)...)
 	rank.References(result.References)
 	return result, err
 }
@@ -97,13 +106,20 @@ func carriersFor(ctx context.Context, indexed index.Index, request ConsumerReque
 	return ids, nil
 }
 
+func (r ConsumerRequest) asksByVersion() bool {
+	return r.Version != "" || slices.ContainsFunc(r.Names, func(asked Asked) bool { return len(asked.Ranges) > 0 })
+}
+
+// listsLocked is true for versions and for lists of names: those are incidents, which a lockfile alone can bring.
+func (r ConsumerRequest) listsLocked() bool { return r.All || r.asksByVersion() || len(r.Names) > 1 }
+
 // admits keeps a pin that cannot be compared, since it may be the one sought.
 func (r ConsumerRequest) admits(ref dep.Reference) bool {
-	return r.Version == "" || ref.Within(r.Version) != version.No
+	return slices.ContainsFunc(r.ranges[ref.Canonical()], func(text string) bool { return text == "" || ref.Within(text) != version.No })
 }
 
 func usesFor(ctx context.Context, indexed index.Index, request ConsumerRequest, carriers []int64) ([]dep.Use, error) {
-	if request.Version != "" {
+	if request.asksByVersion() {
 		uses, err := indexed.Store.UsesIn(ctx, request.artifacts, carriers)
 		return slices.DeleteFunc(uses, func(use dep.Use) bool { return !request.admits(use.Reference) }), err
 	}
@@ -114,21 +130,26 @@ func usesFor(ctx context.Context, indexed index.Index, request ConsumerRequest, 
 	}), err
 }
 
-func (r ConsumerRequest) notes(carriers int, uses []dep.Use) []string {
+func (r ConsumerRequest) notes(carriers int, uses []dep.Use, rows []report.Reference) []string {
 	direct := map[int64]bool{}
 	for _, use := range uses {
 		direct[use.Indexed] = true
 	}
+	var notes []string
+	first := r.Names[0]
 	switch {
-	case carriers == 0 && r.Version != "":
-		return []string{fmt.Sprintf("No indexed repository has %q within %s.", r.Name, r.Version)}
+	case len(r.Names) > 1:
+		found := len(lists.DistinctBy(rows, func(row report.Reference) [2]string { return [2]string{row.Type, row.Name} }))
+		notes = append(notes, fmt.Sprintf("Asked about %d names, and found %s.", len(r.Names), report.Count(found, "artifact", "artifacts")))
+	case carriers == 0 && r.asksByVersion():
+		return []string{fmt.Sprintf("No indexed repository has %q within %s.", first.Name, cmp.Or(strings.Join(first.Ranges, " or "), r.Version))}
 	case carriers == 0:
-		return []string{fmt.Sprintf("No other indexed repository uses %q.", r.Name)}
-	case carriers == len(direct) || r.All || r.Version != "":
-		return nil
-	default:
-		return []string{report.Count(carriers-len(direct), "other repository has", "other repositories have") + " it only in a lockfile: --all lists the locked versions."}
+		return []string{fmt.Sprintf("No other indexed repository uses %q.", first.Name)}
 	}
+	if carriers > len(direct) && !r.listsLocked() {
+		notes = append(notes, report.Count(carriers-len(direct), "other repository has", "other repositories have")+" it only in a lockfile: --all lists the locked versions.")
+	}
+	return notes
 }
 
 func nearMatches(ctx context.Context, indexed index.Index, name string) ([]string, error) {
@@ -153,7 +174,7 @@ func lockedUses(ctx context.Context, indexed index.Index, ids []int64, request C
 	found, err := parallel.Map(ctx, indexed.Work, carriers, index.Label, func(repo store.Repository) (rows []report.Reference, err error) {
 		s, err := pipeline.LoadIndexed(ctx, indexed, repo)
 		for _, pin := range s.Pins {
-			if len(pin.Users) == 0 && slices.Contains(request.artifacts, pin.Canonical()) && request.admits(pin.Reference) {
+			if len(pin.Users) == 0 && request.admits(pin.Reference) {
 				row := pin.LockedRow(s.Repository)
 				if pin.Paths != nil {
 					row.Paths = pin.Paths(false)

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/glob"
+	"github.com/blastradius/blastradius/internal/lists"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/store"
 	"github.com/blastradius/blastradius/pipeline/index"
@@ -16,37 +18,50 @@ import (
 	"github.com/blastradius/blastradius/stages/diff/contract"
 )
 
-func (r ConsumerRequest) isGlob() bool { return strings.ContainsAny(r.Name, "*{") }
+func (a Asked) isGlob() bool { return strings.ContainsAny(a.Name, "*{") }
 
-func (r ConsumerRequest) wants(kind ecosystem.Type) bool { return r.Type == "" || r.Type == kind }
+// resolve finds the artifacts that the names and globs stand for.
+func (r *ConsumerRequest) resolve(ctx context.Context, indexed index.Index) error {
+	r.ranges = map[dep.Artifact][]string{}
+	for _, asked := range r.Names {
+		artifacts, err := artifactsNamed(ctx, indexed, asked, cmp.Or(asked.Type, r.Type))
+		if err != nil {
+			return err
+		}
+		ranges := asked.Ranges
+		if len(ranges) == 0 {
+			ranges = []string{r.Version}
+		}
+		for _, artifact := range artifacts {
+			if r.ranges[artifact] == nil {
+				r.artifacts = append(r.artifacts, artifact)
+			}
+			r.ranges[artifact] = append(r.ranges[artifact], ranges...)
+		}
+	}
+	return nil
+}
 
-// artifactsNamed gives the artifacts that a request's name or glob stands for.
-func artifactsNamed(ctx context.Context, indexed index.Index, request ConsumerRequest) ([]dep.Artifact, error) {
-	if request.isGlob() {
-		return artifactsMatching(ctx, indexed, request)
+// artifactsNamed takes an empty type for all.
+func artifactsNamed(ctx context.Context, indexed index.Index, asked Asked, only ecosystem.Type) ([]dep.Artifact, error) {
+	wants := func(kind ecosystem.Type) bool { return only == "" || only == kind }
+	if asked.isGlob() {
+		pattern := glob.Set{asked.Name}
+		artifacts, err := indexed.Store.Artifacts(ctx)
+		artifacts = slices.DeleteFunc(artifacts, func(artifact dep.Artifact) bool { return !wants(artifact.Type) || !artifact.Matches(pattern) })
+		return lists.Map(artifacts, dep.Artifact.Canonical), cmp.Or(pattern.Validate(), err)
 	}
 	var artifacts []dep.Artifact
 	for _, kind := range ecosystem.Types() {
-		if request.wants(kind) {
-			artifacts = append(artifacts, dep.Artifact{Type: kind, Name: address.Name(kind, request.Name)}.Canonical())
+		if wants(kind) {
+			artifacts = append(artifacts, dep.Artifact{Type: kind, Name: address.Name(kind, asked.Name)}.Canonical())
 		}
 	}
-	if !request.wants(ecosystem.TerraformModule) {
+	if !wants(ecosystem.TerraformModule) {
 		return artifacts, nil
 	}
-	others, err := otherModuleNames(ctx, indexed, address.Name(ecosystem.TerraformModule, request.Name))
+	others, err := otherModuleNames(ctx, indexed, address.Name(ecosystem.TerraformModule, asked.Name))
 	return append(artifacts, others...), err
-}
-
-func artifactsMatching(ctx context.Context, indexed index.Index, request ConsumerRequest) ([]dep.Artifact, error) {
-	pattern := glob.Set{request.Name}
-	if err := pattern.Validate(); err != nil {
-		return nil, err
-	}
-	artifacts, err := indexed.Store.Artifacts(ctx)
-	return slices.DeleteFunc(artifacts, func(artifact dep.Artifact) bool {
-		return !request.wants(artifact.Type) || !artifact.Matches(pattern)
-	}), err
 }
 
 // otherModuleNames gives the names under which a Terraform module is also taken: from git, or from a registry.
@@ -82,25 +97,26 @@ func conventionalHome(module string) (identity, name string) {
 }
 
 // possibleTypes are those of which the name could be an artifact, types that have no reader included.
-func (r ConsumerRequest) possibleTypes() []ecosystem.Type {
-	if r.Type != "" {
-		return []ecosystem.Type{r.Type}
+func (a Asked) possibleTypes(only ecosystem.Type) []ecosystem.Type {
+	if only = cmp.Or(a.Type, only); only != "" {
+		return []ecosystem.Type{only}
 	}
-	names := []string{r.Name}
-	if r.isGlob() {
-		names = append(names, strings.Replace(r.Name, "*", "x/x", 1))
+	names := []string{a.Name}
+	if a.isGlob() {
+		names = append(names, strings.Replace(a.Name, "*", "x/x", 1))
 	}
 	possible := slices.DeleteFunc(ecosystem.Types(), func(kind ecosystem.Type) bool { return !slices.ContainsFunc(names, ecosystem.Of(kind).CanName) })
-	return append(possible, formats.UnsupportedTypes(r.Name)...)
+	return append(possible, formats.UnsupportedTypes(a.Name)...)
 }
 
 // weigh keeps a file of another type than those found from making the answer incomplete. It is still named.
 // A short name such as "redis" is common to many types, so for one of those a broken file of any type counts.
+// Of several names any may be in any such file.
 func (r ConsumerRequest) weigh(gaps []report.Gap, found []store.Carried) []report.Gap {
-	isShortName := !strings.Contains(r.Name, "/")
+	isShortName := !strings.Contains(r.Names[0].Name, "/")
 	for i, gap := range gaps {
 		isOfFoundType := slices.ContainsFunc(found, func(pin store.Carried) bool { return gap.Types.Includes(string(pin.Type)) })
-		matters := len(found) == 0 || isOfFoundType || isShortName && gap.Kind == report.GapUnreadable
+		matters := len(r.Names) > 1 || len(found) == 0 || isOfFoundType || isShortName && gap.Kind == report.GapUnreadable
 		gaps[i].Decisive = gap.Decisive && matters
 	}
 	return gaps

@@ -98,7 +98,11 @@ func (s Session) Packages() impact.Packages {
 
 // Checker is for the main job.
 func (s Session) Checker() pipeline.Checker {
-	return pipeline.Checker{Index: s.Index(), Advisories: s.Advisories()}
+	checker := pipeline.Checker{Index: s.Index(), Advisories: s.Advisories()}
+	if s.getenv != nil {
+		checker.GoCode.Folders = func() (cache, root string) { return config.GoFolders(s.getenv) }
+	}
+	return checker
 }
 
 // Agent is for a visit to an agent's folder. It never asks OSV.

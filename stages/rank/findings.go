@@ -10,11 +10,11 @@ import (
 	"github.com/blastradius/blastradius/internal/report"
 )
 
-// Findings sorts by the worst advisory, then by how many repositories use
-// the artifact, then by whether their versions differ.
+// Findings puts malware and known exploits first, and then production before the rest. Within each it sorts by severity,
+// by how many repositories use the artifact, and by whether their versions differ.
 func Findings(findings []report.Finding, usage Usage) {
 	type ranked struct {
-		order [6]int32
+		order [9]int32
 		index int
 	}
 	ranks := make([]ranked, len(findings))
@@ -40,7 +40,7 @@ func Findings(findings []report.Finding, usage Usage) {
 }
 
 // order lists what decides a finding's place, larger first.
-func order(finding report.Finding, usage Usage) [6]int32 {
+func order(finding report.Finding, usage Usage) [9]int32 {
 	artifact := finding.Artifact()
 	spread := usage[dep.Artifact{Type: ecosystem.Type(artifact.Type), Name: artifact.Name}.Canonical()]
 	flaw := finding.Vulnerability()
@@ -51,21 +51,37 @@ func order(finding report.Finding, usage Usage) [6]int32 {
 	if spread.Differs {
 		differs = 1
 	}
-	return [...]int32{tier(finding), weight(finding.Severity), int32(spread.Repositories), differs, int32(finding.Certainty), int32(flaw.Score * 10)}
+	return [...]int32{
+		tier(finding), scopeWeight(finding), weight(finding.Severity), int32(spread.Repositories), differs,
+		int32(finding.Certainty), importWeight(flaw), int32(flaw.Score * 10), int32(flaw.EPSS * 1e6),
+	}
 }
 
 func tier(finding report.Finding) int32 {
 	flaw := finding.Vulnerability()
+	isLikelyNewer := finding.Certainty != report.Affected && flaw.Artifact.Type == string(ecosystem.GoModule) && ecosystem.IsGoRelease(flaw.Artifact.Name)
 	switch {
 	case finding.Rule == report.RuleDrift || finding.Rule == report.RuleDownstream:
 		return 0
 	case finding.Rule != report.RuleAdvisory:
 		return 1
-	case flaw.Unlikely || flaw.Informational != "":
+	case flaw.Unlikely || flaw.Notice() != "" || flaw.IsUnreachable() || isLikelyNewer:
 		return 2
+	case finding.IsUrgent():
+		return 4
 	default:
 		return 3
 	}
+}
+
+func scopeWeight(finding report.Finding) int32 { return int32(report.Test - finding.Scope) }
+
+// importWeight puts a package of which nothing is known beside one that only tests import.
+func importWeight(flaw report.Vulnerability) int32 {
+	if flaw.Import == nil {
+		return int32(report.TestsImport)
+	}
+	return int32(flaw.Import.By)
 }
 
 // weight puts an unscored finding between medium and high, where most advisories fall.

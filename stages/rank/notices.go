@@ -8,7 +8,7 @@ import (
 	"github.com/blastradius/blastradius/internal/report"
 )
 
-// Notices sorts as Findings does: by the worst advisory, then by the number of consumers, then by drift.
+// Notices sorts as Findings does: by the worst advisory, with production first, then by the number of consumers, then by drift.
 // It sorts each notice's findings too.
 func Notices(notices []report.Notice) {
 	for _, notice := range notices {
@@ -20,12 +20,16 @@ func Notices(notices []report.Notice) {
 }
 
 func noticeOrder(notice report.Notice) []int {
-	order := []int{0, 0, notice.Consumers, 0}
+	order := []int{0, 1, 0, notice.Consumers, 0}
+	if len(notice.Pins) > 0 && !slices.ContainsFunc(notice.Pins, func(pin report.Reference) bool { return !pin.Dev }) {
+		order[1] = 0
+	}
 	if len(notice.Findings) > 0 {
-		order[0], order[1] = int(tier(notice.Findings[0])), int(weight(notice.Findings[0].Severity))
+		worst := notice.Findings[0]
+		order[0], order[1], order[2] = int(tier(worst)), int(scopeWeight(worst)), int(weight(worst.Severity))
 	}
 	if notice.Drift {
-		order[3] = 1
+		order[4] = 1
 	}
 	return order
 }

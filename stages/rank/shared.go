@@ -21,6 +21,7 @@ type shared struct {
 
 type versionUse struct {
 	label        string
+	wanted       version.Wanted
 	pinning      version.Pinning
 	repositories []string
 }
@@ -58,7 +59,7 @@ func newShared(uses []dep.Use) shared {
 			group.repositories++
 		}
 		name := label(use.Reference)
-		used := cmp.Or(byLabel[name], &versionUse{label: name, pinning: version.SHA})
+		used := cmp.Or(byLabel[name], &versionUse{label: name, wanted: use.Wanted(), pinning: version.SHA})
 		byLabel[name] = used
 		used.pinning = min(used.pinning, use.Reference.Pinning())
 		if n := len(used.repositories); n == 0 || used.repositories[n-1] != use.Repository {

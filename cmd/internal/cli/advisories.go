@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
@@ -25,7 +26,7 @@ func syncCommand(p Process) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "sync [ECOSYSTEM...]",
 		Short:   "Download OSV's bulk data, or what has changed in it",
-		Long:    "Sends no package name. Without arguments it takes every ecosystem that is read.",
+		Long:    "Sends no package name. Without arguments it takes every ecosystem that is read, CISA's KEV list and EPSS.",
 		Example: "  blastradius advisories sync\n  blastradius advisories sync npm 'GitHub Actions'",
 	}
 	return reporting(p, cmd, func(ctx context.Context, env session.Session, ecosystems []string) (report.Advisories, error) {
@@ -34,8 +35,13 @@ func syncCommand(p Process) *cobra.Command {
 		if err != nil {
 			return report.Advisories{}, err
 		}
-		env.OSV = osvClient(env.Config.OSV)
-		return env.Advisories().Sync(ctx, types)
+		client := osvClient(env.Config.OSV)
+		env.OSV = client
+		result, err := env.Advisories().Sync(ctx, types)
+		if len(ecosystems) == 0 {
+			env.Advisories().SyncFeeds(ctx, client.Get, &result)
+		}
+		return result, err
 	})
 }
 
@@ -44,13 +50,18 @@ func importCommand(p Process) *cobra.Command {
 		Use:   "import DIR",
 		Short: "Load advisories from a folder laid out like OSV's bulk download",
 		Long: "DIR holds a folder for each ecosystem, with all.zip or the records as JSON files.\n" +
-			"Only all.zip stands for the whole ecosystem: JSON files add records, and cover no name.",
+			"Only all.zip stands for the whole ecosystem: JSON files add records, and cover no name.\n" +
+			"CISA's KEV list and EPSS are read too, under the file names that their publishers give them.",
 		Example: "  blastradius advisories import /mnt/osv",
 		Args:    cobra.ExactArgs(1),
 	}
 	return reporting(p, cmd, func(ctx context.Context, env session.Session, args []string) (report.Advisories, error) {
 		defer collectOften()()
-		loaded, err := env.Advisories().Import(ctx, os.DirFS(args[0]))
+		folder, only := args[0], ""
+		if info, err := os.Stat(folder); err == nil && !info.IsDir() {
+			folder, only = filepath.Dir(folder), filepath.Base(folder)
+		}
+		loaded, err := env.Advisories().Import(ctx, os.DirFS(folder), only)
 		if err != nil {
 			return loaded, fmt.Errorf("importing %s: %w", args[0], err)
 		}

@@ -23,6 +23,7 @@ func alertsCommand(p Process) *cobra.Command {
 	cmd.Flags().Var(severityFlag{&request.Floor}, "severity", "lowest severity to list; unscored advisories are always listed")
 	cmd.Flags().StringVar(&request.ID, "id", "", "only this advisory, by any `ID` such as GHSA-… or CVE-…, with every place and path")
 	cmd.Flags().BoolVar(&offline, "offline", false, "with --id, do not ask OSV for its record")
+	registerFilter(cmd, &request.Filter)
 	return reporting(p, cmd, func(ctx context.Context, env session.Session, _ []string) (report.Alerts, error) {
 		if offline {
 			env.OSV = nil

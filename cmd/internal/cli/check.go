@@ -36,6 +36,7 @@ func checkCommand(p Process) *cobra.Command {
 	cmd.Flags().BoolVar(&offline, "offline", false, "use only the local advisory store, and send nothing unless --download is given")
 	cmd.Flags().BoolVar(&request.Refresh, "refresh", false, "ask OSV again, however recent its last answer")
 	cmd.Flags().StringArrayVar(&vexFiles, "vex", nil, "set aside what the OpenVEX `FILE` calls not affected or fixed; may repeat")
+	registerFilter(cmd, &request.Filter)
 	team.register(cmd)
 	download.register(cmd)
 	cmd.MarkFlagsMutuallyExclusive("offline", "refresh")

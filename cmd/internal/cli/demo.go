@@ -82,5 +82,5 @@ func importSamples(ctx context.Context, env session.Session, _ []string) (report
 	if err != nil {
 		return report.Advisories{}, err
 	}
-	return env.Advisories().Import(ctx, samples)
+	return env.Advisories().Import(ctx, samples, "")
 }

@@ -28,7 +28,9 @@ func optionalType(name string) (ecosystem.Type, error) {
 
 func (s Server) addBlastRadius(server *sdk.Server) {
 	type input struct {
-		Identifier string `json:"identifier" jsonschema:"the name, without a version: react, actions/checkout, ghcr.io/acme/api"`
+		Identifier string `json:"identifier" jsonschema:"a name or glob, such as react, actions/checkout or ghcr.io/acme/api; or several, one on each line, each with its own @range"`
+		Version    string `json:"version,omitempty" jsonschema:"only the pins that are, or may be, this version or within this range"`
+		Locked     bool   `json:"include_lockfiles,omitempty" jsonschema:"also list the versions that only a lockfile names"`
 		Type       string `json:"type,omitempty" jsonschema:"only this type, where several share the name"`
 		Except     string `json:"exclude_repository,omitempty" jsonschema:"a repository to leave out, such as the one you are in: owner/name or its folder"`
 	}
@@ -37,11 +39,13 @@ func (s Server) addBlastRadius(server *sdk.Server) {
 		Description: "Which repositories use a dependency, where, and how tightly they pin it, worst-pinned first. " +
 			"An unpinned consumer gets a change at once; a sha-pinned one never does." + typeHelp(),
 	}, handler(s, func(ctx context.Context, env session.Session, in input) (report.Document, error) {
-		kind, err := optionalType(in.Type)
-		if err != nil {
+		kind, typeErr := optionalType(in.Type)
+		names, err := query.ParseList(in.Identifier)
+		if err := cmp.Or(typeErr, err); err != nil {
 			return nil, err
 		}
-		return query.Consumers(ctx, env.Index(), env.Advisories(), query.ConsumerRequest{Name: in.Identifier, Type: kind, Except: in.Except})
+		request := query.ConsumerRequest{Names: names, Type: kind, Except: in.Except, Version: in.Version, All: in.Locked}
+		return query.Consumers(ctx, env.Index(), env.Advisories(), request)
 	}))
 }
 
@@ -64,19 +68,23 @@ func (s Server) addHygiene(server *sdk.Server) {
 
 func (s Server) addAlerts(server *sdk.Server) {
 	type input struct {
-		Severity string `json:"min_severity,omitempty" jsonschema:"low (the default), medium, high or critical"`
-		ID       string `json:"id,omitempty" jsonschema:"only this advisory, such as GHSA-… or CVE-…"`
+		Severity   string `json:"min_severity,omitempty" jsonschema:"low (the default), medium, high or critical"`
+		ID         string `json:"id,omitempty" jsonschema:"only this advisory, such as GHSA-… or CVE-…"`
+		Repository string `json:"repository,omitempty" jsonschema:"only the repositories with this name, or that fit this glob"`
+		Owner      string `json:"owner,omitempty" jsonschema:"only what CODEOWNERS gives to this owner"`
+		Scope      string `json:"scope,omitempty" jsonschema:"only this scope: production, development or test"`
 	}
 	sdk.AddTool(server, &sdk.Tool{
 		Name: "alerts", Annotations: readOnly(),
 		Description: "The open advisories that reach the pins of the indexed repositories, worst first, each pin with the upgrade that clears it.",
 	}, handler(s, func(ctx context.Context, env session.Session, in input) (report.Document, error) {
-		floor, err := report.ParseSeverity(cmp.Or(in.Severity, report.Low.String()))
-		if err != nil {
+		floor, floorErr := report.ParseSeverity(cmp.Or(in.Severity, report.Low.String()))
+		filter, err := filterOf(in.Repository, in.Owner, in.Scope)
+		if err := cmp.Or(floorErr, err); err != nil {
 			return nil, err
 		}
 		env.OSV = nil
-		return env.Checker().Alerts(ctx, pipeline.AlertRequest{Floor: floor, ID: in.ID})
+		return env.Checker().Alerts(ctx, pipeline.AlertRequest{Floor: floor, ID: in.ID, Filter: filter})
 	}))
 }
 

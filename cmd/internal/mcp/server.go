@@ -30,7 +30,7 @@ type Server struct {
 // Serve speaks on the streams until the input ends.
 func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	server := sdk.NewServer(&sdk.Implementation{Name: "blastradius", Version: s.Version}, &sdk.ServerOptions{Instructions: instructions})
-	for _, add := range []func(*sdk.Server){s.addBlastRadius, s.addHygiene, s.addAlerts, s.addRecord, s.addImpact, s.addPreview} {
+	for _, add := range []func(*sdk.Server){s.addBlastRadius, s.addCheck, s.addHygiene, s.addAlerts, s.addRecord, s.addImpact, s.addPreview} {
 		add(server)
 	}
 	return server.Run(ctx, transport(in, out))
@@ -51,7 +51,7 @@ func handler[In any](s Server, run func(context.Context, session.Session, In) (r
 // reply is in text alone, because a client that gets structured content too shows its model only that.
 func reply(doc report.Document, err error) (*sdk.CallToolResult, any, error) {
 	if err != nil {
-		return nil, nil, errors.New(report.Plain(err.Error()))
+		return nil, nil, errors.New(forAgent(report.Plain(err.Error())))
 	}
 	text, err := bounded(doc)
 	return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}}, nil, err
@@ -67,7 +67,7 @@ func bounded(doc report.Document) (string, error) {
 	if err := compact.Render(&text, doc, reporters.Options{MostRows: mostRows}); err != nil {
 		return "", fmt.Errorf("wording the reply: %w", err)
 	}
-	return text.String(), nil
+	return forAgent(text.String()), nil
 }
 
 func readOnly() *sdk.ToolAnnotations {

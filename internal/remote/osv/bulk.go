@@ -69,3 +69,8 @@ func readChanges(body io.Reader, since time.Time) ([]advisory.Stamp, error) {
 func (c *Client) BulkRecord(ctx context.Context, t ecosystem.Type, id string) (advisory.Record, error) {
 	return c.record(ctx, c.bulkFile(t, id+".json"), id)
 }
+
+// Get reads a file from any address, with the client's retries and timeouts.
+func (c *Client) Get(ctx context.Context, address string, read func(io.Reader) error) error {
+	return c.send(ctx, address, nil, read)
+}

@@ -15,6 +15,9 @@ import (
 
 // Evaluator remembers its answers, since repositories share most pins. It is safe for concurrent use.
 type Evaluator struct {
+	// Exploits is keyed by CVE id. It is set before the first question, if at all.
+	Exploits map[string]report.Exploit
+
 	known       map[dep.Artifact][]advisory.Advisory
 	ownRegistry func(dep.Artifact) bool
 
@@ -158,6 +161,12 @@ func (e *Evaluator) answerFor(ref dep.Reference) answer {
 		e.flaws[q.target] = groupAliases(compile(advisories, q.subpath))
 	}
 	subject := report.Subject(string(q.Type), q.Name+"@"+cmp.Or(q.version, q.spec))
-	e.answers[q] = answer{subject, judge(q, e.flaws[q.target])}
+	verdicts := judge(q, e.flaws[q.target])
+	for _, v := range verdicts {
+		for _, name := range v.Names() {
+			v.Exploited, v.EPSS = v.Exploited || e.Exploits[name].Exploited, max(v.EPSS, e.Exploits[name].EPSS)
+		}
+	}
+	e.answers[q] = answer{subject, verdicts}
 	return e.answers[q]
 }

@@ -14,7 +14,7 @@ func pinFindings(repository string, pin *dep.Pin, exposure *report.Exposure, ans
 	findings := make([]report.Finding, len(answer.verdicts))
 	for i, v := range answer.verdicts {
 		findings[i] = report.Finding{
-			Rule: report.RuleAdvisory, Subject: answer.subject, Severity: v.severity, Certainty: v.certainty,
+			Rule: report.RuleAdvisory, Subject: answer.subject, Severity: v.severity, Certainty: v.certainty, Scope: pin.FindingScope,
 			At: pin.At(repository), Reach: reach, Detail: report.Vulnerability{Flaw: v.Flaw, Exposure: exposure},
 		}
 	}
@@ -54,10 +54,11 @@ func (f *findings) add(finding report.Finding) {
 		return
 	}
 	reach := append(f.list[i].Reach, finding.Reach...) //nolint:gocritic // It is stored below, in whichever finding stands.
+	scope := min(finding.Scope, f.list[i].Scope)
 	if cmp.Or(cmp.Compare(finding.Certainty, f.list[i].Certainty), weight(finding)-weight(f.list[i])) > 0 {
 		f.list[i] = finding
 	}
-	f.list[i].Reach = reach
+	f.list[i].Reach, f.list[i].Scope = reach, scope
 }
 
 func weight(finding report.Finding) int {

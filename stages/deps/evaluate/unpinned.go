@@ -27,7 +27,7 @@ func unpinned(repository string, pin *dep.Pin) report.Finding {
 		state = " follows " + pin.Spec
 	}
 	return report.Finding{
-		Rule: report.RuleUnpinned, Severity: report.Low, Certainty: report.Affected,
+		Rule: report.RuleUnpinned, Severity: report.Low, Certainty: report.Affected, Scope: pin.FindingScope,
 		Subject: report.Subject(string(pin.Type), pin.Canonical().Name+"@"+pin.Spec, pin.File),
 		Message: pin.Name + state + ", so it can change without a commit here. " + howToPin(pin.Reference),
 		At:      pin.At(repository), Reach: reachOf(repository, pin), Detail: report.Usage{Artifact: artifactOf(pin.Reference)},

@@ -2,7 +2,11 @@ package evaluate
 
 import (
 	"slices"
+	"strings"
 
+	"golang.org/x/mod/semver"
+
+	"github.com/blastradius/blastradius/internal/lists"
 	"github.com/blastradius/blastradius/internal/version"
 )
 
@@ -47,4 +51,21 @@ func first(versions []version.Version, ok func(version.Version) bool) version.Ve
 		return versions[i]
 	}
 	return version.Version{}
+}
+
+// withoutOlderNumbering drops the fixes from v2 on, where a Go module is at v0, has fixes there, and has none at v1.
+// They are releases from before it had a go.mod, as with Prometheus's 2.7.1 beside its v0.300: higher, but older.
+func withoutOlderNumbering(flaws []flaw, inUse version.Version) []flaw {
+	major := func(v version.Version) string { return semver.Major("v" + strings.TrimPrefix(v.String(), "v")) }
+	majors := lists.Map(slices.Concat(flaws...).fixesAfter(version.Version{}), major)
+	if major(inUse) != "v0" || isPseudoVersion(inUse.String()) || !slices.Contains(majors, "v0") || slices.Contains(majors, "v1") {
+		return flaws
+	}
+	isIncompatible := func(fix version.Version) bool { return major(fix) != "v0" }
+	return lists.Map(flaws, func(f flaw) flaw {
+		return lists.Map(f, func(r record) record {
+			r.fixes = slices.DeleteFunc(slices.Clone(r.fixes), isIncompatible)
+			return r
+		})
+	})
 }

@@ -5,7 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/blastradius/blastradius/internal/advisory"
 	"github.com/blastradius/blastradius/internal/cvss"
+	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/lists"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/version"
 )
@@ -20,6 +23,9 @@ type verdict struct {
 // judge matches each record on its own, and only then merges aliases: they may differ in their ranges.
 func judge(q question, flaws []flaw) []verdict {
 	matches := matcherFor(q)
+	if q.Type == ecosystem.GoModule {
+		flaws = withoutOlderNumbering(flaws, q.claimed())
+	}
 	var verdicts []verdict
 	floor, blind := q.claimed(), true
 	for _, f := range flaws {
@@ -80,8 +86,28 @@ func describe(f flaw, matched []record, m match) verdict {
 		}
 	}
 	slices.Sort(v.Records)
-	v.Aliases = f.idsOtherThan(v.Records)
+	v.Aliases, v.Packages = f.idsOtherThan(v.Records), goPackages(matched)
+	if len(v.Packages) > 0 && len(v.Names()) == 1 && len(matched[0].fixes) == 0 && strings.Contains(v.Summary, "unmaintained") {
+		v.Informational = "unmaintained" // Go's database has no field for a notice, and no CVE stands behind one.
+	}
 	return v
+}
+
+// goPackages lists what the Go team's records name. The aliases from other databases never name any.
+func goPackages(matched []record) []string {
+	var packages []string
+	for _, r := range matched {
+		if !strings.HasPrefix(r.ID, "GO-") {
+			continue
+		}
+		for _, entry := range r.Entries {
+			if len(entry.Code) == 0 {
+				return nil
+			}
+			packages = append(packages, lists.Map(entry.Code, func(code advisory.Code) string { return code.Path })...)
+		}
+	}
+	return lists.Distinct(packages)
 }
 
 func (f flaw) idsOtherThan(records []string) []string {

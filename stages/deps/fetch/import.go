@@ -17,6 +17,9 @@ import (
 	"github.com/blastradius/blastradius/internal/text"
 )
 
+// ErrNoEcosystem says that a folder holds no records to import.
+var ErrNoEcosystem = errors.New("it has no folder with the name of an ecosystem")
+
 // Import loads a folder in the layout of OSV's bulk download: <ecosystem>/all.zip, <ecosystem>/<id>.json, or both.
 // An ecosystem that fails keeps what it had, and the others are loaded and returned beside the error.
 func Import(ctx context.Context, db *store.Store, folder fs.FS) ([]Loaded, error) {
@@ -32,7 +35,7 @@ func Import(ctx context.Context, db *store.Store, folder fs.FS) ([]Loaded, error
 		}
 	}
 	if len(types) == 0 {
-		return nil, fmt.Errorf("it has no folder with the name of an ecosystem (%s): give the folder that holds npm/all.zip or the like", ecosystem.OSVNames())
+		return nil, fmt.Errorf("%w (%s): give the folder that holds npm/all.zip or the like", ErrNoEcosystem, ecosystem.OSVNames())
 	}
 	return loadEach(ctx, db, types, func(t ecosystem.Type) error { return importFolder(ctx, db, t, folder, dirs[t]) })
 }

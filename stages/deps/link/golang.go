@@ -17,7 +17,8 @@ type goBuild struct {
 	replacements map[string][]dep.Override
 	// highest is the version that minimal version selection takes from the members' requirements.
 	highest map[string]string
-	members map[string]bool
+	// members gives the folder of each module of the workspace.
+	members map[string]string
 }
 
 // selectGoModules puts in place of each go.mod a copy with the modules that `go list -m` would give.
@@ -33,16 +34,49 @@ func selectGoModules(files []*dep.File, byPath map[string]*dep.File) {
 			continue
 		}
 		if _, known := workspaces[work]; !known {
-			members := []*dep.File{work}
-			for _, member := range work.Project.Includes {
-				if byPath[member] != nil {
-					members = append(members, byPath[member])
-				}
-			}
-			workspaces[work] = newGoBuild(members)
+			workspaces[work] = newGoBuild(goWorkspaceFiles(work, byPath))
 		}
 		files[i] = workspaces[work].apply(*file)
 	}
+}
+
+func goWorkspaceFiles(work *dep.File, byPath map[string]*dep.File) []*dep.File {
+	files := []*dep.File{work}
+	for _, member := range work.Project.Includes {
+		if byPath[member] != nil {
+			files = append(files, byPath[member])
+		}
+	}
+	return files
+}
+
+// goSources lists the modules whose packages the module of a go.mod can import, itself first.
+func goSources(goMod string, byPath map[string]*dep.File) []dep.GoSource {
+	file := byPath[goMod]
+	if file == nil || file.Lock == nil || file.Project == nil {
+		return nil
+	}
+	b := newGoBuild([]*dep.File{file})
+	if work := goWorkspaceOf(file, byPath); work != nil {
+		b = newGoBuild(goWorkspaceFiles(work, byPath))
+	}
+	for _, required := range file.Lock.Packages {
+		b.require(required)
+	}
+	sources := []dep.GoSource{{Path: file.Project.Name, Folder: path.Dir(goMod)}}
+	for name, folder := range b.members {
+		sources = append(sources, dep.GoSource{Path: name, Folder: folder})
+	}
+	for name, version := range b.highest {
+		source := dep.GoSource{Path: name, Module: name, Version: version}
+		if with, isReplaced := b.replacement(name, version); isReplaced {
+			source = dep.GoSource{Path: name, Folder: with.Subpath, Module: with.Name, Version: with.Spec}
+		}
+		if b.members[name] == "" && name != file.Project.Name {
+			sources = append(sources, source)
+		}
+	}
+	return sources
 }
 
 // goWorkspaceOf is the nearest go.work, if that uses the module.
@@ -61,7 +95,7 @@ func goWorkspaceOf(module *dep.File, byPath map[string]*dep.File) *dep.File {
 }
 
 func newGoBuild(files []*dep.File) goBuild {
-	b := goBuild{replacements: map[string][]dep.Override{}, highest: map[string]string{}, members: map[string]bool{}}
+	b := goBuild{replacements: map[string][]dep.Override{}, highest: map[string]string{}, members: map[string]string{}}
 	for _, file := range files {
 		// Within a file, the replacement of one version wins over that of all.
 		bySpecificity := func(x, y dep.Override) int { return cmp.Compare(y.Only, x.Only) }
@@ -72,14 +106,29 @@ func newGoBuild(files []*dep.File) goBuild {
 		if file.Lock == nil || file.Project == nil || len(files) == 1 {
 			continue
 		}
-		b.members[file.Project.Name] = file.Project.Name != ""
+		if file.Project.Name != "" {
+			b.members[file.Project.Name] = path.Dir(file.Path)
+		}
 		for _, required := range file.Lock.Packages {
-			if b.highest[required.Name] == "" || isLaterModule(required.Version, b.highest[required.Name]) {
-				b.highest[required.Name] = required.Version
-			}
+			b.require(required)
 		}
 	}
 	return b
+}
+
+func (b goBuild) require(module dep.Package) {
+	if b.highest[module.Name] == "" || isLaterModule(module.Version, b.highest[module.Name]) {
+		b.highest[module.Name] = module.Version
+	}
+}
+
+func (b goBuild) replacement(name, version string) (dep.Reference, bool) {
+	for _, override := range b.replacements[name] {
+		if override.Only == "" || override.Only == version {
+			return override.With, true
+		}
+	}
+	return dep.Reference{}, false
 }
 
 func isLaterModule(a, b string) bool {
@@ -125,18 +174,16 @@ func (b goBuild) apply(file dep.File) *dep.File {
 // use gives the module that is built for a requirement, unless that is a folder.
 // A fork or folder may have the flaws of the module that it replaces, so that module is added too, marked by its origin.
 func (b goBuild) use(modules *lockfile.Builder, file string, asked dep.Package) (dep.Package, bool) {
-	if b.members[asked.Name] {
+	if b.members[asked.Name] != "" {
 		return asked, false
 	}
 	if isLaterModule(b.highest[asked.Name], asked.Version) {
 		asked.Version = b.highest[asked.Name]
 	}
-	candidates := b.replacements[asked.Name]
-	i := slices.IndexFunc(candidates, func(o dep.Override) bool { return o.Only == "" || o.Only == asked.Version })
-	if i < 0 {
+	with, isReplaced := b.replacement(asked.Name, asked.Version)
+	if !isReplaced {
 		return asked, true
 	}
-	with := candidates[i].With
 	used := dep.Package{Name: with.Name, Version: with.Spec, Span: asked.Span}
 	if with.File == file {
 		used.Span = with.Span

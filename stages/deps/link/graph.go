@@ -126,9 +126,10 @@ func (g *graph) direct() []request {
 }
 
 // addPins adds a pin for each package that has not been excluded.
-func (g *graph) addPins(inventory *dep.Inventory, wanted func(dep.Artifact) bool) {
+func (g *graph) addPins(inventory *dep.Inventory, wanted func(dep.Artifact) bool, settings dep.Settings) {
 	direct := g.direct()
 	scopes := packageScopes(g.Lock, direct)
+	findingScopes := g.findingScopes(scopes, settings)
 	ancestry := sync.OnceValue(func() ancestry { return newAncestry(g.Packages, direct, scopes) })
 	if wanted == nil {
 		inventory.Pins = slices.Grow(inventory.Pins, len(g.Packages))
@@ -148,6 +149,7 @@ func (g *graph) addPins(inventory *dep.Inventory, wanted func(dep.Artifact) bool
 			pin.Reference = pin.Users[0]
 		}
 		pin.Artifact, pin.Resolved, pin.Scope = dep.Artifact{Type: g.Type, Name: locked.Name}, locked.Version, scopes[i]
+		pin.FindingScope = findingScopes[i]
 		// A Python lockfile does not tell a private index from a mirror, as the manifest does.
 		if pin.Origin != dep.PrivateRegistry {
 			pin.Origin = locked.Origin

@@ -61,10 +61,16 @@ func Only(repo dep.Repository, wanted func(dep.Artifact) bool) dep.Inventory {
 	l.joinPinned()
 	l.reportUnlocked()
 	l.reportUnresolvedJVM()
-	for _, g := range l.graphs {
-		g.addPins(&l.Inventory, wanted)
-	}
 	l.addImplied(files)
+	settings := repo.Settings()
+	for i := range l.Pins {
+		l.Pins[i].FindingScope = scopeOfPin(&l.Pins[i], settings)
+	}
+	for _, g := range l.graphs {
+		g.addPins(&l.Inventory, wanted, settings)
+	}
+	byPath := l.files
+	l.GoSources = func(goMod string) []dep.GoSource { return goSources(goMod, byPath) }
 	repo.ScopeRegistries().Apply(&l.Inventory)
 	return l.Inventory
 }

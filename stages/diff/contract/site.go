@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
-	"github.com/blastradius/blastradius/internal/git"
+	"github.com/blastradius/blastradius/internal/owners"
 	"github.com/blastradius/blastradius/internal/version"
 )
 
@@ -33,7 +33,7 @@ func Needs(ref dep.Reference, file string) bool {
 
 // Sites gives one site for a use, or one for each file of a GitLab include that names several.
 func Sites(use dep.Use, files []dep.File) []Site {
-	site := Site{Use: use, Owners: OwnersOf(use.File, files)}
+	site := Site{Use: use, Owners: owners.Of(files).File(use.File)}
 	listsParts := KindOf(use.Type).listsParts
 	var sites []Site
 	for _, file := range files {
@@ -72,24 +72,6 @@ func (s Site) with(call dep.Call, files []dep.File) Site {
 		}
 	}
 	return s
-}
-
-// OwnersOf uses the first CODEOWNERS file, and its last rule that matches the file or one of its folders.
-func OwnersOf(name string, files []dep.File) []string {
-	for _, file := range files {
-		for _, rule := range slices.Backward(file.Owners) {
-			matcher := git.Ignores{}.With("", rule.Pattern)
-			for above := name; above != "." && (above == name || !strings.HasSuffix(rule.Pattern, "/*")); above = path.Dir(above) {
-				if matcher.Match(above, above != name) {
-					return rule.Owners
-				}
-			}
-		}
-		if len(file.Owners) > 0 {
-			break
-		}
-	}
-	return nil
 }
 
 // Breaks reports whether a change breaks the site, and gives the lines that use what changed.

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	goversion "go/version"
+	"io/fs"
+	"path"
 	"strings"
 
 	"golang.org/x/mod/modfile"
@@ -74,6 +76,9 @@ func addGoReplacements(source dep.Source, facts *dep.Facts, replacements []*modf
 		with := dep.Reference{Artifact: dep.Artifact{Type: ecosystem.GoModule, Name: replace.New.Path}, Spec: replace.New.Version}
 		if with.Spec == "" {
 			with.Name, with.Origin = "", dep.Folder
+			if folder := path.Join(path.Dir(source.Path), replace.New.Path); fs.ValidPath(folder) && !path.IsAbs(replace.New.Path) {
+				with.Subpath = folder
+			}
 		}
 		name, version := lastModule(&lines, replace.Syntax, replace.New)
 		facts.AddOverride(name, version, dep.Override{Of: replace.Old.Path, Only: replace.Old.Version, With: with})
