@@ -49,7 +49,7 @@ func TestEveryWayToInstallAManifestIsHeld(t *testing.T) {
 func TestRequirementsAreFollowedFromTheFileThatIsNamed(t *testing.T) {
 	w := newWorld(t)
 	malware := `{"id": "MAL-1", "modified": "2026-09-01T00:00:00Z", "affected": [{"package": {"ecosystem": "PyPI", "name": "evil"}, "versions": ["1.0"]}]}`
-	_, err := w.env().Advisories().Import(t.Context(), fstest.MapFS{"PyPI/MAL-1.json": {Data: []byte(malware)}})
+	_, err := w.env().Advisories().Import(t.Context(), fstest.MapFS{"PyPI/MAL-1.json": {Data: []byte(malware)}}, "")
 	w.must(err)
 	w.write("web/deps.txt", "-r sub/requirements.txt")
 	w.write("web/sub/requirements.txt", "evil==1.0")

@@ -36,7 +36,7 @@ func newWorld(t *testing.T) *world {
 	w.must(fixtures.Build(w.code))
 	samples, err := fixtures.Advisories()
 	w.must(err)
-	_, err = w.env().Advisories().Import(t.Context(), samples)
+	_, err = w.env().Advisories().Import(t.Context(), samples, "")
 	w.must(err)
 	w.index()
 	return w

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/blastradius/blastradius/internal/dep"
@@ -59,5 +60,28 @@ func TestDriftBlamesWhoLacksTheNewest(t *testing.T) {
 	})
 	if len(findings) != 1 || findings[0].Detail.(report.Usage).Lead.Version != "18.0.0" || findings[0].At.Repository != "old" {
 		t.Errorf("got %+v", findings)
+	}
+}
+
+func TestDriftNamesOnlyWhoIsBehind(t *testing.T) {
+	for _, c := range []struct {
+		specs  []string
+		behind []string
+	}{
+		{[]string{"^4.17.20", "^4.17.21", "4.17.21"}, nil},
+		{[]string{"^3.0.0", "^3.0.0", "^4.1.0"}, []string{"^3.0.0", "^3.0.0"}},
+		{[]string{"~4.1.0", "^4.0.0", "4.2.0", "*"}, []string{"~4.1.0"}},
+	} {
+		var uses []dep.Use
+		for i, spec := range c.specs {
+			uses = append(uses, dep.Use{Repository: strconv.Itoa(i), Reference: npm("lodash", spec)})
+		}
+		var behind []string
+		for _, finding := range Drift(uses) {
+			behind = append(behind, finding.Artifact().Spec)
+		}
+		if !slices.Equal(behind, c.behind) {
+			t.Errorf("of %q, %q are behind, want %q", c.specs, behind, c.behind)
+		}
 	}
 }

@@ -26,6 +26,9 @@ type frontEnds struct {
 func newFrontEnds(t *testing.T) *frontEnds {
 	f := &frontEnds{T: t, dir: t.TempDir()}
 	f.run(strings.NewReader(""), io.Discard, "demo", f.dir)
+	if err := os.WriteFile(filepath.Join(f.dir, "home", "config.json"), []byte(`{"osv": {"offline": true}}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	return f
 }
 
@@ -103,12 +106,19 @@ func TestTools(t *testing.T) {
 		{"hygiene", `{"type": "github_action", "min_consumers": 5}`, `(?s)^actions/checkout .*\n1 shared artifact`, false},
 		{"impact", `{"path": "` + filepath.ToSlash(f.dir) + `/code/deploy"}`, `^FAIL.*\n.*environment is removed, breaks 3: acme/web`, false},
 		{"alerts", `{"min_severity": "critical"}`, `minimist 0.0.8 → 0.2.4: critical GHSA-xvch`, false},
+		{"alerts", `{"repository": "web", "scope": "development"}`, `^[^\n]*left out.\nminimist[^\n]*\(development\)\ngap`, false},
+		{"blast_radius", `{"identifier": "minimist"}`, `include_lockfiles lists`, false},
+		{"blast_radius", `{"identifier": "minimist", "version": "<1"}`, `0.0.8 .*via mkdirp`, false},
+		{"blast_radius", `{"identifier": "minimist@1.2.8\nlodash@4.17.20"}`, `^npm_package lodash [^\n]*\n1 reference`, false},
+		{"blast_radius", `{"identifier": "minimist", "version": "soon"}`, `choose another type`, true},
+		{"check", `{"repository": "acme/web"}`, `^fail: .* in 1 repository.*\ntj-actions`, false},
+		{"check", `{"repository": "acme/none"}`, `no indexed repository is called`, true},
 		{"record_dependencies", `{"repository": "acme/api", "dependencies": [
 			{"type": "docker_image", "identifier": "cache", "file_path": "Dockerfile", "line_number": 51},
 			{"type": "docker_image", "identifier": "guess", "file_path": "Dockerfile", "line_number": 51}]}`, `(?s)cache .*recorded.*guess was not recorded`, false},
 		{"blast_radius", `{"identifier": "cache"}`, `Dockerfile:51 \(recorded by an agent\)`, false},
 	} {
-		if text, failed := f.call(test.tool, test.arguments); failed != test.fails || !regexp.MustCompile(test.pattern).MatchString(text) {
+		if text, failed := f.call(test.tool, test.arguments); failed != test.fails || !regexp.MustCompile(test.pattern).MatchString(text) || strings.Contains(text, " --") {
 			t.Errorf("%s %s: failed is %v, and the reply:\n%s", test.tool, test.arguments, failed, text)
 		}
 	}

@@ -164,11 +164,13 @@ func TestTheInspectorCallsEveryTool(t *testing.T) {
 	w.write(w.file("drafts/notes.txt"), "the only copy")
 	w.write(w.file("site/package.json"), `{"dependencies": {"next": "15.0.0"}}`)
 	w.write(w.file("site/app/about/page.tsx"), "export default function About() { return null }")
+	w.write(w.path("home", ".blastradius", "config.json"), `{"osv": {"offline": true}}`)
 	calls := map[string]struct {
 		args input
 		want string
 	}{
 		"blast_radius":        {input{"identifier": "react"}, "acme/dashboard"},
+		"check":               {input{"repository": "acme/web"}, "GHSA-35jh-r3h4-6jhm"},
 		"hygiene":             {input{"min_consumers": 2}, "actions/checkout"},
 		"alerts":              {input{"min_severity": "high"}, "GHSA-35jh-r3h4-6jhm"},
 		"record_dependencies": {w.recording(), "recorded by an agent"},
