@@ -20,22 +20,27 @@ func goSetting(getenv func(string) string, name string) string {
 	return strings.TrimSpace(value)
 }
 
-// GoFolders finds the module cache and GOROOT as the go command would, without starting it.
-func GoFolders(getenv func(string) string) (cache, root string) {
+// GoCache finds the module cache as the go command would, without starting it; empty for none.
+func GoCache(getenv func(string) string) string {
 	workspaces := append(filepath.SplitList(goSetting(getenv, "GOPATH")), filepath.Join(UserFolder(getenv), "go"))
-	cache = cmp.Or(goSetting(getenv, "GOMODCACHE"), filepath.Join(workspaces[0], "pkg", "mod"))
+	cache := cmp.Or(goSetting(getenv, "GOMODCACHE"), filepath.Join(workspaces[0], "pkg", "mod"))
 	if !filepath.IsAbs(cache) {
-		cache = "" // A relative one would be looked for in the repository.
+		return "" // A relative one would be looked for in the repository.
 	}
-	if root = goSetting(getenv, "GOROOT"); root != "" {
-		return cache, root
+	return cache
+}
+
+// GoRoot finds the installed Go; empty for none.
+func GoRoot(getenv func(string) string) string {
+	if root := goSetting(getenv, "GOROOT"); root != "" {
+		return root
 	}
 	program, err := exec.LookPath("go")
 	if err == nil {
 		program, err = filepath.EvalSymlinks(program)
 	}
 	if err != nil {
-		return cache, ""
+		return ""
 	}
-	return cache, filepath.Dir(filepath.Dir(program))
+	return filepath.Dir(filepath.Dir(program))
 }

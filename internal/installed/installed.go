@@ -2,7 +2,6 @@
 package installed
 
 import (
-	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -49,18 +48,6 @@ func (c Copy) Paths() (paths []string, err error) {
 
 // Place is where packages are looked for: in Dir and the folders above it as far as Top, and in Go's module cache.
 type Place struct{ Top, Dir, GoCache string }
-
-// GoCache gives the folder of Go's module cache, by the variables that the go command reads; empty for none.
-func GoCache(getenv func(string) string, userFolder string) string {
-	workspace, _, _ := strings.Cut(getenv("GOPATH"), string(filepath.ListSeparator))
-	if workspace == "" && userFolder != "" {
-		workspace = filepath.Join(userFolder, "go")
-	}
-	if workspace == "" {
-		return getenv("GOMODCACHE")
-	}
-	return cmp.Or(getenv("GOMODCACHE"), filepath.Join(workspace, "pkg", "mod"))
-}
 
 // Copies lists the copies of a package, nearest first. Folder is its name under node_modules, which an alias changes.
 // Caches that hold many versions are asked only for the one given.

@@ -10,7 +10,6 @@ import (
 
 	"github.com/blastradius/blastradius/internal/config"
 	"github.com/blastradius/blastradius/internal/dep"
-	"github.com/blastradius/blastradius/internal/installed"
 	"github.com/blastradius/blastradius/internal/parallel"
 	"github.com/blastradius/blastradius/internal/store"
 	"github.com/blastradius/blastradius/pipeline"
@@ -37,6 +36,8 @@ type Session struct {
 	// Store is nil until WithIndex, and OSV unless the front end may use the network.
 	Store *store.Store
 	OSV   fetch.Source
+	// DownloadGo puts modules into Go's cache; nil unless downloads are allowed.
+	DownloadGo func(context.Context, []dep.GoSource) error
 	// Progress hears of each repository that is done; nil for none.
 	Progress func(done, total int, name string)
 
@@ -93,14 +94,15 @@ func (s Session) Packages() impact.Packages {
 	if s.getenv == nil {
 		return impact.Packages{}
 	}
-	return impact.Packages{GoCache: installed.GoCache(s.getenv, s.UserFolder)}
+	return impact.Packages{GoCache: config.GoCache(s.getenv)}
 }
 
 // Checker is for the main job.
 func (s Session) Checker() pipeline.Checker {
 	checker := pipeline.Checker{Index: s.Index(), Advisories: s.Advisories()}
+	checker.GoCode.Download = s.DownloadGo
 	if s.getenv != nil {
-		checker.GoCode.Folders = func() (cache, root string) { return config.GoFolders(s.getenv) }
+		checker.GoCode.Folders = func() (cache, root string) { return config.GoCache(s.getenv), config.GoRoot(s.getenv) }
 	}
 	return checker
 }

@@ -15,7 +15,7 @@ import (
 type downloadFlag struct{ given bool }
 
 func (f *downloadFlag) register(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&f.given, "download", false, "fetch missing POMs from the repositories that your Maven settings name")
+	cmd.Flags().BoolVar(&f.given, "download", false, "fetch missing POMs and Go modules, from where your own Maven and Go settings say")
 }
 
 // registerForPackages is register for a command that fetches the source of packages.
@@ -42,6 +42,7 @@ func (f *downloadFlag) apply(ctx context.Context, env session.Session, fromIndex
 	if !f.isAllowed(env) {
 		return env, nil
 	}
+	env.DownloadGo = packages.Client{}.DownloadModules
 	env, err := env.WithDownloads(ctx, maven.New())
 	if err != nil || !fromIndex {
 		return env, err

@@ -19,6 +19,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/lists"
 	"github.com/blastradius/blastradius/internal/text"
 )
 
@@ -36,7 +37,7 @@ func (Client) Download(ctx context.Context, artifact dep.Artifact, version, scra
 	case ecosystem.NPMPackage:
 		return downloadNPM(ctx, artifact.Name, version, scratch)
 	case ecosystem.GoModule:
-		return downloadGo(ctx, artifact.Name, version, scratch)
+		return downloadGo(ctx, scratch, module.Version{Path: artifact.Name, Version: version})
 	default:
 		return "", fmt.Errorf("a %s cannot be downloaded", artifact.Type)
 	}
@@ -71,24 +72,46 @@ func downloadNPM(ctx context.Context, name, version, scratch string) (string, er
 	return "", cmp.Or(err, errors.New("npm pack wrote no archive"))
 }
 
-func downloadGo(ctx context.Context, name, version, scratch string) (string, error) {
-	if err := module.Check(name, version); err != nil {
-		return "", err
+// DownloadModules puts Go modules into the module cache.
+func (Client) DownloadModules(ctx context.Context, sources []dep.GoSource) error {
+	ctx, cancel := context.WithTimeout(ctx, longest)
+	defer cancel()
+	scratch, err := os.MkdirTemp("", "blastradius-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	_, err = downloadGo(ctx, scratch, lists.Map(sources, func(s dep.GoSource) module.Version { return module.Version{Path: s.Module, Version: s.Version} })...)
+	return err
+}
+
+// downloadGo gives the folder of the last module.
+func downloadGo(ctx context.Context, scratch string, modules ...module.Version) (string, error) {
+	args := []string{"mod", "download", "-json"}
+	for _, m := range modules {
+		if err := module.Check(m.Path, m.Version); err != nil {
+			return "", err
+		}
+		args = append(args, m.String())
 	}
 	// This keeps go from taking a module above for the project.
 	if err := os.WriteFile(filepath.Join(scratch, "go.mod"), []byte("module scratch\n"), 0o600); err != nil {
 		return "", err
 	}
-	out, err := run(ctx, scratch, []string{"GOTOOLCHAIN=local", "GOWORK=off"}, "go", "mod", "download", "-json", name+"@"+version)
-	var reply struct{ Dir, Error string }
-	if json.Unmarshal(out, &reply) != nil {
-		return "", cmp.Or(err, errors.New("go mod download gave no answer"))
+	out, err := run(ctx, scratch, []string{"GOTOOLCHAIN=local", "GOWORK=off"}, "go", args...)
+	replies, dir := json.NewDecoder(bytes.NewReader(out)), ""
+	for range modules {
+		var reply struct{ Dir, Error string }
+		if replies.Decode(&reply) != nil {
+			return "", cmp.Or(err, errors.New("go mod download gave no answer"))
+		}
+		// A module that needs a newer Go is refused after it has been fetched, and its source is all that is wanted.
+		if reply.Dir == "" {
+			return "", failure("go", reply.Error)
+		}
+		dir = reply.Dir
 	}
-	// A module that needs a newer Go is refused after it has been fetched, and its source is all that is wanted.
-	if reply.Dir != "" {
-		return reply.Dir, nil
-	}
-	return "", failure("go", reply.Error)
+	return dir, nil
 }
 
 func run(ctx context.Context, dir string, variables []string, program string, args ...string) ([]byte, error) {
