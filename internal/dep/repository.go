@@ -104,11 +104,14 @@ func (inv *Inventory) DropRepeats() {
 	type release struct {
 		Artifact
 		version string
+		origin  Origin
 	}
-	releaseOf := func(pin Pin) release { return release{pin.Canonical(), strings.TrimPrefix(pin.InUse(), "v")} }
+	releaseOf := func(pin Pin) release {
+		return release{pin.Canonical(), strings.TrimPrefix(pin.InUse(), "v"), pin.Origin}
+	}
 	seen := map[release]bool{}
 	for _, pin := range inv.Pins {
-		if !pin.Listed && pin.Origin == Registry && pin.Scope != Peer {
+		if !pin.Listed && pin.Scope != Peer {
 			seen[releaseOf(pin)] = true
 		}
 	}

@@ -25,6 +25,7 @@ type unsupported struct {
 
 func unsupportedFiles() []unsupported {
 	npm, python, golang := dep.SetOf(ecosystem.NPMPackage), dep.SetOf(ecosystem.PythonPackage), dep.SetOf(ecosystem.GoModule)
+	maven := dep.SetOf(ecosystem.MavenPackage)
 	return []unsupported{
 		{npm, "bun.lockb", "Bun's binary lockfile is not read: run `bun install --save-text-lockfile`", true, nil},
 		{npm, "shrinkwrap.yaml", "the lockfile of pnpm 1 and 2 is not read: install with a later pnpm", true, nil},
@@ -32,8 +33,14 @@ func unsupportedFiles() []unsupported {
 		{npm, "deno.lock deno.json deno.jsonc", "Deno's npm packages are not examined", true, []string{`"npm"`, `"npm:`}},
 		{python, "pixi.toml pixi.lock conda-lock.yml", "the PyPI packages of pixi and conda-lock are not examined", true, []string{"pypi", "manager: pip"}},
 		{golang, "Gopkg.toml Gopkg.lock glide.yaml glide.lock Godeps.json", "Go packages of dep, Glide and Godep are not examined", true, nil},
-		{dep.SetOf(ecosystem.MavenPackage), "build.sbt ivy.xml project.clj deps.edn maven_install.json",
+		{maven, "build.sbt ivy.xml project.clj deps.edn maven_install.json",
 			"the Maven packages of sbt, Ivy, Clojure and Bazel are not examined", true, nil},
+		{maven, "MODULE.bazel WORKSPACE WORKSPACE.bazel", "the Maven packages of Bazel are not examined", true, []string{"maven.install(", "maven_install("}},
+		{maven, "build.mill build.sc", "the Maven packages of Mill are not examined", true, []string{`ivy"`, `mvn"`}},
+		{maven, "versions.lock", "the lockfile of gradle-consistent-versions is not read", true, []string{" constraints: "}},
+		{npm, "bower.json libman.json", "the packages of Bower and LibMan are not examined", false, []string{`"dependencies"`, `"libraries"`}},
+		{golang, "tools.mod go.tool.mod go.tools.mod", "the modules of tools that have a module file of their own are not examined", false, nil},
+		{python, ".pre-commit-config.yaml", "the packages that pre-commit installs are not examined", false, []string{"additional_dependencies"}},
 		{"nuget_package", "paket.dependencies paket.lock", "the NuGet packages of Paket are not examined", true, nil},
 		{"nuget_package", "project.json", "the project.json of .NET Core 1 is not read", true, []string{`"frameworks"`}},
 		{"nuget_package", "*.cake *.csx *.fsx", "the NuGet packages that a script loads are not examined", false, []string{"nuget:"}},
@@ -65,7 +72,7 @@ var unsupportedByName = sync.OnceValue(func() map[string][]unsupported {
 // unsupportedFormat is the format of the dependency files that have no reader. It makes a gap of each.
 func unsupportedFormat() dep.Format {
 	isUnsupported := func(file string) bool { return len(familiesOf(file)) > 0 }
-	return dep.Format{Name: "unsupported", Version: 2, Match: isUnsupported, Parse: reportUnsupported}
+	return dep.Format{Name: "unsupported", Version: 3, Match: isUnsupported, Parse: reportUnsupported}
 }
 
 // UnsupportedTypes lists the types that only such files hold, and that could have a package of this name.

@@ -3,6 +3,7 @@ package link
 import (
 	"path"
 	"strings"
+	"sync"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ecosystem"
@@ -10,12 +11,13 @@ import (
 
 // addImplied adds the pins that no manifest asks for: the components of SBOMs, and the releases of Go that build the modules.
 func (l *linker) addImplied(files []*dep.File) {
-	imaged := l.addGoImages()
+	imaged, origins := l.addGoImages(), sync.OnceValue(l.privateOrigins)
 	for _, file := range files {
 		name := path.Base(file.Path)
 		for _, ref := range file.Implied {
 			switch {
 			case name != "go.mod" && name != "go.work":
+				ref.Origin = origins()[ref.Canonical()]
 				l.Pins = append(l.Pins, dep.Pin{Reference: ref, Listed: true})
 			case ref.Scope != dep.Peer:
 				l.addGoRelease(ref)
@@ -24,6 +26,30 @@ func (l *linker) addImplied(files []*dep.File) {
 			}
 		}
 	}
+}
+
+// privateOrigins has the packages that the repository takes only from git, a URL or a registry of its own.
+// An SBOM does not say so, and their names must be kept back all the same.
+func (l *linker) privateOrigins() map[dep.Artifact]dep.Origin {
+	origins := map[dep.Artifact]dep.Origin{}
+	note := func(artifact dep.Artifact, origin dep.Origin) {
+		if known, isKnown := origins[artifact.Canonical()]; !isKnown || known != dep.Registry {
+			origins[artifact.Canonical()] = origin
+		}
+	}
+	for _, g := range l.graphs {
+		for _, locked := range g.Packages {
+			note(dep.Artifact{Type: g.Type, Name: locked.Name}, locked.Origin)
+		}
+	}
+	for _, pin := range l.Pins {
+		if pin.Lockfile == "" && !pin.Listed {
+			note(pin.Artifact, pin.Origin)
+		} else if pin.Origin == dep.PrivateRegistry {
+			origins[pin.Canonical()] = pin.Origin
+		}
+	}
+	return origins
 }
 
 func (l *linker) hasWorkspaceToolchain(module *dep.File) bool {

@@ -132,17 +132,16 @@ func (l *linker) registerProject(file *dep.File) {
 
 func (l *linker) linkFile(file *dep.File) {
 	governors := l.governors(file)
-	isLocked := len(governors) > 0 || l.isCompiled(file)
-	// An MSBuild project repeats what it imports, where it knows more of that.
-	isImported := len(l.includes.above[file]) > 0
+	isImported := l.isImportedByProject(file)
+	isAnsweredElsewhere := len(governors) > 0 || l.isCompiled(file) || isImported
 	for _, gap := range file.Gaps {
-		if !gap.UnlessLocked || !isLocked && (!isImported || gap.Types != dep.SetOf(ecosystem.NuGetPackage)) {
+		if !gap.UnlessLocked || !isAnsweredElsewhere {
 			l.gap(file.Path, gap)
 		}
 	}
 	var stale []dep.Reference
 	for _, ref := range file.References {
-		if isImported && ref.Type == ecosystem.NuGetPackage && strings.Contains(ref.Spec, "$") {
+		if isImported && strings.Contains(ref.Spec, "$") {
 			continue
 		}
 		switch l.decide(file, &ref, governors) {
@@ -163,11 +162,25 @@ func (l *linker) linkFile(file *dep.File) {
 		}
 		l.References = append(l.References, ref)
 	}
-	if _, lockable := ecosystem.OfManifest(file.Path); len(stale) > 0 && len(governors) > 0 && !governors[0].partial {
+	if len(stale) > 0 {
+		l.noteUndecided(file, governors, stale)
+	}
+}
+
+func (l *linker) noteUndecided(file *dep.File, governors []governor, stale []dep.Reference) {
+	if _, lockable := ecosystem.OfManifest(file.Path); len(governors) > 0 && !governors[0].partial {
 		l.reportOutOfDate(governors[0].path, stale)
-	} else if len(stale) > 0 && lockable {
+	} else if lockable {
 		l.unlocked = append(l.unlocked, file.Path)
 	}
+}
+
+// isImportedByProject reports whether an MSBuild project imports the file. The project repeats the references whose versions only it knows.
+func (l *linker) isImportedByProject(file *dep.File) bool {
+	return slices.ContainsFunc(l.includes.above[file], func(importer *dep.File) bool {
+		kind, _ := ecosystem.OfManifest(importer.Path)
+		return kind == ecosystem.NuGetPackage
+	})
 }
 
 // decision is what becomes of a reference.

@@ -95,6 +95,18 @@ func TestExclusionLeavesNoName(t *testing.T) {
 	}
 }
 
+func TestAnSBOMDoesNotMakeAPrivateNamePublic(t *testing.T) {
+	origins := map[string]dep.Origin{}
+	for _, pin := range link.Repository(read(t, loader(), samples(t)["ruby"])).Pins {
+		if pin.Listed {
+			origins[pin.Name] = pin.Origin
+		}
+	}
+	if diff := cmp.Diff(map[string]dep.Origin{"secret": dep.PrivateRegistry, "racc": dep.Registry}, origins); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
 func TestPathsCrossExcludedPackages(t *testing.T) {
 	l := loader()
 	l.Exclude.Artifacts = glob.Set{"web", "app"}

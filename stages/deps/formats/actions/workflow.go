@@ -42,6 +42,7 @@ func parseWorkflow(source dep.Source, facts *dep.Facts) error {
 		}
 	}
 	addWorkflowPushes(source, facts)
+	images.ReportOthers(source, facts)
 	return err
 }
 

@@ -3,6 +3,8 @@ package composer
 
 import (
 	"errors"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
@@ -17,7 +19,7 @@ import (
 func Formats() []dep.Format {
 	return []dep.Format{
 		lockfile.Format("composer.lock", ecosystem.ComposerPackage, readLock),
-		manifest.Format("composer.json", 1, ecosystem.ComposerPackage, parseManifest),
+		manifest.Format("composer.json", 2, ecosystem.ComposerPackage, parseManifest),
 	}
 }
 
@@ -35,6 +37,13 @@ func parseManifest(source dep.Source, facts *dep.Facts) error {
 	}
 	own := dep.Artifact{Type: ecosystem.ComposerPackage, Name: root.Get("name").Text()}
 	manifest.DeclareProject(facts, own, root.Get("version").Text(), false)
+	merges := root.Get("extra", "merge-plugin")
+	for _, merged := range slices.Concat(merges.Get("include").OneOrMany(), merges.Get("require").OneOrMany()) {
+		_, err := source.Read(manifest.Beside(source.Path, merged.Text()))
+		if path.Base(merged.Text()) != "composer.json" && (err == nil || strings.Contains(merged.Text(), "*")) {
+			facts.UnreadableUnlessLocked(merged.Line, "it merges another file, and no lockfile has that file's packages: run `composer update`")
+		}
+	}
 	for _, table := range []manifest.DependencyTable{{Key: "require", Scope: dep.Production}, {Key: "require-dev", Scope: dep.Development}} {
 		manifest.ExpectTable(facts, root.Get(table.Key))
 		for _, field := range root.Get(table.Key).Entries() {

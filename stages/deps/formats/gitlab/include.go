@@ -29,6 +29,8 @@ func (p gitlabPipeline) addIncludes(includes *tree.Node, reads []dep.Mention) {
 			if p.addInclude(name, spec, path.Dir(location), path.Base(location), version) {
 				p.facts.AddCall(dep.Call{Names: inputs})
 			}
+		} else if include.Get("template") != nil {
+			manifest.NotExamined(p.facts, ecosystem.DockerImage, "the images in GitLab's own templates are not examined")
 		} else if remote := manifest.ScalarOrField(include, "remote"); strings.Contains(remote.Text(), "://") {
 			p.facts.Unresolved(remote.Line, "a file that is included by URL is not read")
 		}

@@ -14,7 +14,7 @@ import (
 func Formats() []dep.Format {
 	return []dep.Format{
 		lockfile.Format("mix.lock", ecosystem.HexPackage, readLock),
-		manifest.Format("mix.exs", 2, ecosystem.HexPackage, parseProject),
+		manifest.Format("mix.exs", 3, ecosystem.HexPackage, parseProject),
 	}
 }
 

@@ -35,6 +35,8 @@ func parseProject(source dep.Source, facts *dep.Facts) error {
 			own.Name = rest.At(3).Text
 		case rest.StartsWith("version", ":") && rest.At(2).Kind == script.String, rest.StartsWith("@", "version") && rest.At(2).Kind == script.String:
 			version = cmp.Or(version, rest.At(2).Text)
+		case rest.StartsWith("Code", ".", "eval_file") && isInDeps:
+			facts.UnreadableUnlessLocked(lexeme.Line, "it runs another file, and no lockfile has that file's packages: run `mix deps.get`")
 		case rest.StartsWith("apps_path", ":"):
 			members = []string{rest.At(2).Text + "/*"}
 		case rest.StartsWith("{", ":"):

@@ -34,12 +34,15 @@ func parseDockerfile(source dep.Source, facts *dep.Facts) error {
 		return dockerfileFault(err)
 	}
 	d := dockerfile{facts: facts, lines: strings.Split(source.Text, "\n"), args: manifest.NewVariables(nil), stages: map[string]bool{}}
+	d.syntax()
 	for _, instruction := range parsed.AST.Children {
 		switch keyword := strings.ToLower(instruction.Value); {
 		case keyword == "arg" && !d.inStage:
 			d.arg(instruction)
 		case keyword == "from" && instruction.Next != nil:
 			d.from(instruction)
+		case keyword == "run":
+			reportInstalls(instruction.Original, facts)
 		}
 	}
 	// A mount may name a stage that is defined further down.
@@ -62,6 +65,19 @@ func dockerfileFault(err error) error {
 		return fmt.Errorf("line %d: %s", max(1, located.Locations[0][0].Start.Line), reason)
 	}
 	return errors.New("not a valid Dockerfile")
+}
+
+// syntax reads the image that builds the file. The directives stand before any other line.
+func (d *dockerfile) syntax() {
+	for i, text := range d.lines {
+		key, value, isDirective := tree.Token{Text: text, Line: i + 1, Column: 1}.Cut("=")
+		if !isDirective || !strings.HasPrefix(text, "#") {
+			return
+		}
+		if strings.EqualFold(key.Trim("# \t").Text, "syntax") {
+			Add(d.facts, value.TrimSpace(), value.Text)
+		}
+	}
 }
 
 func (d *dockerfile) arg(instruction *parser.Node) {

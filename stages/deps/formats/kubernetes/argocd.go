@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/tree"
 	"github.com/blastradius/blastradius/stages/deps/formats/images"
 	"github.com/blastradius/blastradius/stages/deps/formats/manifest"
@@ -17,6 +18,8 @@ func (c cluster) argoApplication(spec *tree.Node) {
 		}
 		if addChartNode(c.facts, chart, source.Get("targetRevision")) {
 			c.facts.AddCall(argoCall(source.Get("helm")))
+		} else if chart == nil && source.Get("helm") != nil && source.Get("path") != nil {
+			manifest.NotExamined(c.facts, ecosystem.HelmChart, chartInSource)
 		}
 		c.values(source.Get("helm", "values"))
 		c.values(source.Get("helm", "valuesObject"))

@@ -6,11 +6,15 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/tree"
 	"github.com/blastradius/blastradius/internal/yamldoc"
 	"github.com/blastradius/blastradius/stages/deps/formats/images"
 	"github.com/blastradius/blastradius/stages/deps/formats/manifest"
 )
+
+// chartInSource is the reason of the gap for a chart that is a folder of a source, and so has no name or version here.
+const chartInSource = "a chart that is taken from a Git repository or a bucket is not examined"
 
 func (c cluster) fluxObject(kind string, object *tree.Node) {
 	switch spec := object.Get("spec"); kind {
@@ -19,6 +23,9 @@ func (c cluster) fluxObject(kind string, object *tree.Node) {
 			c.facts.AddCall(fluxCall(spec, ""))
 		}
 		c.values(spec.Get("values"))
+		if spec.Get("valuesFrom") != nil {
+			manifest.NotExamined(c.facts, ecosystem.DockerImage, "images in the values that a release takes from a ConfigMap or Secret are not examined")
+		}
 		for _, renderer := range spec.Get("postRenderers").Elements() {
 			c.kustomization(renderer.Get("kustomize"))
 		}
@@ -36,7 +43,7 @@ func (c cluster) fluxChart(spec *tree.Node) (added bool) {
 	chart, version := spec.Get("chart"), spec.Get("version")
 	switch kind := spec.Get("sourceRef", "kind").Text(); {
 	case kind == "GitRepository" || kind == "Bucket":
-		// The chart is a folder of that source, and has no version of its own.
+		manifest.NotExamined(c.facts, ecosystem.HelmChart, chartInSource)
 	case chart == nil && version != nil:
 		c.facts.Unresolved(version.Line, "a patch sets the version of a chart that another file names")
 	default:

@@ -12,8 +12,8 @@ func Formats(readYAML func(dep.Source, *dep.Facts) error) []dep.Format {
 	types := dep.SetOf(ecosystem.DockerImage, ecosystem.HelmChart)
 	return []dep.Format{
 		{Name: "helm partial", Version: 3, Types: types, Match: isHelmPartial, Parse: manifest.Distinct(ParseHelmTemplate)},
-		{Name: "helmfile template", Version: 4, Types: types, Match: isHelmfileTemplate, Parse: manifest.Distinct(readYAML)},
-		{Name: "kubernetes json", Version: 4, Types: types, Generic: true, Match: isKubernetesJSON, Skip: cannotBeKubernetesJSON, Parse: manifest.Distinct(parseKubernetesJSON)},
+		{Name: "helmfile template", Version: 5, Types: types, Match: isHelmfileTemplate, Parse: manifest.Distinct(readYAML)},
+		{Name: "kubernetes json", Version: 5, Types: types, Generic: true, Match: isKubernetesJSON, Skip: cannotBeKubernetesJSON, Parse: manifest.Distinct(parseKubernetesJSON)},
 	}
 }
 

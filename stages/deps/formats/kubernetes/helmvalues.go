@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/tree"
 	"github.com/blastradius/blastradius/internal/yamldoc"
 	"github.com/blastradius/blastradius/stages/deps/formats/images"
@@ -106,6 +107,9 @@ func holdsFreeText(key string) bool {
 
 // addOwn records the images that one map names without the help of maps inside it.
 func (v helmValues) addOwn(key string, node *tree.Node) {
+	if key == "global" && node.Get("imageRegistry").Text() != "" {
+		manifest.NotExamined(v.facts, ecosystem.DockerImage, "global.imageRegistry is not applied, so images may come from another registry than is listed")
+	}
 	if name := imageNameField(key, node); name != nil {
 		v.addParts(node, name)
 	} else if tag := node.Get("tag"); isImageKey(key) && tag.Text() != "" {

@@ -3,8 +3,10 @@ package manifest
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/tree"
 )
@@ -40,8 +42,16 @@ func ExpectTable(facts *dep.Facts, table *tree.Node) {
 	}
 }
 
-// ReportBuildPlugins names the plugins of Maven or Gradle in a gap. They are not shipped, so it leaves the verdict alone,
-// and nearly every build has some, so it is of the kind that answers from the index only count.
+// NotExamined names, once, something in a file that may hide a tool or a setting of one type. Many files have such a thing,
+// so the gap leaves the verdict alone, and is of the kind that answers from the index only count.
+func NotExamined(facts *dep.Facts, kind ecosystem.Type, reason string) {
+	gap := dep.Gap{Kind: report.GapUnresolved, Types: dep.SetOf(kind), Reason: reason}
+	if !slices.Contains(facts.Gaps, gap) {
+		facts.Gaps = append(facts.Gaps, gap)
+	}
+}
+
+// ReportBuildPlugins names the plugins of Maven or Gradle in a gap.
 func ReportBuildPlugins(facts *dep.Facts) {
-	facts.Gaps = append(facts.Gaps, dep.Gap{Kind: report.GapUnresolved, Reason: "build plugins and their dependencies are not examined"})
+	NotExamined(facts, ecosystem.MavenPackage, "build plugins and their dependencies are not examined")
 }

@@ -11,6 +11,7 @@ import (
 // Formats lists the lockfiles and manifests.
 func Formats() []dep.Format {
 	return []dep.Format{
+		manifest.Format("importmap.rb", 1, ecosystem.NPMPackage, parseImportmap),
 		lockfile.Format("package-lock.json", ecosystem.NPMPackage, readNPM),
 		lockfile.Format("npm-shrinkwrap.json", ecosystem.NPMPackage, readNPM),
 		lockfile.Format("yarn.lock", ecosystem.NPMPackage, readYarn),

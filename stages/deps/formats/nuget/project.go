@@ -48,18 +48,18 @@ type projectReader struct {
 
 // declare records the package that the project is packed as.
 func (p projectReader) declare() {
-	name := p.only("packageid")
-	if name == "" && (p.only("generatepackageonbuild") == "true" || p.only("ispackable") == "true") {
-		name = cmp.Or(p.only("assemblyname"), p.only("msbuildprojectname"))
+	name := p.only("PackageId")
+	if name == "" && (p.only("GeneratePackageOnBuild") == "true" || p.only("IsPackable") == "true") {
+		name = cmp.Or(p.only("AssemblyName"), p.only("MSBuildProjectName"))
 	}
-	if name != "" && p.only("ispackable") != "false" {
-		manifest.DeclareProject(p.facts, dep.Artifact{Type: ecosystem.NuGetPackage, Name: name}, p.only("version"), false)
+	if name != "" && p.only("IsPackable") != "false" {
+		manifest.DeclareProject(p.facts, dep.Artifact{Type: ecosystem.NuGetPackage, Name: name}, p.only("Version"), false)
 	}
 }
 
 // only gives a property's value if there is just one, and it is known.
 func (p projectReader) only(property string) string {
-	if values := p.properties[property].values; len(values) == 1 && !strings.Contains(values[0], "$(") {
+	if values := p.properties[strings.ToLower(property)].values; len(values) == 1 && !strings.Contains(values[0], "$(") {
 		return values[0]
 	}
 	return ""

@@ -21,7 +21,7 @@ func isRequirementsFile(file string) bool {
 		return false
 	}
 	name := path.Base(file)
-	if path.Base(path.Dir(file)) == "requirements" {
+	if folder := path.Dir(file); path.Base(folder) == "requirements" || path.Base(path.Dir(folder)) == "requirements" {
 		return !hasRequirementsWord(name, "readme", "license")
 	}
 	// Helm's first lockfile is a requirements.lock too, which parseRequirements tells by its text.

@@ -19,7 +19,7 @@ func Formats() []dep.Format {
 		name, isLock := strings.CutSuffix(path.Base(file), ".lock")
 		return isLock && isGemfile(name) || name == "gems.locked"
 	}
-	gemfile := manifest.Format("Gemfile", 2, ecosystem.RubyGem, parseGemfile)
+	gemfile := manifest.Format("Gemfile", 3, ecosystem.RubyGem, parseGemfile)
 	gemfile.Match = isGemfile
 	gemspec := manifest.Format("gemspec", 2, ecosystem.RubyGem, parseGemspec)
 	gemspec.Match = func(file string) bool { return strings.HasSuffix(file, ".gemspec") }

@@ -34,9 +34,10 @@ func parseGemfile(source dep.Source, facts *dep.Facts) error {
 				known.addGem(facts, first.Line, arguments, dep.Reference{Scope: gem.scope, Origin: gem.origin, Spec: gem.ref, Conditional: isConditional})
 			}
 		}
-		switch {
-		case runsUnknownFile(statement):
+		if runsUnknownFile(statement) {
 			facts.UnreadableUnlessLocked(first.Line, "it runs another file, and no lockfile has that file's gems: run `bundle lock`")
+		}
+		switch {
 		case first.Is("end") && len(open) > 1:
 			open = open[:len(open)-1]
 		case opensBlock(statement):
@@ -54,7 +55,8 @@ func runsUnknownFile(statement script.Code) bool {
 	namesGemfile := func(lexeme script.Lexeme) bool {
 		return (lexeme.Kind == script.String || lexeme.Kind == script.Template) && isGemfile(lexeme.Text)
 	}
-	return statement.At(0).Is("eval_gemfile", "instance_eval", "eval", "load") && !slices.ContainsFunc(statement, namesGemfile)
+	runs := func(lexeme script.Lexeme) bool { return lexeme.Is("eval_gemfile", "instance_eval", "eval") }
+	return (statement.At(0).Is("load") || slices.ContainsFunc(statement, runs)) && !slices.ContainsFunc(statement, namesGemfile)
 }
 
 // gemCall gives the position of `gem` where it is called, and otherwise -1.
@@ -62,6 +64,9 @@ func gemCall(statement script.Code) int {
 	for i, lexeme := range statement {
 		startsExpression := i == 0 || statement[i-1].Is("then", "else", "do", "and", "or", "|", "?", "&", "(") || statement.From(max(i-2, 0)).StartsWith("self", ".")
 		next := statement.At(i + 1)
+		if lexeme.Is("gem") && statement.From(max(i-2, 0)).StartsWith("(", ":") {
+			return i // It is called through send or method, which gives no name that can be read.
+		}
 		if lexeme.Is("gem") && startsExpression && (next.Kind != script.Mark && next.Kind != script.End || next.Is("(", "*")) {
 			return i
 		}

@@ -104,9 +104,10 @@ func (s Syntax) quoted(rest tree.Token, start int, closer byte) (Lexeme, int) {
 		if closer == '"' && strings.HasPrefix(text[i:], s.Expression) {
 			kind = Template
 		}
-		if text[i] == '\\' {
+		switch text[i] {
+		case '\\':
 			i++
-		} else if text[i] == closer {
+		case closer:
 			return Lexeme{kind, rest.Slice(start, i)}, i + 1
 		}
 	}

@@ -10,7 +10,7 @@ import (
 func Formats() []dep.Format {
 	types := dep.SetOf(ecosystem.TerraformModule, ecosystem.TerraformProvider, ecosystem.HelmChart, ecosystem.DockerImage)
 	return []dep.Format{
-		{Name: "terraform", Version: 5, Types: types, Match: dep.IsTerraform, Parse: parseTerraform},
+		{Name: "terraform", Version: 6, Types: types, Match: dep.IsTerraform, Parse: parseTerraform},
 		{Name: "provider lock", Version: 3, Types: dep.SetOf(ecosystem.TerraformProvider), Match: isProviderLock, Parse: parseProviderLock},
 		{Name: "bake", Version: 4, Types: dep.SetOf(ecosystem.DockerImage), Match: isBakeFile, Parse: parseBake},
 		{Name: "terragrunt", Version: 5, Types: types, Match: isTerragrunt, Parse: parseTerragrunt},

@@ -14,6 +14,7 @@ import (
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/tree"
+	"github.com/blastradius/blastradius/stages/deps/formats/images"
 	"github.com/blastradius/blastradius/stages/deps/formats/manifest"
 )
 
@@ -29,9 +30,9 @@ type terraformFile struct {
 }
 
 func parseTerraform(source dep.Source, facts *dep.Facts) error {
-	if strings.Contains(source.Text, "container_definitions") && strings.Contains(source.Text, `"aws_ecs_task_definition"`) {
-		facts.Unresolved(0, "the images of ECS task definitions are not examined")
-		facts.Gaps[len(facts.Gaps)-1].Types = dep.SetOf(ecosystem.DockerImage)
+	hasTasks := strings.Contains(source.Text, "container_definitions") && strings.Contains(source.Text, `"aws_ecs_task_definition"`)
+	if hasTasks {
+		manifest.NotExamined(facts, ecosystem.DockerImage, "the images of ECS task definitions are not examined")
 	}
 	if !manifest.Mentions(source.Text, "module", "provider", "helm_release", "image") {
 		return nil
@@ -51,6 +52,9 @@ func parseTerraform(source dep.Source, facts *dep.Facts) error {
 	t.addProviders(body)
 	for _, resource := range hclBlocks(body, "resource", 2) {
 		t.addResource(resource.Labels[0], resource.Body)
+	}
+	if !hasTasks {
+		images.ReportOthers(source, facts)
 	}
 	return err
 }
