@@ -42,11 +42,12 @@ func (l *linker) privateOrigins() map[dep.Artifact]dep.Origin {
 			note(dep.Artifact{Type: g.Type, Name: locked.Name}, locked.Origin)
 		}
 	}
-	for _, pin := range l.Pins {
-		if pin.Lockfile == "" && !pin.Listed {
-			note(pin.Artifact, pin.Origin)
-		} else if pin.Origin == dep.PrivateRegistry {
-			origins[pin.Canonical()] = pin.Origin
+	// A Python lockfile does not tell a private index from a mirror, as the manifest does.
+	for _, ref := range l.References {
+		if ref.Origin == dep.PrivateRegistry {
+			origins[ref.Canonical()] = ref.Origin
+		} else if ref.Resolved == "" {
+			note(ref.Artifact, ref.Origin)
 		}
 	}
 	return origins

@@ -3,7 +3,6 @@ package maven
 
 import (
 	"cmp"
-	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -21,7 +20,7 @@ const maxProfiles = 50
 
 // Formats lists the one format.
 func Formats() []dep.Format {
-	format := manifest.Format("pom.xml", 3, ecosystem.MavenPackage, parse)
+	format := manifest.Format("pom.xml", 4, ecosystem.MavenPackage, parse)
 	isPOM := format.Match
 	format.Match = func(file string) bool { return isPOM(file) && !isTemplateOrCopy(file) }
 	return []dep.Format{format}
@@ -48,9 +47,6 @@ func parse(source dep.Source, facts *dep.Facts) error {
 	written, err := pom.Parse(source.Text, source.Path)
 	if err != nil {
 		return err
-	}
-	if written.Artifact == "" {
-		return errors.New("the project has no artifactId")
 	}
 	r := reader{
 		finder: newFinder(source, written), facts: facts, written: written,
