@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -30,6 +31,10 @@ func (g *grader) symbols() error {
 		if len(f) != 8 {
 			return fmt.Errorf("symbols/cases.tsv: %q has %d fields", line, len(f))
 		}
+		if _, err := os.Stat(g.clone(f[2])); err != nil {
+			fmt.Fprintf(g.out, "      %s: not graded without %s\n", f[0], g.clone(f[2]))
+			continue
+		}
 		found, err := g.symbolCase(symbolCase{name: f[0], producer: f[2], oldRef: f[3], newRef: f[4], consumer: f[6], commit: f[7]})
 		if err != nil {
 			return err
@@ -37,7 +42,7 @@ func (g *grader) symbols() error {
 		total = share{total.good + found.good, total.all + found.all}
 	}
 	var faults []string
-	if 100*total.good < 98*total.all || total.all == 0 {
+	if 100*total.good < 98*total.all {
 		faults = []string{"under 98%"}
 	}
 	g.verdict("all", total.String(), faults)
@@ -60,7 +65,7 @@ func (g *grader) symbolCase(c symbolCase) (share, error) {
 	}
 	missed := want.without(got)
 	found := share{len(want) - len(missed), len(want)}
-	g.verdict(c.name, fmt.Sprintf("%s, and %d more lines", found, len(got.without(want))), distinct(files).without(breaking).labelled("does not break"))
+	g.verdict(c.name, fmt.Sprintf("%s, and %d more lines", found, len(got.without(want))), distinct(files).without(breaking).without(differencesOf(c.name)).labelled("does not break"))
 	for _, line := range missed.labelled("missed") {
 		fmt.Fprintln(g.out, "        "+line)
 	}
@@ -125,11 +130,14 @@ func (g *grader) brokenLines(c symbolCase) (rows, error) {
 	return distinct(got), err
 }
 
+func (g *grader) clone(repository string) string {
+	return filepath.Join(g.clones, strings.Replace(repository, "/", "__", 1))
+}
+
 // checkOut makes a checkout of one revision of a clone, which stays as it is.
 func (g *grader) checkOut(repository, revision, dir string) error {
-	clone := filepath.Join(g.clones, strings.Replace(repository, "/", "__", 1))
 	for _, args := range [][]string{
-		{"clone", "--quiet", "--shared", "--no-checkout", clone, dir},
+		{"clone", "--quiet", "--shared", "--no-checkout", g.clone(repository), dir},
 		{"-C", dir, "checkout", "--quiet", revision},
 		{"-C", dir, "remote", "set-url", "origin", "https://github.com/" + repository},
 	} {

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"io"
 	"log/slog"
+	"sync"
 	"time"
 
 	"github.com/blastradius/blastradius/internal/config"
@@ -52,6 +53,8 @@ type call struct {
 	home         config.Home
 	getenv       func(string) string
 	conversation ledger.Conversation
+	// allTouches are the files that the tool, or its command line, uses. They are worked out once.
+	allTouches func() []touch
 }
 
 // Run answers the event on stdin.
@@ -86,9 +89,9 @@ func (c *call) steps() []func(context.Context) (answer, error) {
 	case prompt:
 		return steps{c.injectForPrompt}
 	case beforeTool:
-		return steps{c.guard, c.injectBefore}
+		return steps{c.guard, c.injectBefore, c.exportsBefore}
 	case afterTool:
-		return steps{c.noteCreatedFiles, c.injectAfter}
+		return steps{c.noteCreatedFiles, c.injectAfter, c.exportsAfter}
 	case stop:
 		return steps{c.capture}
 	default:
@@ -115,6 +118,12 @@ func newCall(host Host, p Process) (*call, error) {
 	if host.Name == "codex" && c.command != "" {
 		c.dir = codexFolder(in.Transcript, c.toolUse, c.dir)
 	}
+	c.allTouches = sync.OnceValue(func() []touch {
+		if c.command != "" {
+			return shellTouches(c.command, c.dir, c.env.UserFolder)
+		}
+		return c.touches
+	})
 	c.conversation = c.env.Home.Ledger().Conversation(c.session, c.agent)
 	return c, nil
 }

@@ -35,9 +35,8 @@ func (c *call) injectAfter(ctx context.Context) (answer, error) {
 
 // work is the manifests that the tool touches, and the packages that it installs.
 func (c *call) work(ctx context.Context) ([]touch, []agent.Install) {
-	touches, installs := slices.Clone(c.touches), []agent.Install(nil)
+	touches, installs := slices.Clone(c.allTouches()), []agent.Install(nil)
 	if c.command != "" {
-		touches = shellTouches(c.command, c.dir, c.env.UserFolder)
 		installs = agent.Installs(ctx, c.command, c.dir, c.env.UserFolder)
 	}
 	touches = slices.DeleteFunc(touches, func(t touch) bool {

@@ -43,7 +43,7 @@ func briefGaps(brief report.Brief) []string {
 		if gap.At.Repository != "" && gap.At.Repository != brief.Repository {
 			return datum(place(gap.At)) + ": " + clip(report.Plain(gap.Reason), mostReason)
 		}
-		return join(": ", when(gap.At.File != brief.File, datum(gap.At.File)), datum(gap.Reason))
+		return join(": ", when(gap.At.File != brief.File, datum(gap.At.File)), clip(report.Plain(gap.Reason), mostReason))
 	})
 }
 

@@ -149,10 +149,13 @@ func (m *pythonModule) readList(s stretch) {
 	}
 }
 
+// ModuleGetattr is the Open of a Python module that can make up attributes. That cannot stand in for a submodule that is imported.
+const ModuleGetattr = "has a __getattr__"
+
 // findComputedNames looks, at any depth, for the ways in which a module gains names that no statement shows.
 func (m *pythonModule) findComputedNames() {
 	if _, ok := m.exports.Names["__getattr__"]; ok {
-		m.exports.Open = "has a __getattr__"
+		m.exports.Open = ModuleGetattr
 	}
 	for i, token := range m.tokens {
 		switch token.text {
@@ -163,7 +166,8 @@ func (m *pythonModule) findComputedNames() {
 				m.exports.Open = computedExports
 			}
 		case "modules":
-			if m.are(i+1, "[", "__name__", "]") {
+			isSet := m.text(i-2) == "sys" && m.text(i+1) == "[" && m.text(m.next(i+1)) == "="
+			if isSet || m.are(i+1, "[", "__name__", "]") {
 				m.exports.Open = computedExports
 			}
 		case "global":

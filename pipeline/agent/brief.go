@@ -87,6 +87,10 @@ func (v *Visit) BriefChange(ctx context.Context, earlier impact.FileState) (repo
 	var undecided []report.Gap
 	brief.Breaks, undecided, err = impact.OfEdit(ctx, v.Index, v.checkout(), earlier, v.State(file))
 	brief.Gaps = append(brief.Gaps, undecided...)
+	if err != nil || !t.changed {
+		return brief, err
+	}
+	err = v.addUpgrades(ctx, &brief, t.before, t.refs)
 	return brief, err
 }
 
@@ -130,7 +134,11 @@ func (v *Visit) BriefInstall(ctx context.Context, packages, before []dep.Referen
 	for i := range packages {
 		packages[i].Origin = registries.Origin(packages[i], v.within)
 	}
-	return v.brief(ctx, topic{Subject: v.subject(), refs: packages, pins: pinsOf(packages), changed: true, before: before})
+	brief, err := v.brief(ctx, topic{Subject: v.subject(), refs: packages, pins: pinsOf(packages), changed: true, before: before})
+	if err == nil {
+		err = v.addUpgrades(ctx, &brief, before, placedLike(packages, before))
+	}
+	return brief, err
 }
 
 // depth is 0 for no file.

@@ -18,6 +18,7 @@ import (
 	"github.com/blastradius/blastradius/internal/ledger"
 	"github.com/blastradius/blastradius/internal/store"
 	"github.com/blastradius/blastradius/pipeline"
+	"github.com/blastradius/blastradius/pipeline/impact"
 	"github.com/blastradius/blastradius/pipeline/index"
 	"github.com/blastradius/blastradius/stages/deps/load"
 )
@@ -27,6 +28,8 @@ type Services struct {
 	Index      index.Index
 	Advisories pipeline.Advisories
 	Settings   config.Inject
+	// Packages never has a downloader.
+	Packages impact.Packages
 	// Ledger holds what was said to agents.
 	Ledger ledger.Folder
 	// ReadOnly keeps anything from being stored, as while the user's exclusions cannot be read.

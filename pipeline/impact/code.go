@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
@@ -43,6 +44,31 @@ func (d *diff) compareExports(ctx context.Context, before, after *exports.Files)
 			at := report.Location{Repository: d.identity.Name, File: file}
 			d.gaps = append(d.gaps, report.Gap{At: at, Kind: report.GapUnreadable, Reason: "its exports cannot be read: " + cause.Error(), Decisive: true})
 			break
+		}
+	}
+	return d.notePrivatePackages(ctx)
+}
+
+// notePrivatePackages names the changed packages that are marked private, and that other repositories ask for all the same.
+// Some are published from a build folder or taken from git, and some only share a public package's name.
+func (d *diff) notePrivatePackages(ctx context.Context) error {
+	published := d.ownPublications(d.before.facts)
+	for _, file := range d.before.facts {
+		if file.Project == nil || file.Project.Name == "" || !contract.KindOf(file.Project.Type).HasExports {
+			continue
+		}
+		own := dep.Publication{Artifact: dep.Artifact{Type: file.Project.Type, Name: file.Project.Name}, Folder: path.Dir(file.Path)}
+		isPublished := slices.ContainsFunc(published, func(p dep.Publication) bool { return p.Canonical() == own.Canonical() })
+		if isPublished || !slices.ContainsFunc(d.changed, contract.Unit{Publication: own}.MadeFrom) {
+			continue
+		}
+		sites, err := d.sites.of(ctx, own.Artifact)
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(sites, func(site contract.Site) bool { return site.Repository != d.identity.Name }) {
+			reason := fmt.Sprintf("%s is marked private, so its exports were not compared: if it is the package that others use, list it under `publishes` in %s", own.Name, dep.SettingsFile)
+			d.gaps = append(d.gaps, report.Gap{At: report.Location{Repository: d.identity.Name, File: file.Path}, Reason: reason})
 		}
 	}
 	return nil

@@ -124,12 +124,14 @@ func (r *upgradeRun) judge(ctx context.Context, alike []Upgrade) {
 		}
 		return
 	}
-	// Without the earlier version, whatever the repository uses is taken to have been there.
-	before, _ := r.opener.open(ctx, exactly(from), to.Artifact)
 	release := contract.Release{Repository: r.Name, Unit: contract.Unit{Publication: dep.Publication{Artifact: to.Artifact}}, Version: versionOf(to)}
-	result := newExportResult(release, &exports.Comparison{Before: before, After: after})
+	result := newExportResult(release, &exports.Comparison{Before: r.openEarlier(ctx, from, to.Artifact), After: after})
 	for _, importer := range importers {
 		result.add(r.Name, importer, report.Impact{Spec: to.Spec, Arrives: report.AtMerge}, r.Facts)
+	}
+	if result.comparison.Before == nil && len(result.changes) > 0 {
+		reason := fmt.Sprintf("%s %s was not at hand, so some of the lines that break at %s may have been broken already", from.Name, versionOf(from), versionOf(to))
+		r.Gaps = append(r.Gaps, report.Gap{At: to.At(r.Name), Reason: reason})
 	}
 	for _, finding := range result.findings() {
 		finding.At = finding.Reach[0].At
@@ -139,10 +141,15 @@ func (r *upgradeRun) judge(ctx context.Context, alike []Upgrade) {
 	r.Compared = r.Compared || result.isImported
 }
 
-// exactly narrows a range to its first version, which the repository's code must have worked with.
-func exactly(ref dep.Reference) dep.Reference {
+// openEarlier takes a range for its first version, since a later one may be the new version itself.
+// It is nil where that cannot be had: whatever the repository uses is then taken to have been there.
+func (r *upgradeRun) openEarlier(ctx context.Context, ref dep.Reference, as dep.Artifact) *exports.Package {
 	ref.Resolved = cmp.Or(ref.InUse(), ref.Floor())
-	return ref
+	if _, isVersion := ref.Type.Versions().Parse(ref.Resolved); !isVersion {
+		return nil
+	}
+	earlier, _ := r.opener.open(ctx, ref, as)
+	return earlier
 }
 
 func (r *upgradeRun) references(to dep.Reference) (refs []dep.Reference) {

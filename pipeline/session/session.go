@@ -113,5 +113,6 @@ func (s Session) Agent() agent.Services {
 	indexed.Loader.TrustOutside = true
 	return agent.Services{
 		Index: indexed, Advisories: s.Advisories().Offline(), Settings: s.Config.Inject, Ledger: s.Home.Ledger(), ReadOnly: s.ReadOnly,
+		Packages: s.Packages(),
 	}
 }

@@ -19,7 +19,7 @@ func demoCommand(p Process) *cobra.Command {
 	return &cobra.Command{
 		Use:   "demo [DIR]",
 		Short: "Run the whole pipeline on sample repositories, with no network or set-up",
-		Long: "Builds six sample repositories and an index of their own in a temporary folder, or in DIR, which is kept.\n" +
+		Long: "Builds sample repositories and an index of their own in a temporary folder, or in DIR, which is kept.\n" +
 			"Your own index and settings are not touched.",
 		Example: "  blastradius demo\n  blastradius demo /tmp/samples",
 		Args:    cobra.MaximumNArgs(1),
@@ -49,16 +49,25 @@ func runDemo(ctx context.Context, user Process, dir string) error {
 	if err := errors.Join(show(ctx, p, "index", code), show(ctx, p, "consumers", "redis"), show(ctx, p, "check", "--offline")); err != nil {
 		return err
 	}
-	if err := fixtures.Change(code); err != nil {
-		fmt.Fprintf(p.Stdout, "\nThe last part, on what a diff breaks, needs git: %v\n", err)
-	} else {
-		fmt.Fprintln(p.Stdout, "\nNow acme/deploy renames an input of the workflow that others call.")
-		if err := show(ctx, p, "impact", filepath.Join(code, "deploy"), "--as", fixtures.Release); err != nil {
-			return err
-		}
+	if err := showImpact(ctx, p, code, filepath.Join(dir, "packages")); err != nil {
+		return err
 	}
 	fmt.Fprintln(p.Stdout, "\nNext, on your own code, with live advisories:\n  blastradius check .")
 	return nil
+}
+
+// showImpact changes a workflow among the samples, and then a library that it builds in a folder of its own.
+func showImpact(ctx context.Context, p Process, code, packages string) error {
+	if err := errors.Join(fixtures.Change(code), fixtures.BuildLibrary(packages)); err != nil {
+		fmt.Fprintf(p.Stdout, "\nThe last part, on what a diff breaks, needs git: %v\n", err)
+		return nil
+	}
+	fmt.Fprintln(p.Stdout, "\nNow acme/deploy renames an input of the workflow that others call.")
+	if err := show(ctx, p, "impact", filepath.Join(code, "deploy"), "--as", fixtures.Release); err != nil {
+		return err
+	}
+	fmt.Fprintln(p.Stdout, "\nAnd acme/money, a TypeScript library, renames a function that acme/checkout imports.")
+	return errors.Join(show(ctx, p, "index", packages), show(ctx, p, "impact", filepath.Join(packages, fixtures.Library), "--as", "1.3.0"))
 }
 
 // show prints a command and runs it. A failed gate is what the samples are for.

@@ -27,6 +27,9 @@ func New(t testing.TB) Repository {
 	return repo
 }
 
+// At is the repository in a folder that exists.
+func At(t testing.TB, dir string) Repository { return Repository{t, dir} }
+
 // Env is what git needs to commit, with none of the user's settings.
 func Env() []string {
 	return []string{

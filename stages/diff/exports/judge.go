@@ -103,7 +103,7 @@ func (j *judge) judgeMissingModule(specifier string, before *module, imported so
 		return
 	case isPython && before == nil && (j.Before != nil || parent == nil || parent.isShared):
 		return // It is another distribution's part of a namespace, or was gone already.
-	case parent != nil && parent.Open != "" && before == nil:
+	case parent != nil && parent.Open != "" && parent.Open != source.ModuleGetattr:
 		doubt.Reason = parent.file + " " + parent.Open
 	case before == nil && j.After.Type == ecosystem.GoModule && j.Before != nil:
 		return // It is in another module whose path starts with this one's, or was gone already.

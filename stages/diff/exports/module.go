@@ -38,6 +38,8 @@ type module struct {
 // table maps every name of a module to the one that declares it, which differs after `export *`.
 type table struct {
 	owners map[string]*module
+	// starred are the modules whose names it takes with a star. Those of Python pass on their submodules too.
+	starred []*module
 	// doubt says why there may be more names; empty when there are none.
 	doubt string
 }
@@ -69,6 +71,7 @@ func (t *table) add(m *module, byStar bool, seen map[*module]bool) {
 	}
 	for _, specifier := range m.Stars {
 		if passed := m.load(specifier); passed != nil {
+			t.starred = append(t.starred, passed)
 			t.add(passed, true, seen)
 		} else {
 			t.doubt = cmp.Or(t.doubt, fmt.Sprintf("%s passes on every name of %s, which was not read", m.file, specifier))
@@ -115,6 +118,9 @@ func (m *module) findWithin(name string, steps int) symbol {
 	}
 	if child := m.childNamed(name); child != nil {
 		return symbol{presence: present, file: child.file, line: 1, members: child}
+	}
+	if m.child != nil && slices.ContainsFunc(m.table().starred, func(other *module) bool { return other.childNamed(name) != nil }) {
+		return symbol{presence: present, file: m.file, line: 1, isPrivate: true}
 	}
 	switch {
 	case name == "default" && m.isDefault():

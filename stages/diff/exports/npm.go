@@ -193,7 +193,8 @@ func (f *Files) script(file string, typed bool) *module {
 func (f *Files) load(importer, specifier string, typed bool) *module {
 	resolved := f.Resolve(importer, specifier)
 	if resolved.Package == "" {
-		if file := f.bestOf(resolved.Files, typed || source.IsDeclaration(importer)); file != "" {
+		wantsTypes := typed || source.IsDeclaration(importer)
+		if file := cmp.Or(f.bestOf(resolved.Files, wantsTypes), f.sourceOfImport(importer, specifier, wantsTypes)); file != "" {
 			return f.script(file, typed)
 		}
 		return nil

@@ -81,6 +81,23 @@ func (p *npmPackage) sourceOf(target, subpath string, typed bool) string {
 	return inPlace
 }
 
+// sourceOfImport follows a committed file's relative import of built files, such as an index.d.ts that passes on "./lib".
+func (f *Files) sourceOfImport(importer, specifier string, typed bool) string {
+	for _, dir := range source.Upward(path.Dir(importer), ".") {
+		if !f.Has(path.Join(dir, "package.json")) {
+			continue
+		}
+		target, inside := relative(dir, path.Join(path.Dir(importer), specifier))
+		top, below, _ := strings.Cut(target, "/")
+		p := &npmPackage{Files: f, folder: dir}
+		if !inside || !strings.HasPrefix(specifier, ".") || !p.isOutput(top) || len(f.Under(path.Join(dir, top))) > 0 {
+			return ""
+		}
+		return p.sourceOf(path.Join(top, cmp.Or(below, "index")), "", typed)
+	}
+	return ""
+}
+
 func (p *npmPackage) compilerOption(key string) string {
 	for _, config := range []string{"tsconfig.build.json", "tsconfig.json"} {
 		if value := p.JSON(path.Join(p.folder, config)).Get("compilerOptions", key).Text(); value != "" {
