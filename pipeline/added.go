@@ -16,7 +16,7 @@ func subtract(head, base []report.Finding, ignores *ignore.Rules) []report.Findi
 	}
 	sameKey := func(h, b report.Finding) bool { return report.CompareKeys(&h, &b) == 0 }
 	isWorse := func(h, b report.Finding) bool {
-		return h.Certainty > b.Certainty || isDevelopment(b) && !isDevelopment(h) || ignores.Covers(b) && !ignores.Covers(h) ||
+		return h.Certainty > b.Certainty || h.Rule == report.RuleEndOfLife && h.Severity > b.Severity || isDevelopment(b) && !isDevelopment(h) || ignores.Covers(b) && !ignores.Covers(h) ||
 			isHarmless(b) && !isHarmless(h)
 	}
 	existing := map[pinKey][]report.Finding{}

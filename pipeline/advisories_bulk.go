@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"path"
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/ecosystem"
@@ -35,7 +34,7 @@ func (a Advisories) SyncFeeds(ctx context.Context, get Getter, result *report.Ad
 		address := feed.URL
 		// A user who names a server of their own wants no other host asked.
 		if mirror := cmp.Or(a.Settings.FeedsURL, a.Settings.BulkURL, a.Settings.APIURL); mirror != "" {
-			address = strings.TrimRight(mirror, "/") + "/" + path.Base(feed.URL)
+			address = strings.TrimRight(mirror, "/") + "/" + feed.Path
 		}
 		var loaded report.Coverage
 		err := get(ctx, address, func(body io.Reader) (err error) {

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/lists"
 	"github.com/blastradius/blastradius/internal/openvex"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/pipeline/index"
@@ -104,7 +105,7 @@ func (c Checker) run(ctx context.Context, selected selection) (report.Report, er
 	}
 	result, err := c.gather(selected, outcomes, drift)
 	result.Scope.Advisories, result.Scope.AsOf = known.Records, known.AsOf
-	result.Gaps = slices.Concat(known.Gaps, result.Gaps)
+	result.Gaps = lists.Distinct(slices.Concat(known.Gaps, result.Gaps))
 	return result, err
 }
 

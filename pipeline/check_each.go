@@ -1,12 +1,16 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
+	"sync"
+	"time"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/lifecycle"
 	"github.com/blastradius/blastradius/internal/owners"
 	"github.com/blastradius/blastradius/internal/parallel"
 	"github.com/blastradius/blastradius/internal/report"
@@ -59,14 +63,19 @@ type judge struct {
 	paths          evaluate.Paths
 	advisoriesOnly bool
 	imports        imports.Finder
+	calendar       func() (lifecycle.Calendar, error)
+	now            time.Time
 }
 
-func (c Checker) judge(s selection, evaluator *evaluate.Evaluator) judge {
+func (c Checker) judge(ctx context.Context, s selection, evaluator *evaluate.Evaluator) judge {
 	paths := evaluate.AllPaths
 	if len(s.candidates) > fewRepositories {
 		paths = evaluate.NearestPath
 	}
-	return judge{evaluator, paths, s.advisoriesOnly, imports.NewFinder(c.GoCode)}
+	return judge{
+		Evaluator: evaluator, paths: paths, advisoriesOnly: s.advisoriesOnly, imports: imports.NewFinder(c.GoCode), now: c.Index.Now,
+		calendar: sync.OnceValues(func() (lifecycle.Calendar, error) { return c.Index.Store.Calendar(ctx) }),
+	}
 }
 
 // findings loads a repository and evaluates it.
@@ -76,7 +85,9 @@ func (j judge) findings(load reload) (Subject, []report.Finding, error) {
 	if j.advisoriesOnly {
 		return subject, findings, err
 	}
-	return subject, slices.Concat(findings, evaluate.Unpinned(subject.Inventory)), err
+	ended, undated, endErr := evaluate.EndOfLife(subject.Inventory, subject.Settings, j.calendar, j.now)
+	subject.Gaps = slices.Concat(subject.Gaps, undated)
+	return subject, slices.Concat(findings, ended, evaluate.Unpinned(subject.Inventory)), cmp.Or(err, endErr)
 }
 
 // evaluateAll gives an outcome for each candidate, in order.
@@ -95,7 +106,7 @@ func (c Checker) evaluateAll(ctx context.Context, selected selection, evaluator 
 		}
 	}
 	c.Index.Log.Debug("evaluating", "repositories", len(due))
-	judge := c.judge(selected, evaluator)
+	judge := c.judge(ctx, selected, evaluator)
 	name := func(i int) string { return selected.candidates[i].name }
 	_, err = parallel.Map(ctx, c.Index.Work, due, name, func(i int) (done struct{}, err error) {
 		outcomes[i], err = c.evaluateOne(ctx, selected.candidates[i], judge)

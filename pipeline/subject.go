@@ -65,6 +65,7 @@ func (s *Subject) narrow(tree load.Tree) {
 	}
 	s.References = slices.DeleteFunc(s.References, func(ref dep.Reference) bool { return !covered(ref) })
 	s.Pins = slices.DeleteFunc(s.Pins, func(pin dep.Pin) bool { return !lockfiles[pin.Lockfile] && !covered(pin.Reference) })
+	s.Runtimes = slices.DeleteFunc(s.Runtimes, func(runtime dep.Runtime) bool { return !tree.Covers(runtime.File) })
 	s.Gaps = slices.DeleteFunc(s.Gaps, func(gap report.Gap) bool {
 		governs := gap.Decisive && tree.Beneath(gap.At.File) && dep.BearsOn(gap, s.References)
 		return !governs && !tree.Covers(gap.At.File)

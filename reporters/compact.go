@@ -67,7 +67,11 @@ func (c compact) report(result report.Report, gated bool) {
 	var others []string
 	for _, finding := range result.Findings {
 		if finding.Rule != report.RuleAdvisory {
-			others = append(others, words(string(finding.Rule), pinned(finding.Artifact()), "|", shownPlace(finding.At, several)))
+			subject := pinned(finding.Artifact())
+			if finding.Rule == report.RuleEndOfLife {
+				subject = messageOf(finding)
+			}
+			others = append(others, words(string(finding.Rule), subject, "|", shownPlace(finding.At, several)))
 		}
 	}
 	c.lines(others...)

@@ -87,9 +87,10 @@ func repositoriesOf(findings []report.Finding) []string {
 
 // alikeOfRule groups the findings of one rule by artifact and version.
 func alikeOfRule(findings []report.Finding, rule report.RuleID) [][]int32 {
-	return groupBy(positionsOf(findings, rule), func(i int32) [3]string {
+	return groupBy(positionsOf(findings, rule), func(i int32) [4]string {
 		artifact := findings[i].Artifact()
-		return [3]string{artifact.Type, artifact.Name, artifact.Pin()}
+		ending, _ := findings[i].Detail.(report.EndOfLife) // An image can be two products.
+		return [4]string{artifact.Type, artifact.Name, artifact.Pin(), ending.Product}
 	})
 }
 

@@ -51,6 +51,14 @@ type jsonFinding struct {
 	Artifact  jsonArtifact  `json:"artifact,omitzero"`
 	Advisory  *jsonAdvisory `json:"advisory,omitempty"`
 	Change    *jsonChange   `json:"change,omitempty"`
+	*jsonEndOfLife
+}
+
+type jsonEndOfLife struct {
+	Product   string `json:"product"`
+	Cycle     string `json:"cycle"`
+	Ended     string `json:"ended"`
+	Successor string `json:"successor"`
 }
 
 type jsonIgnored struct {
@@ -159,6 +167,9 @@ func findingJSON(finding report.Finding) jsonFinding {
 		if flaw.EPSS > 0 {
 			converted.Advisory.EPSS = &flaw.EPSS
 		}
+	}
+	if ending, ok := finding.Detail.(report.EndOfLife); ok {
+		converted.jsonEndOfLife = &jsonEndOfLife{ending.Product, ending.Cycle, day(ending.Ends), ending.Successor}
 	}
 	if broken, ok := finding.Detail.(report.Break); ok {
 		converted.Change = &jsonChange{broken.Kind, broken.Name, broken.Subpath, broken.Successor}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 )
 
@@ -16,6 +17,8 @@ func messageOf(finding report.Finding) string {
 	case report.RuleDrift:
 		usage, _ := finding.Detail.(report.Usage)
 		return driftMessage(usage)
+	case report.RuleEndOfLife:
+		return endOfLifeMessage(finding)
 	default:
 		return finding.Message
 	}
@@ -77,4 +80,21 @@ func driftMessage(usage report.Usage) string {
 	}
 	return fmt.Sprintf("%s has %s here, and %s %s.",
 		usage.Artifact.Name, cmp.Or(usage.Wanted, "no version"), others, cmp.Or(usage.Lead.Version, "no version"))
+}
+
+func endOfLifeMessage(finding report.Finding) string {
+	ending, _ := finding.Detail.(report.EndOfLife)
+	subject := ending.Product + " " + ending.Cycle
+	if ending.Artifact.Type == string(ecosystem.DockerImage) {
+		subject += ", in " + ending.Artifact.Name + ":" + shortHash(ending.Artifact.Pin()) + ","
+	}
+	state := "reached its end of life"
+	if finding.Severity == report.Low {
+		state = "reaches its end of life"
+	}
+	next := "No later release is supported."
+	if ending.Successor != "" {
+		next = "Move to " + words(ending.Successor, parenthesised(ending.SuccessorCodename)) + "."
+	}
+	return words(subject, state, when(!ending.Ends.IsZero(), "on "+day(ending.Ends))) + ". " + next
 }

@@ -57,8 +57,8 @@ func advisoriesTable(result report.Report, options Options) table {
 }
 
 func pinningTable(result report.Report) table {
-	listed := table{title: "Pinning", columns: []string{"Rule", "Where", "Finding"}}
-	for _, rule := range []report.RuleID{report.RuleUnpinned, report.RuleDrift} {
+	listed := table{title: "Other findings", columns: []string{"Rule", "Where", "Finding"}}
+	for _, rule := range []report.RuleID{report.RuleEndOfLife, report.RuleUnpinned, report.RuleDrift} {
 		for _, group := range alikeOfRule(result.Findings, rule) {
 			listed.rows = append(listed.rows, []string{string(rule), placesOfGroup(result.Findings, group, true), messageOf(result.Findings[group[0]])})
 		}

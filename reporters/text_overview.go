@@ -35,12 +35,14 @@ func (t *terminal) overview(result report.Report) {
 
 // otherFindings counts what an overview's table leaves out.
 func otherFindings(findings []report.Finding) string {
-	var unreachable, unsure, notices, unpinned, behind int
+	var unreachable, unsure, notices, ended, unpinned, behind int
 	for _, finding := range findings {
 		switch flaw := finding.Vulnerability(); {
 		case needsAction(finding):
 		case finding.Rule == report.RuleUnpinned:
 			unpinned++
+		case finding.Rule == report.RuleEndOfLife:
+			ended++
 		case finding.Rule == report.RuleDrift:
 			behind++
 		case flaw.IsUnreachable():
@@ -52,7 +54,7 @@ func otherFindings(findings []report.Finding) string {
 		}
 	}
 	counted := func(n int, what string) string { return when(n > 0, fmt.Sprint(n, " ", what)) }
-	return join(", ", counted(unreachable, "in packages that are not imported"), counted(unsure, "only possible or unknown"),
+	return join(", ", counted(ended, "at or near their end of life"), counted(unreachable, "in packages that are not imported"), counted(unsure, "only possible or unknown"),
 		when(notices > 0, report.Count(notices, "notice", "notices")), counted(unpinned, "unpinned"), counted(behind, "behind other repositories"))
 }
 

@@ -35,6 +35,7 @@ func (t *terminal) everyPin(result report.Report) {
 		t.pin(pin, several)
 	}
 	t.section("In packages that are not imported", nil, unreachable)
+	t.pinning("End of life", result.Findings, report.RuleEndOfLife, several)
 	t.pinning("Unpinned", result.Findings, report.RuleUnpinned, several)
 	t.pinning("Drift", result.Findings, report.RuleDrift, several)
 	t.ignored(result.Ignored)

@@ -90,7 +90,8 @@ type Facts struct {
 	// POM lets other repositories resolve against this one.
 	POM *POM `cbor:"40,keyasint,omitempty"`
 	// Implied are versions in use that no manifest asks for: Go's standard library, and the components of an SBOM.
-	Implied []Reference `cbor:"30,keyasint,omitempty"`
+	Implied  []Reference `cbor:"30,keyasint,omitempty"`
+	Runtimes []Runtime   `cbor:"31,keyasint,omitempty"`
 	// Locator is set only while the file is being parsed.
 	Locator *Locator `cbor:"-"`
 }

@@ -53,7 +53,8 @@ type Inventory struct {
 	// Pins cover every reference and every locked package.
 	Pins []Pin
 	// Omitted counts, by type, the indirect packages that the caller wanted no pin for.
-	Omitted map[ecosystem.Type]int
+	Omitted  map[ecosystem.Type]int
+	Runtimes []Runtime
 	// Publishes is filled in for the index only.
 	Publishes []Publication
 	Gaps      []report.Gap

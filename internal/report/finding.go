@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"time"
 )
 
 // Finding is one thing that a person should know about.
@@ -11,7 +12,7 @@ type Finding struct {
 	Rule RuleID
 	// Subject tells it from the repository's other findings of the rule. It is a part of Key, and holds no line number.
 	Subject string
-	// Message is empty for the rules about advisories and drift, which reporters word from the detail.
+	// Message is empty for the rules about advisories, drift and end of life, which reporters word from the detail.
 	Message   string
 	Severity  Severity
 	Certainty Certainty
@@ -82,6 +83,17 @@ type Lead struct {
 	Repositories []string
 }
 
+// EndOfLife is the detail of an image or runtime whose support has ended, or soon will. Products and cycles have endoflife.date's names.
+type EndOfLife struct {
+	Artifact       Artifact
+	Product, Cycle string
+	// Ends is zero where only the fact is known.
+	Ends time.Time
+	// Successor is the nearest supported cycle, and SuccessorCodename its other name; empty for none.
+	Successor, SuccessorCodename string
+}
+
+func (EndOfLife) detail()     {}
 func (Usage) detail()         {}
 func (Vulnerability) detail() {}
 
@@ -113,6 +125,8 @@ func (f Finding) Artifact() Artifact {
 	case Usage:
 		return detail.Artifact
 	case Break:
+		return detail.Artifact
+	case EndOfLife:
 		return detail.Artifact
 	case Downstream:
 		return detail.Artifact

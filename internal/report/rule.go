@@ -7,9 +7,10 @@ type RuleID string
 
 // The rules.
 const (
-	RuleAdvisory RuleID = "advisory"
-	RuleUnpinned RuleID = "unpinned"
-	RuleDrift    RuleID = "drift"
+	RuleAdvisory  RuleID = "advisory"
+	RuleUnpinned  RuleID = "unpinned"
+	RuleDrift     RuleID = "drift"
+	RuleEndOfLife RuleID = "end-of-life"
 
 	RuleBreakingChange RuleID = "breaking-change"
 	RuleDownstream     RuleID = "downstream"
@@ -27,6 +28,7 @@ func Rules() []Rule {
 		{RuleAdvisory, "A published advisory reaches this pin", "Upgrade to a version that the advisory does not cover."},
 		{RuleUnpinned, "This dependency can change without a commit", "Pin it to a version, a commit or a digest."},
 		{RuleDrift, "Other repositories use another version", "Move the repositories to one version, so that one fix serves them all."},
+		{RuleEndOfLife, "This release no longer gets security fixes, or soon will not", "Move to a release that is still supported."},
 		{RuleBreakingChange, "This change breaks an interface that others call", "Keep the old form working, or release it as a new major version and tell the callers."},
 		{RuleDownstream, "Other repositories use what this change touches", "Check when it arrives at each, and tell their owners."},
 	}, commandRules()...)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/blastradius/blastradius/internal/lifecycle"
 	"github.com/blastradius/blastradius/internal/report"
 )
 
@@ -44,6 +45,30 @@ func (s *Store) ReplaceScores(ctx context.Context, feed report.Coverage, scores 
 				return []any{string(text)}
 			})
 	})
+}
+
+// ReplaceCycles stores the dates of support in place of those before.
+func (s *Store) ReplaceCycles(ctx context.Context, feed report.Coverage, cycles []lifecycle.Cycle) error {
+	return s.replaceFeed(ctx, feed, "cycles", func(tx *sql.Tx) error {
+		return execEach(ctx, tx, "INSERT INTO cycles VALUES (?, ?, ?, ?, ?, ?)", cycles, func(_ int, c lifecycle.Cycle) []any {
+			ends := ""
+			if !c.Ends.IsZero() {
+				ends = c.Ends.Format(time.DateOnly)
+			}
+			return []any{c.Product, c.Name, c.Codename, ends, c.HasEnded, c.IsLTS}
+		})
+	})
+}
+
+// Calendar is empty until the dates of support have been stored.
+func (s *Store) Calendar(ctx context.Context) (lifecycle.Calendar, error) {
+	calendar := lifecycle.Calendar{}
+	_, err := collect(ctx, s.db, func(rows *sql.Rows, c *lifecycle.Cycle) error {
+		err := rows.Scan(&c.Product, &c.Name, &c.Codename, date{&c.Ends}, &c.HasEnded, &c.IsLTS)
+		calendar[c.Product] = append(calendar[c.Product], *c)
+		return err
+	}, "SELECT * FROM cycles ORDER BY rowid")
+	return calendar, err
 }
 
 func (s *Store) replaceFeed(ctx context.Context, feed report.Coverage, table string, fill func(*sql.Tx) error) error {

@@ -81,9 +81,9 @@ func (s *Store) RepositoriesIn(ctx context.Context, folders []string) ([]Reposit
 	return s.repositories(ctx, "r.folder IN (SELECT value FROM json_each(?))", jsonList(folders))
 }
 
-// RepositoriesInDoubt lists those with a lapse, a divergence that matters, or exclusions applied.
-func (s *Store) RepositoriesInDoubt(ctx context.Context) ([]Repository, error) {
-	return s.repositories(ctx, "lapse <> '' OR edited OR hidden_types <> '' OR exclusions <> ''")
+// RepositoriesInDoubt lists those with a lapse, a divergence that matters, exclusions applied, or readers before a generation.
+func (s *Store) RepositoriesInDoubt(ctx context.Context, generation int) ([]Repository, error) {
+	return s.repositories(ctx, "lapse <> '' OR edited OR hidden_types <> '' OR exclusions <> '' OR readers < ?", generation)
 }
 
 // Folders lists the primary checkouts.

@@ -14,6 +14,7 @@ import (
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/share"
 	"github.com/blastradius/blastradius/internal/store"
+	"github.com/blastradius/blastradius/stages/deps/formats"
 )
 
 // doubt is a reason to think that the index does not show one repository as it is.
@@ -63,7 +64,7 @@ const publicOnlyReason = "only public repositories were listed, as happens witho
 
 func (x Index) doubts(ctx context.Context) ([]doubt, error) {
 	unread, unreadErr := x.neverRead(ctx)
-	repos, reposErr := x.Store.RepositoriesInDoubt(ctx)
+	repos, reposErr := x.Store.RepositoriesInDoubt(ctx, formats.Generation)
 	public, publicErr := x.Store.PublicOnlyGroups(ctx)
 	gone, err := x.goneCheckouts(ctx)
 	var doubts []doubt
@@ -78,6 +79,10 @@ func (x Index) doubts(ctx context.Context) ([]doubt, error) {
 			doubts = append(doubts, checkoutBehind(repo))
 		} else if repo.Divergence.Edited {
 			doubts = append(doubts, checkoutEdited(repo))
+		}
+		if repo.ID != 0 && repo.Head.Readers < formats.Generation {
+			const summary = "not read whole by this version, which knows more kinds of file"
+			doubts = append(doubts, doubt{repository: repo.Label, reason: "was " + summary + ": " + refreshHint(repo), summary: "were " + summary})
 		}
 		if filter := repo.Head.Filter; filter != "" && filter != x.Loader.Exclude.ContentMark() && filter != clearedFor+x.Loader.Exclude.ContentMark() {
 			const summary = "read with exclusions other than yours, and may use more"

@@ -11,6 +11,7 @@ import (
 	"github.com/blastradius/blastradius/internal/parallel"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/store"
+	"github.com/blastradius/blastradius/stages/deps/formats"
 	"github.com/blastradius/blastradius/stages/deps/link"
 	"github.com/blastradius/blastradius/stages/deps/load"
 	"github.com/blastradius/blastradius/stages/diff/contract"
@@ -130,7 +131,7 @@ func (x Index) Save(ctx context.Context, repo store.Repository, change load.Chan
 
 func (x Index) save(ctx context.Context, repo store.Repository, change load.Change, write func(context.Context, store.Change) error) (store.Repository, error) {
 	isChanged := len(change.Read)+len(change.Gone) > 0
-	isDue := isChanged || x.Now.Sub(repo.IndexedAt) >= touchAfter
+	isDue := isChanged || x.Now.Sub(repo.IndexedAt) >= touchAfter || repo.Head.Readers != formats.Generation
 	// A commit or a merge can end a divergence and change no file.
 	if !isDue && repo.Divergence == (store.Divergence{}) {
 		return repo, nil
@@ -139,7 +140,7 @@ func (x Index) save(ctx context.Context, repo store.Repository, change load.Chan
 	if err != nil || !isDue && divergence == repo.Divergence {
 		return repo, err
 	}
-	repo.IndexedAt, repo.Divergence = x.Now, divergence
+	repo.IndexedAt, repo.Divergence, repo.Head.Readers = x.Now, divergence, formats.Generation
 	if !isChanged {
 		return repo, x.Store.Put(ctx, repo)
 	}

@@ -26,7 +26,7 @@ func syncCommand(p Process) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "sync [ECOSYSTEM...]",
 		Short:   "Download OSV's bulk data, or what has changed in it",
-		Long:    "Sends no package name. Without arguments it takes every ecosystem that is read, CISA's KEV list and EPSS.",
+		Long:    "Sends no package name. Without arguments it takes every ecosystem that is read, CISA's KEV list, EPSS and endoflife.date's data.",
 		Example: "  blastradius advisories sync\n  blastradius advisories sync npm 'GitHub Actions'",
 	}
 	return reporting(p, cmd, func(ctx context.Context, env session.Session, ecosystems []string) (report.Advisories, error) {
@@ -51,7 +51,7 @@ func importCommand(p Process) *cobra.Command {
 		Short: "Load advisories from a folder laid out like OSV's bulk download",
 		Long: "DIR holds a folder for each ecosystem, with all.zip or the records as JSON files.\n" +
 			"Only all.zip stands for the whole ecosystem: JSON files add records, and cover no name.\n" +
-			"CISA's KEV list and EPSS are read too, under the file names that their publishers give them.",
+			"CISA's KEV list, EPSS and endoflife.date's api/v1/products/full are read too, under the names that their publishers give them.",
 		Example: "  blastradius advisories import /mnt/osv",
 		Args:    cobra.ExactArgs(1),
 	}

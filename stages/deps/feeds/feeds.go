@@ -23,10 +23,10 @@ import (
 type Feed struct {
 	// Name is shown to people, and keys the store.
 	Name string
-	// URL is its publisher's address. A mirror serves it under the same file name.
-	URL string
-	// Pattern fits the names under which people save it.
-	Pattern string
+	// URL is its publisher's address, and Path is where a mirror has it.
+	URL, Path string
+	// Patterns fit the names under which people save it.
+	Patterns []string
 	// read parses all of it before anything is stored.
 	read func(text string) (content, error)
 }
@@ -39,7 +39,7 @@ type content struct {
 }
 
 // All lists the feeds.
-func All() []Feed { return []Feed{kev(), epss()} }
+func All() []Feed { return []Feed{kev(), epss(), endOfLife()} }
 
 // maxSize bounds a feed, packed or unpacked.
 const maxSize = 256 << 20
@@ -79,12 +79,7 @@ func Import(ctx context.Context, db *store.Store, folder fs.FS, only string) ([]
 	var loaded []report.Coverage
 	var failures error
 	for _, feed := range All() {
-		// The patterns are valid.
-		here, _ := fs.Glob(folder, feed.Pattern)
-		below, _ := fs.Glob(folder, "*/"+feed.Pattern)
-		names := slices.DeleteFunc(slices.Concat(below, here), func(name string) bool {
-			return only != "" && name != only || strings.HasSuffix(name, "_schema.json")
-		})
+		names := feed.copiesIn(folder, only)
 		if len(names) == 0 {
 			continue
 		}
@@ -105,6 +100,20 @@ var datePattern = text.LazyRegexp(`\d{4}-\d\d-\d\d`)
 func firstDate(text string) time.Time {
 	day, _ := time.Parse(time.DateOnly, datePattern().FindString(text))
 	return day
+}
+
+func (f Feed) copiesIn(folder fs.FS, only string) []string {
+	var names []string
+	for _, pattern := range f.Patterns {
+		// The patterns are valid.
+		here, _ := fs.Glob(folder, pattern)
+		below, _ := fs.Glob(folder, "*/"+pattern)
+		names = slices.Concat(names, here, below)
+	}
+	return slices.DeleteFunc(names, func(name string) bool {
+		info, err := fs.Stat(folder, name)
+		return err == nil && info.IsDir() || only != "" && name != only || strings.HasSuffix(name, "_schema.json")
+	})
 }
 
 func (f Feed) loadFile(ctx context.Context, db *store.Store, folder fs.FS, name string) (report.Coverage, error) {

@@ -27,7 +27,7 @@ import (
 
 // Generation rises whenever a format is added, removed or given another version. A team's index uses it to tell
 // which of two readings of one commit is the newer. Version 0.1.0 stored a number below 1000.
-const Generation = 1008
+const Generation = 1009
 
 // All lists every format. The first that matches a path reads it.
 func All() []dep.Format {
@@ -35,7 +35,7 @@ func All() []dep.Format {
 		npm.Formats(), python.Formats(), golang.Formats(), cargo.Formats(), maven.Formats(), gradle.Formats(),
 		nuget.Formats(), ruby.Formats(), composer.Formats(), pub.Formats(), hex.Formats(), swift.Formats(),
 		sbom.Formats(), actions.Formats(parseYAMLManifest), images.Formats(), terraform.Formats(), kubernetes.Formats(parseYAMLManifest),
-		[]dep.Format{codeownersFormat(), yamlFormat()},
+		[]dep.Format{codeownersFormat(), versionFileFormat(), yamlFormat()},
 	)
 	var templates []dep.Format
 	for i, format := range formats {

@@ -10,9 +10,14 @@ import (
 )
 
 // addImplied adds the pins that no manifest asks for: the components of SBOMs, and the releases of Go that build the modules.
+// It also gathers the runtimes.
 func (l *linker) addImplied(files []*dep.File) {
 	imaged, origins := l.addGoImages(), sync.OnceValue(l.privateOrigins)
 	for _, file := range files {
+		for _, runtime := range file.Runtimes {
+			runtime.File = file.Path
+			l.Runtimes = append(l.Runtimes, runtime)
+		}
 		name := path.Base(file.Path)
 		for _, ref := range file.Implied {
 			switch {

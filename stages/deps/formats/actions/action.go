@@ -25,6 +25,7 @@ func parseAction(source dep.Source, facts *dep.Facts) error {
 	docs, err := parseSteps(source, "image")
 	for _, doc := range docs {
 		addSteps(facts, doc.Get("runs", "steps"), readsIn(doc))
+		addRuntimes(facts, nil, doc.Get("runs"))
 		if image := doc.Get("runs", "image"); strings.HasPrefix(image.Text(), "docker://") {
 			addUses(facts, image)
 		}

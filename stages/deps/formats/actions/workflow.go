@@ -22,7 +22,11 @@ func isWorkflow(file string) bool {
 }
 
 func parseWorkflow(source dep.Source, facts *dep.Facts) error {
-	docs, err := parseSteps(source, "container", "services", "matrix", "inputs", "permissions")
+	wanted := []string{"container", "services", "matrix", "inputs", "permissions"}
+	if strings.Contains(source.Text, "env.") && strings.Contains(source.Text, "version:") {
+		wanted = append(wanted, "env")
+	}
+	docs, err := parseSteps(source, wanted...)
 	for _, doc := range docs {
 		reads := readsIn(doc)
 		for _, job := range doc.Get("jobs").Entries() {
@@ -35,6 +39,7 @@ func parseWorkflow(source dep.Source, facts *dep.Facts) error {
 				facts.AddLocal(ecosystem.GitHubAction, uses.Line, call)
 			}
 			addSteps(facts, job.Value.Get("steps"), readsIn(job.Value))
+			addRuntimes(facts, doc, job.Value)
 			addJobImage(facts, doc, job.Value, job.Value.Get("container"))
 			for _, service := range job.Value.Get("services").Entries() {
 				addJobImage(facts, doc, job.Value, service.Value)

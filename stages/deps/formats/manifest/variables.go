@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/moby/buildkit/frontend/dockerfile/shell"
 
@@ -115,4 +116,13 @@ func ReplaceBetween(text, opener, closer string, value func(expression string) s
 // IsTemplated reports whether a value holds something that another tool fills in.
 func IsTemplated(text string) bool {
 	return strings.ContainsAny(text, "${"+UnsetOpen) || strings.Contains(text, yamldoc.Masked)
+}
+
+// IsVersionWord reports whether a text could be a version or a release's code name, and is no path or secret.
+func IsVersionWord(text string) bool {
+	const longest = 24
+	isOther := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(".+_-*", r)
+	}
+	return text != "" && len(text) <= longest && !strings.ContainsFunc(text, isOther)
 }

@@ -11,3 +11,13 @@ CREATE TABLE feeds (
 
 -- How many alerts were open at the last check of each day.
 CREATE TABLE alert_counts (day TEXT PRIMARY KEY, open INTEGER NOT NULL) WITHOUT ROWID;
+
+-- The release cycles of endoflife.date, in its own order. A date that is not known is empty.
+CREATE TABLE cycles (
+    product  TEXT NOT NULL,
+    name     TEXT NOT NULL,
+    codename TEXT NOT NULL,
+    ends     TEXT NOT NULL,
+    ended    INTEGER NOT NULL,
+    lts      INTEGER NOT NULL
+);
