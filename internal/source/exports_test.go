@@ -53,6 +53,9 @@ var exportCases = []struct{ file, content, want string }{
 	{"a.js", "exports.a = 1\nmodule.exports.b = require('./b')\nObject.defineProperty(exports, 'c', {})\n__exportStar(require('./d'), exports)", "a b=./b# c *./d"},
 	{"a.js", "const { a } = require('./a')\nmodule.exports = { a, b: 1, async c() {}, ...require('./d') }", "a=./a#a b c *./d"},
 	{"a.js", "module.exports = make()\nmodule.exports.a = 1", "a ..."},
+	{"a.js", "function f() {}\nf.a = 1\nmodule.exports = f", "a"},
+	{"a.js", "const api = { a }\napi.b = 1\nmodule.exports = api", "a b"},
+	{"a.js", "const api = { a }\nextend(api, more)\nmodule.exports = api", "a ..."},
 	{"a.js", "for (const k of keys) exports[k] = 1", "..."},
 
 	{"a.go", "package a\nfunc F(a, b int, c ...int) {}\nfunc (T) M() {}\ntype T = int\nconst (A = 1; b = 2)\nvar V, W int", "A F(2,-1) T V W"},

@@ -5,6 +5,7 @@ const computedExports = "computes its exports when it runs"
 // commonJS reads what a file assigns to `exports` and `module.exports`, at any depth.
 func (b *moduleBody) commonJS() Exports {
 	isModule := false
+	b.exported = map[string]bool{}
 	for i, token := range b.tokens {
 		switch {
 		case token.text != "exports":
@@ -87,9 +88,38 @@ func (b *moduleBody) assignExports(value int) {
 	case b.are(value, "exports", "="), b.are(value, "module", ".", "exports"):
 	case b.text(value) == "{" && b.endOfExpression(value) == b.next(value):
 		b.exportKeys(value)
+	case b.endOfExpression(value) == value+1 && b.exportLocal(b.text(value)):
 	default:
 		b.exportAll(value)
 	}
+}
+
+// exportLocal makes a function or an object literal of the file the exports object, with the properties that are set on it.
+// It reports whether the name is one of those.
+func (b *moduleBody) exportLocal(name string) (isKnown bool) {
+	declared := b.locals[name]
+	if declared == nil || declared.From != "" || b.exported[name] {
+		return false
+	}
+	b.exported[name] = true
+	for i, token := range b.tokens {
+		if token.text != name || b.text(i-1) == "." {
+			continue
+		}
+		property, after := b.member(i + 1)
+		switch {
+		case b.text(i-1) == "function" && token.parent < 0:
+			isKnown = true
+		case b.text(i-1) == "const" && token.parent < 0 && b.are(i+1, "=", "{") && b.endOfExpression(i+2) == b.next(i+2):
+			isKnown = true
+			b.exportKeys(i + 2)
+		case property != "" && b.text(after) == "=":
+			b.exportValue(property, after+1)
+		case property == "" && (b.text(i+1) == "[" || b.text(i-1) == "(" && b.isAny(i+1, ",", ")")):
+			b.exports.Open = computedExports // It is handed to code that may add to it.
+		}
+	}
+	return isKnown
 }
 
 func (b *moduleBody) exportKeys(opening int) {

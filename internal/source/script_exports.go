@@ -21,6 +21,8 @@ type moduleBody struct {
 	isAmbient, hasList, hasKeyword bool
 	// assigned is the name in `export = name`.
 	assigned string
+	// exported holds the local names that were assigned to `module.exports`.
+	exported map[string]bool
 	// declared holds the bodies of `declare module "name"`.
 	declared map[string]Exports
 }

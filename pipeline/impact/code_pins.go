@@ -36,6 +36,7 @@ func (d *diff) checkPackageUpgrades(ctx context.Context, packages Packages, dir 
 	}
 	result, err := OfUpgrades(ctx, d.Index, packages, Consumer{Name: d.identity.Name, Dir: dir, Files: d.after.Files, Facts: after}, upgrades)
 	d.findings = append(d.findings, result.Findings...)
+	d.ownBreaks = len(result.Findings)
 	d.gaps = append(d.gaps, result.Gaps...)
 	d.comparesCode = d.comparesCode || result.Compared
 	return err

@@ -114,7 +114,7 @@ func (r *upgradeRun) judge(ctx context.Context, alike []Upgrade) {
 	isImported := slices.ContainsFunc(importers, func(importer source.Importer) bool { return mayImport(importer, to.Artifact) })
 	// A Python distribution that the repository asks for may have modules of any name.
 	mayHaveOtherNames := to.Type == ecosystem.PythonPackage && r.isDeclared(to) && len(importers) > 0
-	if !isImported && !mayHaveOtherNames {
+	if !isImported && !mayHaveOtherNames || r.opener.isShadowed(ctx, to) {
 		return
 	}
 	after, err := r.opener.open(ctx, to, to.Artifact)

@@ -63,6 +63,21 @@ func (o *opener) open(ctx context.Context, ref dep.Reference, as dep.Artifact) (
 	return o.openFrom(ctx, filepath.Join(o.consumer.Dir, path.Dir(ref.File)), ref, as)
 }
 
+// isShadowed reports whether a package from @types describes one that is installed with types of its own.
+func (o *opener) isShadowed(ctx context.Context, ref dep.Reference) bool {
+	if !exports.IsTypesOnly(ref.Artifact) {
+		return false
+	}
+	described := dep.Artifact{Type: ref.Type, Name: exports.ImportName(ref.Artifact)}
+	place := installed.Place{Top: o.consumer.Dir, Dir: filepath.Join(o.consumer.Dir, path.Dir(ref.File))}
+	copies := place.Copies(described, described.Name, "")
+	if len(copies) == 0 {
+		return false
+	}
+	opened, err := o.published(ctx, copies[0], described)
+	return err == nil && opened.HasTypes()
+}
+
 // openFrom looks for an installed copy from a folder upwards.
 func (o *opener) openFrom(ctx context.Context, dir string, ref dep.Reference, as dep.Artifact) (*exports.Package, error) {
 	place := installed.Place{Top: o.consumer.Dir, Dir: dir, GoCache: o.GoCache}

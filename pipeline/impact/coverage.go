@@ -41,7 +41,7 @@ func (d *diff) indexGaps(ctx context.Context, scope *report.Scope) ([]report.Gap
 
 // unknownConsumers is decisive if an interface changed, because the change would otherwise look harmless.
 func (d *diff) unknownConsumers(cause string) report.Gap {
-	return report.Gap{Kind: report.GapStale, Reason: "consumers are not known: " + cause, Decisive: len(d.findings) > 0}
+	return report.Gap{Kind: report.GapStale, Reason: "consumers are not known: " + cause, Decisive: len(d.findings) > d.ownBreaks}
 }
 
 func (d *diff) isAloneInIndex(ctx context.Context) (bool, error) {

@@ -88,8 +88,10 @@ type diff struct {
 	// upgraded are the packages whose pins move, and comparesCode says that the exports of some package were compared.
 	upgraded     []dep.Artifact
 	comparesCode bool
-	findings     []report.Finding
-	gaps         []report.Gap
+	// ownBreaks counts the findings about upgraded packages, which no consumer bears on.
+	ownBreaks int
+	findings  []report.Finding
+	gaps      []report.Gap
 }
 
 // read parses all of the head, and of the base only the files that changed. Lockfiles say nothing of interfaces, and are left out.

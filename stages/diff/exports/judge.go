@@ -39,6 +39,9 @@ type Verdict struct {
 func (c *Comparison) Judge(file string, imports []source.Import) Verdict {
 	j := judge{Comparison: c, typed: !slices.Contains([]string{".js", ".jsx", ".mjs", ".cjs"}, path.Ext(file))}
 	j.ignoresExtraArguments = c.After.Type == ecosystem.NPMPackage && !source.IsTypeScript(file)
+	if IsTypesOnly(c.After.Artifact) && !j.typed {
+		return Verdict{}
+	}
 	for _, imported := range imports {
 		if c.owns(imported.Specifier) && !imported.Guarded {
 			j.judgeImport(imported)
@@ -140,10 +143,13 @@ func (j *judge) judgeUse(specifier string, before, after *module, use source.Use
 	for i, name := range names {
 		change, found, isChanged := compareName(in, before, after, name)
 		was, now := found.was, found.now
+		if now.presence == absent && was.presence != present && j.mayBeDeclaredElsewhere(after) {
+			now = symbol{doubt: after.file + " leads to no type declarations"}
+		}
 		switch {
 		case name == "default" && i == 0 && was.presence != present && now.presence != present:
 			continue // Compilers and bundlers give the module itself for a default export that it lacks.
-		case was.presence == absent, isImplicit(after, name), now.presence == absent && before == nil && after.isShared:
+		case was.presence == absent, was.presence != present && isImplicit(after, name), now.presence == absent && before == nil && after.isShared:
 			return
 		case now.presence == unknown:
 			if i == 0 || was.presence == present || after.dotted != "" {
@@ -168,8 +174,16 @@ func (j *judge) judgeUse(specifier string, before, after *module, use source.Use
 	}
 }
 
-// isImplicit knows the attributes that Python gives every module.
+// mayBeDeclaredElsewhere reports whether a TypeScript file sees a module through declarations that the package does not hold.
+func (j *judge) mayBeDeclaredElsewhere(m *module) bool {
+	return j.typed && j.After.Type == ecosystem.NPMPackage && !m.isTyped
+}
+
+// isImplicit knows the attributes that Python gives every module, and JavaScript every function or object.
 func isImplicit(m *module, name string) bool {
+	if m.isDefault() {
+		return slices.Contains([]string{"call", "apply", "bind", "name", "length", "prototype", "hasOwnProperty", "toString"}, name)
+	}
 	return m.dotted != "" && slices.Contains([]string{
 		"__name__", "__file__", "__path__", "__doc__", "__dict__", "__spec__", "__package__", "__loader__", "__class__", "__all__",
 	}, name)

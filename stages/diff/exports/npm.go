@@ -25,6 +25,15 @@ func ImportName(artifact dep.Artifact) string {
 	return described
 }
 
+// IsTypesOnly reports whether a package holds the declarations of another.
+func IsTypesOnly(artifact dep.Artifact) bool { return ImportName(artifact) != artifact.Name }
+
+// HasTypes reports whether an npm package declares its own types, so that a compiler ignores those in @types.
+func (p *Package) HasTypes() bool {
+	entry := p.module(ImportName(p.Artifact), true)
+	return entry != nil && entry.isTyped
+}
+
 // npmPackage is a package whose modules are the entry points of its package.json.
 type npmPackage struct {
 	*Files
