@@ -105,13 +105,18 @@ func (c codeConsumer) referenceFor(file string) (dep.Reference, bool) {
 
 // nearest picks the references whose manifests lie closest above a file; all of them where none lies above it.
 func nearest(refs []dep.Reference, file string) []dep.Reference {
-	for _, dir := range source.Upward(path.Dir(file), ".") {
-		isElsewhere := func(ref dep.Reference) bool { return path.Dir(ref.File) != dir }
-		if found := slices.DeleteFunc(slices.Clone(refs), isElsewhere); len(found) > 0 {
-			return found
+	found, longest := refs, -1
+	for i := range refs {
+		folder, _ := path.Split(refs[i].File)
+		if !strings.HasPrefix(file, folder) || len(folder) < longest {
+			continue
 		}
+		if len(folder) > longest {
+			found, longest = nil, len(folder)
+		}
+		found = append(found, refs[i])
 	}
-	return refs
+	return found
 }
 
 // view gives a file's imports as they bear on a package. Without a declaration, only a module that is named for it counts.

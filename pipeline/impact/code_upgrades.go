@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ecosystem"
@@ -55,9 +56,18 @@ func OfUpgrades(ctx context.Context, indexed index.Index, packages Packages, con
 	if run.importers, err = readImporters(ctx, indexed.Loader, consumer, upgrades); err != nil {
 		return result, err
 	}
+	run.declared = map[dep.Artifact][]dep.Reference{}
+	for _, file := range consumer.Facts {
+		for _, ref := range file.References {
+			run.declared[ref.Canonical()] = append(run.declared[ref.Canonical()], ref)
+		}
+	}
+	alike := map[move][]Upgrade{}
+	for _, u := range upgrades {
+		alike[moveOf(u)] = append(alike[moveOf(u)], u)
+	}
 	for _, first := range lists.DistinctBy(upgrades, moveOf) {
-		alike := slices.DeleteFunc(slices.Clone(upgrades), func(u Upgrade) bool { return moveOf(u) != moveOf(first) })
-		run.judge(ctx, alike)
+		run.judge(ctx, alike[moveOf(first)])
 	}
 	for _, cause := range sortedKeys(run.failures) {
 		refs := run.failures[cause]
@@ -87,8 +97,8 @@ func readImporters(ctx context.Context, loader load.Loader, consumer Consumer, u
 		// Only a Python distribution itself tells which modules it has.
 		if kind := u.To.Type; kind == ecosystem.PythonPackage {
 			query.Mentions[kind] = nil
-		} else {
-			query.Mentions[kind] = append(query.Mentions[kind], cmp.Or(u.To.Alias, exports.ImportName(u.To.Artifact)))
+		} else if name := cmp.Or(u.To.Alias, exports.ImportName(u.To.Artifact)); !slices.Contains(query.Mentions[kind], name) {
+			query.Mentions[kind] = append(query.Mentions[kind], name)
 		}
 	}
 	if consumer.Files.FS == nil {
@@ -103,6 +113,8 @@ type upgradeRun struct {
 	UpgradeResult
 	opener    *opener
 	importers []source.Importer
+	// declared has the repository's references, by canonical artifact.
+	declared map[dep.Artifact][]dep.Reference
 	// failures are the references that could not be compared, by cause.
 	failures map[string][]dep.Reference
 }
@@ -153,11 +165,9 @@ func (r *upgradeRun) openEarlier(ctx context.Context, ref dep.Reference, as dep.
 }
 
 func (r *upgradeRun) references(to dep.Reference) (refs []dep.Reference) {
-	for _, file := range r.Facts {
-		for _, ref := range file.References {
-			if ref.Canonical() == to.Canonical() && ref.Alias == to.Alias {
-				refs = append(refs, ref)
-			}
+	for _, ref := range r.declared[to.Canonical()] {
+		if ref.Alias == to.Alias {
+			refs = append(refs, ref)
 		}
 	}
 	return refs
@@ -173,8 +183,13 @@ func (r *upgradeRun) governed(alike []Upgrade) (importers []source.Importer) {
 		return slices.ContainsFunc(alike, func(u Upgrade) bool { return u.To.File == ref.File })
 	}
 	for _, importer := range r.importers {
-		if kind := source.TypeOf(importer.Path); (kind == to.Type || kind == "") && slices.ContainsFunc(nearest(refs, importer.Path), isUpgraded) {
-			importers = append(importers, unaliased(importer, to))
+		if kind := source.TypeOf(importer.Path); kind != to.Type && kind != "" {
+			continue
+		}
+		importer = unaliased(importer, to)
+		isRelevant := to.Type == ecosystem.PythonPackage || mayImport(importer, to.Artifact)
+		if isRelevant && slices.ContainsFunc(nearest(refs, importer.Path), isUpgraded) {
+			importers = append(importers, importer)
 		}
 	}
 	return importers
@@ -184,6 +199,9 @@ func (r *upgradeRun) governed(alike []Upgrade) (importers []source.Importer) {
 func mayImport(importer source.Importer, artifact dep.Artifact) bool {
 	artifact.Name = exports.ImportName(artifact)
 	return importer.Unread != "" || slices.ContainsFunc(importer.Imports, func(imported source.Import) bool {
+		if artifact.Type != ecosystem.PythonPackage && !strings.HasPrefix(imported.Specifier, artifact.Name) {
+			return false
+		}
 		return slices.Contains(source.Providers(importer.Path, imported.Specifier), artifact.Canonical())
 	})
 }

@@ -2,6 +2,7 @@ package contract
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ecosystem"
@@ -88,12 +89,23 @@ func kinds() []Kind {
 	}
 }
 
+// kindsByType is built on first use, since a diff asks about every file for every unit.
+// It is no sync.OnceValue because the kinds themselves call KindOf, which Go would take for an initialization cycle.
+var kindsByType struct {
+	once sync.Once
+	all  map[ecosystem.Type]Kind
+}
+
 // KindOf gives the contract of a type.
 func KindOf(t ecosystem.Type) Kind {
-	for _, kind := range kinds() {
-		if kind.Type == t {
-			return kind
+	kindsByType.once.Do(func() {
+		kindsByType.all = map[ecosystem.Type]Kind{}
+		for _, kind := range kinds() {
+			kindsByType.all[kind.Type] = kind
 		}
+	})
+	if kind, ok := kindsByType.all[t]; ok {
+		return kind
 	}
 	return Kind{Type: t}
 }

@@ -17,7 +17,8 @@ type Comparison struct {
 	Changed []string
 
 	// homes maps each public name to the new version's modules that have it. It is built for the first hint.
-	homes map[string][]string
+	homes     map[string][]string
+	turnovers map[string]turnover
 }
 
 // Effect is what happened to a module or to one of its names.

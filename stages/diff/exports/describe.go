@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/lists"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/source"
 )
@@ -138,34 +139,50 @@ func (c *Comparison) movedModule(specifier string) string {
 	return ""
 }
 
-// renamed gives the one new name of the module that is spelt nearly alike, or that stands where the removed one stood.
+// turnover is the public names that a module has gained and lost.
+type turnover struct{ added, removed []namedSymbol }
+
+type namedSymbol struct {
+	name string
+	symbol
+}
+
+func (c *Comparison) turnoverOf(specifier string) turnover {
+	if known, ok := c.turnovers[specifier]; ok {
+		return known
+	}
+	had, has := publicNames(c.Before, specifier), publicNames(c.After, specifier)
+	declared := func(p *Package, names []string) []namedSymbol {
+		return lists.Map(names, func(name string) namedSymbol { return namedSymbol{name, p.module(specifier, true).find(name)} })
+	}
+	if c.turnovers == nil {
+		c.turnovers = map[string]turnover{}
+	}
+	c.turnovers[specifier] = turnover{declared(c.After, without(has, had)), declared(c.Before, without(had, has))}
+	return c.turnovers[specifier]
+}
+
+// renamed gives the new name of the module that differs only in case or underscores, or that alone replaces the removed one in its file.
 func (c *Comparison) renamed(change Change) string {
-	if c.Before == nil || strings.Contains(change.Name, ".") {
+	if c.Before == nil {
 		return ""
 	}
-	had, has := publicNames(c.Before, change.Module), publicNames(c.After, change.Module)
-	if len(had) == 0 || len(has) == 0 {
-		return ""
-	}
-	before, after := c.Before.module(change.Module, true), c.After.module(change.Module, true)
-	added := without(has, had)
-	for _, name := range added {
-		if strings.EqualFold(strings.ReplaceAll(name, "_", ""), strings.ReplaceAll(change.Name, "_", "")) {
-			return name
+	names := c.turnoverOf(change.Module)
+	for _, added := range names.added {
+		if strings.EqualFold(strings.ReplaceAll(added.name, "_", ""), strings.ReplaceAll(change.Name, "_", "")) {
+			return added.name
 		}
 	}
-	elsewhere := func(m *module) func(string) bool {
-		return func(name string) bool { return m.find(name).file != change.File }
-	}
-	added, removed := slices.DeleteFunc(added, elsewhere(after)), slices.DeleteFunc(without(had, has), elsewhere(before))
-	if len(added) != 1 || len(removed) != 1 || removed[0] != change.Name {
+	isElsewhere := func(s namedSymbol) bool { return s.file != change.File }
+	added, removed := slices.DeleteFunc(slices.Clone(names.added), isElsewhere), slices.DeleteFunc(slices.Clone(names.removed), isElsewhere)
+	if len(added) != 1 || len(removed) != 1 || removed[0].name != change.Name {
 		return ""
 	}
-	was, now := before.find(change.Name), after.find(added[0])
-	if was.line != now.line && !sharesWord(change.Name, added[0]) || (was.signature == nil) != (now.signature == nil) {
+	was, now := removed[0], added[0]
+	if was.line != now.line && !sharesWord(was.name, now.name) || (was.signature == nil) != (now.signature == nil) {
 		return ""
 	}
-	return added[0]
+	return now.name
 }
 
 // sharesWord reports whether two names start or end with the same four letters.

@@ -192,7 +192,13 @@ func matchSubpath(fields []tree.Field, wanted string) (targets []string, isExact
 func (f *Files) script(file string, typed bool) *module {
 	key := scriptKey{file, typed}
 	if f.scripts[key] == nil {
-		load := func(specifier string) *module { return f.load(file, specifier, typed) }
+		loaded := map[string]*module{}
+		load := func(specifier string) *module {
+			if _, isLoaded := loaded[specifier]; !isLoaded {
+				loaded[specifier] = f.load(file, specifier, typed)
+			}
+			return loaded[specifier]
+		}
 		f.scripts[key] = &module{Exports: f.exportsOf(file), file: file, load: load, isTyped: source.IsTypeScript(file)}
 	}
 	return f.scripts[key]
