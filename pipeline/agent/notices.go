@@ -53,7 +53,7 @@ func (v *Visit) brief(ctx context.Context, t topic) (report.Brief, error) {
 func malwareIn(evaluator *evaluate.Evaluator, repository string, pins []dep.Pin) []report.Finding {
 	pins = slices.Clone(pins)
 	for i, pin := range pins {
-		if held := pin.Reference.Wanted(); held.Open && pin.Reference.Pinning() == version.Partial && pin.Type != ecosystem.GitHubAction {
+		if held := pin.Wanted(); held.Open && pin.Pinning() == version.Partial && pin.Type != ecosystem.GitHubAction {
 			pins[i].Resolved = held.Floor(pin.Type.Versions())
 		}
 	}

@@ -14,7 +14,7 @@ func Unpinned(inventory dep.Inventory) []report.Finding {
 	for i := range inventory.Pins {
 		pin := &inventory.Pins[i]
 		isUndecided := pin.Lockfile == "" && pin.Resolved == "" && !pin.Listed
-		if isUndecided && pin.Scope != dep.Peer && pin.Reference.Pinning() == version.Unpinned {
+		if isUndecided && pin.Scope != dep.Peer && pin.Pinning() == version.Unpinned {
 			findings.add(unpinned(inventory.Repository, pin))
 		}
 	}
