@@ -31,6 +31,8 @@ func (g *grader) home(name string) string { return filepath.Join(g.scratch, "hom
 func (g *grader) command(home string, args ...string) *exec.Cmd {
 	cmd := exec.Command(g.binary(), args...)
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + g.scratch, "BLASTRADIUS_HOME=" + home}
+	// No run may reach OSV, so its addresses are a closed port of this machine.
+	cmd.Env = append(cmd.Env, "BLASTRADIUS_OSV_API_URL=http://127.0.0.1:1", "BLASTRADIUS_OSV_BULK_URL=http://127.0.0.1:1")
 	return cmd
 }
 

@@ -33,6 +33,9 @@ func (g *grader) growthSpeed() error {
 		if _, err := g.indexOrganisation(s.home, code, size); err != nil {
 			return err
 		}
+		if err := writeFiles(s.home, map[string]string{"config.json": `{"osv": {"offline": true}}`}); err != nil {
+			return err
+		}
 		sites = append(sites, s)
 	}
 	for _, use := range g.interfaces(runs) {
@@ -56,6 +59,7 @@ func (g *grader) interfaces(runs int) (uses []timedUse) {
 		"index CODE", "resolve", "repos", "stats", "cost", "config", "list CODE", "list --indexed", "hygiene", "alerts", "consumers node", "consumers node --to 24",
 		"consumers debug --all", "check --offline CODE", "check --offline", "check --offline -f json", "check --offline -f sarif",
 		"check --offline -f compact", "check --offline -f markdown", "check --offline -f html",
+		"check --offline -f openvex", "check --offline --scope production", "consumers debug@4.4.2 lodash@<4.17.21 @babel/*", "sbom CODE/service-0",
 	} {
 		uses = append(uses, timedUse{line, func(s site) (timing, error) {
 			return measure(runs, func() *exec.Cmd {
@@ -74,7 +78,7 @@ func (g *grader) interfaces(runs int) (uses []timedUse) {
 		}})
 	}
 	for _, call := range []mcp.CallToolParams{
-		{Name: "blast_radius", Arguments: map[string]any{"identifier": "node"}}, {Name: "hygiene"}, {Name: "alerts"},
+		{Name: "blast_radius", Arguments: map[string]any{"identifier": "node"}}, {Name: "hygiene"}, {Name: "alerts"}, {Name: "check"},
 		{Name: "preview", Arguments: map[string]any{"command": "rm -rf ."}},
 	} {
 		uses = append(uses, timedUse{"mcp " + call.Name, func(s site) (timing, error) { return g.timeTool(s, call) }})
@@ -96,5 +100,5 @@ func (g *grader) timeTool(s site, call mcp.CallToolParams) (timing, error) {
 	if err := errors.Join(err, session.Close()); err != nil || result.IsError {
 		return timing{}, errors.Join(errors.New("the tool failed"), err)
 	}
-	return timing{wall, peakMemory(server.ProcessState)}, nil
+	return timing{wall: wall, memory: peakMemory(server.ProcessState)}, nil
 }

@@ -24,7 +24,10 @@ type checked struct {
 type checkedFinding struct {
 	Certainty string
 	Artifact  struct{ Type, Name, Spec, Version string }
-	Advisory  struct{ Records []string }
+	Advisory  struct {
+		Records  []string
+		Imported string
+	}
 }
 
 // matches has a row for each record that matches a pin. A range that no lockfile decides is named by its spec.
@@ -51,7 +54,7 @@ func (g *grader) lockfiles() error {
 	if err := g.ask(home, new(any), "advisories", "import", filepath.Join(g.data, "osv")); err != nil {
 		return err
 	}
-	return errors.Join(g.findingsOf(home, "lockfiles"), g.findingsOf(home, "ecosystems"), g.goReleases(home), g.sboms(home))
+	return errors.Join(g.findingsOf(home, "lockfiles"), g.findingsOf(home, "ecosystems"), g.goReleases(home), g.sboms(home), g.reach(home))
 }
 
 // findingsOf wants osv-scanner's findings on each real project in a folder of the data, and SARIF that fits the schema.

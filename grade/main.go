@@ -17,13 +17,15 @@ import (
 	"path/filepath"
 )
 
-const usage = "usage: grade [-shared DIR] [-repos DIR] [index HOME | symbols | speed [check|index|hook|growth|scale]...]; symbols and speed need the shared data"
+const usage = "usage: grade [-shared DIR] [-repos DIR] [-released FILE] [index HOME | symbols | speed [check|index|hook|growth|scale|released]...]; symbols and speed need the shared data"
 
 // grader holds what every section needs.
 type grader struct {
 	out io.Writer
 	// data and clones are the folders of the shared data and of the public repositories; empty when absent.
 	data, clones string
+	// released is the program of the last release; empty when absent.
+	released string
 	// scratch holds the binary and every index.
 	scratch string
 	failed  bool
@@ -32,8 +34,9 @@ type grader struct {
 func main() {
 	shared := flag.String("shared", "../shared", "the `folder` of shared data")
 	clones := flag.String("repos", "", "a `folder` with a clone named OWNER__NAME for each repository in data/repos/repos.tsv and data/symbols/cases.tsv")
+	released := flag.String("released", "", "the `program` of the last release, to be timed beside this one")
 	flag.Parse()
-	g := &grader{out: os.Stdout, clones: *clones}
+	g := &grader{out: os.Stdout, clones: *clones, released: *released}
 	if _, err := os.Stat(filepath.Join(*shared, "data")); err == nil {
 		g.data, _ = filepath.Abs(filepath.Join(*shared, "data"))
 	}

@@ -33,7 +33,7 @@ func (g *grader) osvScanner() (peer, error) {
 	cache, records := filepath.Join(g.scratch, "osv-cache"), os.DirFS(filepath.Join(g.data, "osv"))
 	// The folder's name depends on its version.
 	err := errors.Join(os.RemoveAll(cache), os.CopyFS(filepath.Join(cache, "osv-scanner"), records), os.CopyFS(filepath.Join(cache, "osv-scalibr"), records))
-	return peer{name: "osv-scanner", target: 50, args: []string{
+	return peer{name: "osv-scanner", target: 100, args: []string{
 		"scan", "source", "--offline", "--local-db-path", cache, "--format", "json", "--recursive", ".",
 	}}, err
 }
@@ -46,5 +46,5 @@ func trivy() peer {
 }
 
 func renovate() peer {
-	return peer{name: "renovate", target: 100, args: []string{"--platform=local", "--dry-run=extract", "--onboarding=false", "--require-config=ignored"}}
+	return peer{name: "renovate", target: 150, args: []string{"--platform=local", "--dry-run=extract", "--onboarding=false", "--require-config=ignored"}}
 }

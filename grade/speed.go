@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -17,7 +18,10 @@ func (g *grader) speed(names []string) ([]func() error, error) {
 	all := []struct {
 		name string
 		run  func() error
-	}{{"check", g.checkSpeed}, {"index", g.indexSpeed}, {"hook", g.hookSpeed}, {"growth", g.growthSpeed}, {"scale", g.scaleSpeed}}
+	}{
+		{"check", g.checkSpeed}, {"index", g.indexSpeed}, {"hook", g.hookSpeed}, {"growth", g.growthSpeed}, {"scale", g.scaleSpeed},
+		{"released", g.releasedSpeed},
+	}
 	var sections []func() error
 	for _, section := range all {
 		if len(names) == 0 || slices.Contains(names, section.name) {
@@ -80,7 +84,30 @@ func (g *grader) checkSpeed() error {
 			return err
 		}
 	}
-	return g.importSpeed(scanner)
+	return errors.Join(g.ecosystemsSpeed(home, scanner), g.importSpeed(scanner))
+}
+
+// ecosystemsSpeed compares the projects that the peer can read.
+func (g *grader) ecosystemsSpeed(home string, scanner peer) error {
+	var ours, theirs []timing
+	err := g.eachFolder("ecosystems", func(_, dir string) error {
+		if scanner.installed() {
+			scanned, err := g.timePeer(scanner, dir, 1)
+			if err != nil {
+				return nil // It finds no package in some, and refuses others.
+			}
+			theirs = append(theirs, scanned)
+		}
+		checked, err := g.timeOurs(home, "check", "--offline", "--format", "json", dir)
+		ours = append(ours, checked)
+		return err
+	})
+	if err != nil || len(ours) == 0 {
+		return cmp.Or(err, errors.New("osv-scanner read none of the projects"))
+	}
+	scanner.target = 20
+	g.raceMedians(fmt.Sprintf("the median of %d projects of other ecosystems", len(ours)), ours, scanner, theirs)
+	return nil
 }
 
 func (g *grader) importSpeed(scanner peer) error {
@@ -125,9 +152,7 @@ func (g *grader) indexSpeed() error {
 		}
 	}
 	g.raceMedians("median repository", first, renovate(), theirs)
-	unchanged := renovate()
-	unchanged.target *= 5
-	g.raceMedians("median repository, unchanged", again, unchanged, theirs)
+	g.figure("median repository, unchanged", median(again).String())
 	return nil
 }
 

@@ -11,15 +11,18 @@ import (
 // timing is the median run of a command, as a whole process.
 type timing struct {
 	wall time.Duration
+	// cpu is the time in the process and the kernel, its children included.
+	cpu time.Duration
 	// memory is the peak resident size in bytes; 0 where the system does not say.
 	memory int64
 }
 
 func (t timing) String() string {
-	return fmt.Sprintf("%.1f ms, %d MB", float64(t.wall.Microseconds())/1000, t.memory>>20)
+	return fmt.Sprintf("%.1f ms, %.1f ms of CPU, %d MB", float64(t.wall.Microseconds())/1000, float64(t.cpu.Microseconds())/1000, t.memory>>20)
 }
 
 // measure runs fresh commands, and refuses a run that ends with a status above 1, which means findings.
+// An incomplete answer has status 2 and nothing on stderr, and counts too.
 func measure(runs int, command func() *exec.Cmd) (timing, error) {
 	var timings []timing
 	for range runs {
@@ -29,10 +32,11 @@ func measure(runs int, command func() *exec.Cmd) (timing, error) {
 		start := time.Now()
 		err := cmd.Run()
 		wall := time.Since(start)
-		if err != nil && cmd.ProcessState.ExitCode() != 1 {
+		status := cmd.ProcessState.ExitCode()
+		if err != nil && status != 1 && (status != 2 || stderr.Len() > 0) {
 			return timing{}, fmt.Errorf("%s: %w\n%s", cmd, err, &stderr)
 		}
-		timings = append(timings, timing{wall, peakMemory(cmd.ProcessState)})
+		timings = append(timings, timing{wall, cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), peakMemory(cmd.ProcessState)})
 	}
 	return median(timings), nil
 }
@@ -50,6 +54,12 @@ func (g *grader) race(work string, ours timing, peer string, theirs timing, targ
 		faults = []string{"below the target"}
 	}
 	g.verdict(work, fmt.Sprintf("%s; %s %s: %.1f× (target %g×)", ours, peer, theirs, ratio, target), faults)
+}
+
+// raceCPU is race by the time on the processors.
+func (g *grader) raceCPU(work string, ours timing, peer string, theirs timing, target float64) {
+	ours.wall, theirs.wall = ours.cpu, theirs.cpu
+	g.race(work+", CPU", ours, peer, theirs, target)
 }
 
 // alone reports a time that has no peer to be compared with.

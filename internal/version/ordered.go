@@ -135,7 +135,7 @@ func readAsked(text string) (branch, bool) {
 
 // readBrackets reads an interval as Maven and NuGet write it: [1.0,2.0), (,1.5] or [1.2]. Gradle may also turn a bracket outwards.
 func readBrackets(text string) (branch, bool) {
-	if len(text) < len("[1]") || !strings.Contains("[(]", text[:1]) || !strings.Contains("])[", text[len(text)-1:]) {
+	if len(text) < len("[1]") || !strings.ContainsAny(text[:1], "[(]") || !strings.ContainsAny(text[len(text)-1:], "])[") {
 		return nil, false
 	}
 	from, to, isInterval := strings.Cut(strings.ReplaceAll(text[1:len(text)-1], " ", ""), ",")

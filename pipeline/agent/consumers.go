@@ -56,7 +56,7 @@ func (v *Visit) addOthers(ctx context.Context, notice *report.Notice) error {
 		for _, use := range uses {
 			named := func(other report.Reference) bool { return other.At.Repository == use.Repository }
 			if len(notice.Others) < most && !slices.ContainsFunc(notice.Others, named) {
-				notice.Others = append(notice.Others, use.Reference.Row(use.Repository))
+				notice.Others = append(notice.Others, use.Row(use.Repository))
 			}
 		}
 		if versions != nil && len(uses) < most {

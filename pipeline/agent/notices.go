@@ -20,7 +20,7 @@ func (v *Visit) brief(ctx context.Context, t topic) (report.Brief, error) {
 		return brief, nil
 	}
 	was := pinsOf(t.before)
-	evaluator, known, err := v.Advisories.Fetch(ctx, t.Subject.Wanting(t.pins, was), false)
+	evaluator, known, err := v.Advisories.Fetch(ctx, t.Wanting(t.pins, was), false)
 	if err != nil {
 		return brief, err
 	}

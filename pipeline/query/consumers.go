@@ -71,7 +71,7 @@ func Consumers(ctx context.Context, indexed index.Index, advisories pipeline.Adv
 	}
 	uses, err := usesFor(ctx, indexed, request, carriers)
 	for _, use := range uses {
-		result.References = append(result.References, use.Reference.Row(use.Repository))
+		result.References = append(result.References, use.Row(use.Repository))
 	}
 	if request.To != "" && len(uses) > 0 && err == nil {
 		err = addMoves(ctx, advisories, &result, uses, request.To)

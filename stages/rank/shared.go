@@ -61,7 +61,7 @@ func newShared(uses []dep.Use) shared {
 		name := label(use.Reference)
 		used := cmp.Or(byLabel[name], &versionUse{label: name, wanted: use.Wanted(), pinning: version.SHA})
 		byLabel[name] = used
-		used.pinning = min(used.pinning, use.Reference.Pinning())
+		used.pinning = min(used.pinning, use.Pinning())
 		if n := len(used.repositories); n == 0 || used.repositories[n-1] != use.Repository {
 			used.repositories = append(used.repositories, use.Repository)
 		}

@@ -23,7 +23,7 @@ import (
 func runActionScript(t *testing.T, env []string, name string, args ...string) {
 	t.Helper()
 	cmd := exec.Command("bash", append([]string{"../../../.github/action/" + name}, args...)...)
-	cmd.Env = append(env, "PATH="+os.Getenv("PATH"))
+	cmd.Env = append([]string{"PATH=" + os.Getenv("PATH")}, env...)
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%s: %v\n%s", name, err, out)
 	}

@@ -70,7 +70,7 @@ func IsOn(ref dep.Reference, release string) bool {
 func (u Unit) NotAhead(sites []Site, release string) []Site {
 	return slices.DeleteFunc(slices.Clone(sites), func(site Site) bool {
 		_, isRepublished := u.republishes(site.Reference)
-		order, ok := site.Type.Versions().Compare(site.Reference.Floor(), release)
+		order, ok := site.Type.Versions().Compare(site.Floor(), release)
 		return ok && order > 0 && !isRepublished
 	})
 }
