@@ -48,10 +48,7 @@ func (c Checker) selectFolders(ctx context.Context, request Request) (selection,
 	if err != nil {
 		return selection{}, err
 	}
-	reader := &folderReader{
-		loader: c.Index.Loader, isFew: len(trees) <= fewRepositories,
-		names: map[askedName]bool{}, locked: map[dep.Artifact]bool{}, usage: rank.Usage{},
-	}
+	reader := &folderReader{loader: c.Index.Loader, isFew: len(trees) <= fewRepositories}
 	labels, primaries := load.Labels(trees), load.Primaries(trees)
 	folders, err := parallel.Map(ctx, c.Index.Work, trees, load.Tree.Name, func(tree load.Tree) (folder, error) {
 		c.Index.Log.Debug("reading", "folder", tree.Dir, "files", len(tree.Paths))
@@ -128,6 +125,11 @@ func (r *folderReader) keep(repo dep.Repository, tree load.Tree) (Subject, reloa
 func (r *folderReader) noteNames(subject Subject) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if r.names == nil {
+		// Growing these from nothing would allocate as much as reading the lockfile does.
+		size := len(subject.Pins)
+		r.names, r.locked, r.usage = make(map[askedName]bool, size), make(map[dep.Artifact]bool, size), make(rank.Usage, size)
+	}
 	r.private = append(r.private, subject.private...)
 	for i := range subject.Pins {
 		pin := &subject.Pins[i]
