@@ -22,6 +22,10 @@ type Import struct {
 	Uses      []Use  `cbor:"3,keyasint,omitempty"`
 	// Guarded says that the file has a fallback for when the import fails, as under Python's `except ImportError`.
 	Guarded bool `cbor:"4,keyasint,omitempty"`
+	// Indirect says that the file imports one of the repository's own, which passes on the module's names.
+	Indirect bool `cbor:"5,keyasint,omitempty"`
+	// PassesAll marks `export * from`.
+	PassesAll bool `cbor:"-"`
 }
 
 // Use is one place where a file names something of an imported module.
@@ -33,12 +37,12 @@ type Use struct {
 	Call *Call `cbor:"3,keyasint,omitempty"`
 	// Imported marks the place that binds the name, as opposed to a later use of it.
 	Imported bool `cbor:"4,keyasint,omitempty"`
-	// Qualifier is set where a Go file does not show which import a name belongs to.
-	// The use counts only if that is the package's name, or is DotImport and the package had the name.
+	// Qualifier is set where a file does not show which import a name belongs to.
+	// The use counts only if that is a Go package's name, or is DotImport and the module had the name.
 	Qualifier string `cbor:"5,keyasint,omitempty"`
 }
 
-// DotImport is the Qualifier of a name that may come from Go's `import . "path"`.
+// DotImport is the Qualifier of a name that may come from Go's `import . "path"`, Python's `import *` or an `export *`.
 const DotImport = "."
 
 // mostMembers bounds the names in a Use's Path.

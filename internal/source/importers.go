@@ -41,20 +41,29 @@ func (t *Tree) IsExternal(importer, specifier string) bool {
 	}
 }
 
-// hasPythonModule looks for a top-level module in each folder above a file that may be on Python's path.
+// hasPythonModule looks for a module in each folder above a file that may be on Python's path.
 func (t *Tree) hasPythonModule(importer, dotted string) bool {
-	top, _, _ := strings.Cut(dotted, ".")
+	parts := strings.Split(dotted, ".")
 	for _, dir := range Upward(path.Dir(importer), ".") {
 		if dir != "." && t.Has(dir+"/__init__.py") {
 			continue
 		}
-		for _, stem := range []string{path.Join(dir, top), path.Join(dir, "src", top)} {
-			if t.Has(stem+".py") || t.Has(stem+"/__init__.py") {
-				return true
-			}
+		if t.hasPythonModuleIn(dir, parts) || t.hasPythonModuleIn(path.Join(dir, "src"), parts) {
+			return true
 		}
 	}
 	return false
+}
+
+// hasPythonModuleIn goes down through folders without an __init__.py, to which other distributions may add.
+func (t *Tree) hasPythonModuleIn(dir string, parts []string) bool {
+	for _, part := range parts {
+		dir = path.Join(dir, part)
+		if t.Has(dir+".py") || t.Has(dir+"/__init__.py") {
+			return true
+		}
+	}
+	return len(parts) == 1 && slices.ContainsFunc(t.Under(dir), func(file string) bool { return path.Dir(file) == dir })
 }
 
 // Providers lists the artifacts that an import of a file can come from, going by its name alone.

@@ -54,7 +54,8 @@ var useCases = []struct{ file, content, want string }{
 	{"a.py", "import p\n'''\nimport q\n'''  # import r\nf'{p.a!r:#>{p.b}} {{p.c}}'", "p:1[a:5 b:5]"},
 	{"a.py", "try:\n  from p import a\nexcept ImportError:\n  from q import a\ntry: import r\nexcept ImportError: raise X", "p?:2[a:2] q?:4[a:4] r:5[]"},
 	{"a.py", "import p\nif p.VERSION < 2:\n  p.a\nelse:\n  p.b\nif x:\n  p.c", "p:1[c:7]"},
-	{"a.py", "from . import a\nfrom ..b import *\nimportlib.import_module('p.q')", ".:1[a:1] ..b:2[] p.q:3[]"},
+	{"a.py", "from . import a\nimport importlib\nimportlib.import_module('p.q')", ".:1[a:1] importlib:2[import_module:3(1)] p.q:3[]"},
+	{"a.py", "from p import *\nown = 1\nif own: a(own)", "p:1[_.a:3(1)]"},
 }
 
 func TestUses(t *testing.T) {

@@ -21,19 +21,21 @@ func (s *pythonScope) bind(name string, to *binding) {
 }
 
 // lookUp passes over the classes around a function, as Python does.
-func (s *pythonScope) lookUp(name string) *binding {
+func (s *pythonScope) lookUp(name string) (bound *binding, isBound bool) {
 	for scope := s; scope != nil; scope = scope.outer {
 		if bound, ok := scope.names[name]; ok && (scope == s || !scope.isClass) {
-			return bound
+			return bound, true
 		}
 	}
-	return nil
+	return nil, false
 }
 
 // pythonFile is one file, and the imports found in it.
 type pythonFile struct {
 	tokens
 	imports []Import
+	// starred are the indexes of the imports that take every name.
+	starred []int
 	// code is the statements whose names are looked up once every scope is complete.
 	code []scopedCode
 }
@@ -142,7 +144,9 @@ func (f *pythonFile) addImports(keyword int, items []pythonImport, scope *python
 			f.imports = append(f.imports, Import{Specifier: item.module, Line: f.line(keyword), Guarded: isGuarded})
 		}
 		of, local := len(f.imports)-1, f.text(item.local)
-		if item.name != "" && item.name != "*" {
+		if item.name == "*" {
+			f.starred = append(f.starred, of)
+		} else if item.name != "" {
 			f.imports[of].Uses = append(f.imports[of].Uses, Use{Path: item.name, Line: f.line(item.at), Imported: true})
 		}
 		if item.name != "" || item.local != item.at {
@@ -177,17 +181,34 @@ func (f *pythonFile) findUses(code scopedCode) {
 		if !f.isWord(i) || f.isAny(i-1, ".", "def", "class") || f.text(i+1) == "=" {
 			continue
 		}
-		bound := code.scope.lookUp(f.text(i))
-		if bound == nil || f.isParameter(code.stretch, i) {
+		bound, isBound := code.scope.lookUp(f.text(i))
+		mayBeStarred := !isBound && len(f.starred) > 0 && !isPythonKeyword(f.text(i))
+		if bound == nil && !mayBeStarred || f.isParameter(code.stretch, i) {
 			continue
 		}
 		if hidden == nil {
 			hidden = f.inlineNames(code.stretch)
 		}
-		if !hidden[f.text(i)] {
-			f.addUse(*bound, i, code.to)
+		switch {
+		case hidden[f.text(i)]:
+		case bound != nil:
+			f.addUse(*bound, "", i, code.to)
+		default:
+			// The file does not show which star has the name.
+			for _, of := range f.starred[max(len(f.starred)-mostStars, 0):] {
+				f.addUse(binding{of, f.text(i)}, DotImport, i, code.to)
+			}
 		}
 	}
+}
+
+// mostStars bounds the imports to which one name is ascribed.
+const mostStars = 16
+
+func isPythonKeyword(word string) bool {
+	const keywords = " and as assert async await break class continue def del elif else except False finally for from global if import in is " +
+		"lambda None nonlocal not or pass raise return True try while with yield "
+	return strings.Contains(keywords, " "+word+" ")
 }
 
 func (t tokens) isParameter(s stretch, i int) bool {
@@ -209,7 +230,7 @@ func (t tokens) inlineNames(s stretch) map[string]bool {
 	return names
 }
 
-func (f *pythonFile) addUse(of binding, at, limit int) {
+func (f *pythonFile) addUse(of binding, qualifier string, at, limit int) {
 	end, path := at+1, of.path
 	for pathLength(path) < mostMembers && f.text(end) == "." && f.isWord(end+1) {
 		// Setting an attribute works whether or not it was there.
@@ -218,7 +239,7 @@ func (f *pythonFile) addUse(of binding, at, limit int) {
 		}
 		end, path = end+2, joinPath(path, f.text(end+1))
 	}
-	use := Use{Path: path, Line: f.line(at)}
+	use := Use{Path: path, Line: f.line(at), Qualifier: qualifier}
 	if end < limit {
 		use.Call = f.pythonCall(end)
 	}

@@ -106,7 +106,9 @@ func (s *script) statement(keyword int) {
 		if item.original != "" {
 			s.addUse(of, Use{Path: item.original, Line: s.line(item.at), Imported: true})
 		}
-		if isImport && item.local >= 0 {
+		if item.local < 0 {
+			s.imports[of].PassesAll = true
+		} else if isImport {
 			s.bindings[item.local] = binding{of, item.original}
 		}
 	}

@@ -136,9 +136,17 @@ func isNamedFor(distribution dep.Artifact, dotted string) bool {
 	return exports.IsNamesake(distribution.Name, top) || exports.IsNamesake(namespace, top)
 }
 
-// unaliased spells the imports of an npm alias with the package's own name.
+// aliasOf is the name under which code imports an npm alias or a replaced Go module; empty for any other reference.
+func aliasOf(ref dep.Reference) string {
+	if ref.Type == ecosystem.PythonPackage {
+		return "" // There it is only another spelling.
+	}
+	return ref.Alias
+}
+
+// unaliased spells the imports of an alias with the package's own name.
 func unaliased(importer source.Importer, ref dep.Reference) source.Importer {
-	if ref.Alias == "" || ref.Type != ecosystem.NPMPackage {
+	if aliasOf(ref) == "" {
 		return importer
 	}
 	var imports []source.Import
@@ -189,5 +197,5 @@ func (d *diff) readConsumers(ctx context.Context, packages []changedPackage) (ma
 }
 
 func aliasesOf(refs []dep.Reference) []string {
-	return slices.DeleteFunc(lists.Map(refs, func(ref dep.Reference) string { return ref.Alias }), func(alias string) bool { return alias == "" })
+	return slices.DeleteFunc(lists.Map(refs, aliasOf), func(alias string) bool { return alias == "" })
 }

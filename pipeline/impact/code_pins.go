@@ -1,6 +1,7 @@
 package impact
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -62,9 +63,12 @@ func pinsOf(files []dep.File) []dep.Reference {
 func UpgradesBetween(before, after []dep.Reference) (upgrades []Upgrade) {
 	type place struct {
 		dep.Artifact
-		file, alias string
+		file string
 	}
-	placeOf := func(ref dep.Reference) place { return place{withoutMajor(ref.Canonical()), ref.File, ref.Alias} }
+	placeOf := func(ref dep.Reference) place {
+		ref.Name = cmp.Or(aliasOf(ref), ref.Name)
+		return place{withoutMajor(ref.Canonical()), ref.File}
+	}
 	earlier := map[place][]dep.Reference{}
 	for _, ref := range before {
 		earlier[placeOf(ref)] = append(earlier[placeOf(ref)], ref)
@@ -72,7 +76,9 @@ func UpgradesBetween(before, after []dep.Reference) (upgrades []Upgrade) {
 	for _, to := range after {
 		was := earlier[placeOf(to)]
 		kind := contract.KindOf(to.Type)
-		isKept := slices.ContainsFunc(was, func(from dep.Reference) bool { return versionOf(from) == versionOf(to) })
+		isKept := slices.ContainsFunc(was, func(from dep.Reference) bool {
+			return from.Canonical() == to.Canonical() && versionOf(from) == versionOf(to)
+		})
 		if len(was) == 0 || isKept || !kind.HasExports && !kind.IsUncomparedPackage() || to.Name == "stdlib" {
 			continue
 		}

@@ -88,7 +88,7 @@ type move struct {
 }
 
 func moveOf(u Upgrade) move {
-	return move{u.To.Canonical(), u.To.Alias, versionOf(u.From), versionOf(u.To)}
+	return move{u.To.Canonical(), aliasOf(u.To), versionOf(u.From), versionOf(u.To)}
 }
 
 func readImporters(ctx context.Context, loader load.Loader, consumer Consumer, upgrades []Upgrade) ([]source.Importer, error) {
@@ -166,7 +166,7 @@ func (r *upgradeRun) openEarlier(ctx context.Context, ref dep.Reference, as dep.
 
 func (r *upgradeRun) references(to dep.Reference) (refs []dep.Reference) {
 	for _, ref := range r.declared[to.Canonical()] {
-		if ref.Alias == to.Alias {
+		if aliasOf(ref) == aliasOf(to) {
 			refs = append(refs, ref)
 		}
 	}

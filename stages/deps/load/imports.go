@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"slices"
@@ -68,17 +69,40 @@ func (l Loader) SourcePaths(paths []string, query ImportQuery) []string {
 }
 
 // Importers reads the imports that leave a repository. A file that cannot be read is listed as Unread.
-func (l Loader) Importers(files fs.FS, paths []string, query ImportQuery) (importers []source.Importer) {
+func (l Loader) Importers(files fs.FS, paths []string, query ImportQuery) []source.Importer {
 	tree := source.NewTree(files, l.SourcePaths(paths, query))
+	importers := readImporters(tree, query, nil)
+	// A file that passes on a whole package lets others use that without a mention of it.
+	if slices.ContainsFunc(importers, query.isBarrel) {
+		query.Mentions = maps.Clone(query.Mentions)
+		query.Mentions[ecosystem.NPMPackage] = nil
+		importers = readImporters(tree, query, source.NewBarrels(tree))
+	}
+	return l.WithoutExcluded(importers)
+}
+
+func (q ImportQuery) wants(file, text string) bool {
+	mentions := q.Mentions[source.TypeOf(file)]
+	return mentions == nil || slices.ContainsFunc(mentions, func(name string) bool { return strings.Contains(text, name) })
+}
+
+func (q ImportQuery) isBarrel(importer source.Importer) bool {
+	return slices.ContainsFunc(importer.Imports, func(i source.Import) bool { return i.PassesAll && q.wants(importer.Path, i.Specifier) })
+}
+
+// readImporters follows no import into the repository's own files if barrels is nil.
+func readImporters(tree *source.Tree, query ImportQuery, barrels *source.Barrels) (importers []source.Importer) {
 	for _, file := range tree.Paths {
-		mentions, isWanted := query.Mentions[source.TypeOf(file)]
-		if !isWanted {
+		if _, isWanted := query.Mentions[source.TypeOf(file)]; !isWanted {
 			continue
 		}
-		content, err := text.Read(files, file)
+		content, err := text.Read(tree.FS, file)
 		var imports []source.Import
-		if err == nil && (mentions == nil || slices.ContainsFunc(mentions, func(name string) bool { return strings.Contains(content, name) })) {
+		if err == nil && query.wants(file, content) {
 			imports, err = source.UsesOf(file, content)
+		}
+		if barrels != nil && source.TypeOf(file) == ecosystem.NPMPackage {
+			imports = append(imports, barrels.Through(file, imports)...)
 		}
 		imports = slices.DeleteFunc(imports, func(i source.Import) bool { return !tree.IsExternal(file, i.Specifier) })
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -87,7 +111,7 @@ func (l Loader) Importers(files fs.FS, paths []string, query ImportQuery) (impor
 			importers = append(importers, source.Importer{Path: file, Imports: imports})
 		}
 	}
-	return l.WithoutExcluded(importers)
+	return importers
 }
 
 // ImportersOnDisk is Importers for a checkout or a plain folder, less what git ignores.

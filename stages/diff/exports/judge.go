@@ -90,10 +90,11 @@ func (j *judge) judgeImport(imported source.Import) {
 	}
 }
 
-// isOfPackage settles the Go uses whose import the file did not show.
+// isOfPackage settles the uses whose import the file did not show.
 func isOfPackage(use source.Use, before, after *module) bool {
 	if use.Qualifier == source.DotImport {
-		return before != nil && before.find(use.Path).presence == present
+		name, _, _ := strings.Cut(use.Path, ".")
+		return before != nil && before.find(name).presence == present && !before.isUnlisted(name)
 	}
 	return use.Qualifier == "" || use.Qualifier == cmp.Or(before, after).Package
 }
@@ -102,7 +103,7 @@ func (j *judge) judgeMissingModule(specifier string, before *module, imported so
 	doubt := Doubt{At: imported.Line, Name: specifier}
 	parent := j.pythonParent(specifier)
 	switch isPython := j.After.Type == ecosystem.PythonPackage; {
-	case before != nil && (before.isShared || before.Package == "" && j.After.Type == ecosystem.GoModule):
+	case imported.Indirect, before != nil && (before.isShared || before.Package == "" && j.After.Type == ecosystem.GoModule):
 		return
 	case isPython && before == nil && (j.Before != nil || parent == nil || parent.isShared):
 		return // It is another distribution's part of a namespace, or was gone already.

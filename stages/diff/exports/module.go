@@ -134,6 +134,11 @@ func (m *module) findWithin(name string, steps int) symbol {
 	}
 }
 
+func (m *module) isUnlisted(name string) bool {
+	owner := m.table().owners[name]
+	return owner != nil && owner.Names[name].Unlisted
+}
+
 func (m *module) childNamed(name string) *module {
 	if m.child == nil {
 		return nil
