@@ -31,9 +31,9 @@ func (f Filter) apply(result *report.Report) error {
 	isOther := func(finding report.Finding) bool { return !f.keeps(finding) }
 	result.Findings, result.Cleared = slices.DeleteFunc(result.Findings, isOther), slices.DeleteFunc(result.Cleared, isOther)
 	result.Ignored = slices.DeleteFunc(result.Ignored, func(ignored report.Ignored) bool { return isOther(ignored.Finding) })
-	result.Changes = slices.DeleteFunc(result.Changes, func(change report.PinChange) bool { return !f.hasRepository(change.At.Repository) })
-	result.Gaps = slices.DeleteFunc(result.Gaps, func(gap report.Gap) bool { return gap.At.Repository != "" && !f.hasRepository(gap.At.Repository) })
-	result.Scope.Repositories = slices.DeleteFunc(result.Scope.Repositories, func(name string) bool { return !f.hasRepository(name) })
+	result.Changes = slices.DeleteFunc(result.Changes, func(change report.PinChange) bool { return !f.HasRepository(change.At.Repository) })
+	result.Gaps = slices.DeleteFunc(result.Gaps, func(gap report.Gap) bool { return gap.At.Repository != "" && !f.HasRepository(gap.At.Repository) })
+	result.Scope.Repositories = slices.DeleteFunc(result.Scope.Repositories, func(name string) bool { return !f.HasRepository(name) })
 	result.Scope.Filtered, result.Trend = before-len(result.Findings), nil
 	result.Scope.Filter = strings.Join(slices.Concat(f.Repositories, f.Owners, lists.Map(f.Scopes, report.FindingScope.String)), ", ")
 	return nil
@@ -45,7 +45,7 @@ func (f Filter) validate(scope report.Scope) error {
 		return problems[0] // Only the repositories that one advisory reaches were read.
 	}
 	for _, pattern := range f.Repositories {
-		if !slices.ContainsFunc(scope.Repositories, Filter{Repositories: glob.Set{pattern}}.hasRepository) {
+		if !slices.ContainsFunc(scope.Repositories, Filter{Repositories: glob.Set{pattern}}.HasRepository) {
 			problems = append(problems, fmt.Errorf("no repository that was checked matches %q", pattern))
 		}
 	}
@@ -58,12 +58,13 @@ func (f Filter) validate(scope report.Scope) error {
 }
 
 func (f Filter) keeps(finding report.Finding) bool {
-	return f.hasRepository(finding.At.Repository) &&
+	return f.HasRepository(finding.At.Repository) &&
 		(len(f.Scopes) == 0 || slices.Contains(f.Scopes, finding.Scope)) &&
 		(len(f.Owners) == 0 || slices.ContainsFunc(finding.Owners, f.hasOwner))
 }
 
-func (f Filter) hasRepository(name string) bool {
+// HasRepository reports whether the filter keeps a repository.
+func (f Filter) HasRepository(name string) bool {
 	return len(f.Repositories) == 0 || f.Repositories.MatchName(name, path.Base(name))
 }
 

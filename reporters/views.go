@@ -30,6 +30,8 @@ func viewOf(doc report.Document) (view, error) {
 		return newView(doc, diffJSON, diffPage).with(func(t *terminal) { t.diff(doc) }, func(c compact) { c.diff(doc) }), nil
 	case report.Preview:
 		return newView(doc, previewJSON, previewPage).with(func(t *terminal) { t.preview(doc) }, nil), nil
+	case report.Fix:
+		return newView(doc, fixJSON, fixPage).with(func(t *terminal) { t.fix(doc) }, nil), nil
 	case report.References:
 		return newView(doc, referencesJSON, referencesPage), nil
 	case report.Bill:

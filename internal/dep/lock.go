@@ -86,4 +86,6 @@ type PackageDetails struct {
 	License string
 	// Hashes are those of the package's archives. A Python package has one for each wheel.
 	Hashes []report.Hash
+	// Ranges are what it asks of its dependencies, by name; nil where the lockfile does not say.
+	Ranges map[string]string
 }

@@ -21,6 +21,8 @@ type Ecosystem struct {
 	// Separator stands in a name where a package URL has the slash before the last part; empty for the slash itself.
 	Separator string
 	Versions  *version.Scheme
+	// MinorOfZeroBreaks says that 0.4 is a new major after 0.3, as the ecosystem's usual range has it.
+	MinorOfZeroBreaks bool
 	// Canonical gives the spelling under which all ways to write a name meet; nil where there is only one.
 	Canonical func(name string) string
 	// CanName reports whether a name has a shape that the ecosystem allows.

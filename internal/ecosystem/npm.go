@@ -7,7 +7,7 @@ const NPMPackage Type = "npm_package"
 
 func npm() *Ecosystem {
 	return &Ecosystem{
-		Type: NPMPackage, OSV: "npm", PURL: "npm", Versions: version.NPM(),
+		Type: NPMPackage, OSV: "npm", PURL: "npm", Versions: version.NPM(), MinorOfZeroBreaks: true,
 		CanName:     func(name string) bool { return IsPlainName(name) || !isUnscoped(name) },
 		Installers:  []string{"npm install", "pnpm install", "yarn install", "bun install"},
 		InstalledIn: []string{"node_modules", "bower_components", "jspm_packages", ".yarn", ".pnpm-store"},

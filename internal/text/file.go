@@ -100,3 +100,16 @@ func countUnits(text string) (units int) {
 	}
 	return units
 }
+
+// EncodeLike gives a piece of text in the encoding of a saved file, without a byte order mark.
+func EncodeLike(saved, piece string) string {
+	order := unicode.LittleEndian
+	switch {
+	case strings.HasPrefix(saved, "\xfe\xff"):
+		order = unicode.BigEndian
+	case !strings.HasPrefix(saved, "\xff\xfe"):
+		return piece
+	}
+	encoded, _ := unicode.UTF16(order, unicode.IgnoreBOM).NewEncoder().String(piece) // It replaces what is not valid.
+	return encoded
+}

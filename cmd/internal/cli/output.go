@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/blastradius/blastradius/cmd/internal/replace"
+	"github.com/blastradius/blastradius/internal/replace"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/reporters"
 )

@@ -77,7 +77,7 @@ func rootCommand(p Process) *cobra.Command {
 		root.AddCommand(commands...)
 	}
 	section("Dependencies", demoCommand(p), listCommand(p), checkCommand(p), consumersCommand(p), hygieneCommand(p), alertsCommand(p),
-		sbomCommand(p), advisoriesCommand(p))
+		fixCommand(p), sbomCommand(p), advisoriesCommand(p))
 	section("The index", indexCommand(p), resolveCommand(p), forgetCommand(p), reposCommand(p), statsCommand(p), teamCommand(p))
 	section("Diffs", impactCommand(p), journeyGroup(p))
 	section("Shell commands", guardCommands(p)...)
@@ -89,6 +89,9 @@ func rootCommand(p Process) *cobra.Command {
 func statusOf(doc report.Document) error {
 	if report.Decisive(doc.Unexamined()) {
 		return exitIncomplete
+	}
+	if plan, isFix := doc.(report.Fix); isFix && plan.LeavesAny() {
+		return exitFailed
 	}
 	if result, _ := report.Of(doc); result.Verdict == report.Fail {
 		return exitFailed

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/blastradius/blastradius/cmd/internal/replace"
+	"github.com/blastradius/blastradius/internal/replace"
 )
 
 // lastingBinary is a path at which the running program will still be found tomorrow. It makes a copy if it must.

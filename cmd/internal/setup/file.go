@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/blastradius/blastradius/cmd/internal/replace"
+	"github.com/blastradius/blastradius/internal/replace"
 	"github.com/blastradius/blastradius/internal/text"
 )
 

@@ -35,6 +35,19 @@ func (g Git) Head(ctx context.Context, address string) (string, error) {
 	return "", cmp.Or(err, share.ErrNoCommits)
 }
 
+// Tags gives the commit of each of a remote's tags. An annotated tag gives its commit, and not its own id.
+func (g Git) Tags(ctx context.Context, address string) (map[string]string, error) {
+	out, err := g.run(ctx, address, "", "ls-remote", "--tags", "--", address)
+	commits := map[string]string{}
+	for line := range strings.Lines(out) {
+		id, ref, _ := strings.Cut(strings.TrimSpace(line), "\trefs/tags/")
+		if tag, isPeeled := strings.CutSuffix(ref, "^{}"); isPeeled || commits[tag] == "" {
+			commits[tag] = id
+		}
+	}
+	return commits, err
+}
+
 // passing matches the failures that are worth another try.
 var passing = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(error:|HTTP) (429|5\d\d)|early EOF|Connection reset`)

@@ -1,5 +1,5 @@
-// Package packages downloads the source of npm packages and Go modules through the user's own npm and go.
-// Those run in an empty folder, so no repository's settings choose the registry, and no package's code runs.
+// Package packages runs the user's own package managers, and downloads the source of npm packages and Go modules through them.
+// Downloads run in an empty folder, so no repository's settings choose the registry, and no package's code runs.
 package packages
 
 import (
@@ -10,10 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
-	"time"
 
 	"golang.org/x/mod/module"
 
@@ -23,16 +20,11 @@ import (
 	"github.com/blastradius/blastradius/internal/text"
 )
 
-// longest bounds one download.
-const longest = 5 * time.Minute
-
 // Client runs the tools that are on PATH.
 type Client struct{}
 
 // Download gives the folder that holds a package at a version, or for npm the highest in a range. Scratch is an empty folder.
 func (Client) Download(ctx context.Context, artifact dep.Artifact, version, scratch string) (dir string, err error) {
-	ctx, cancel := context.WithTimeout(ctx, longest)
-	defer cancel()
 	switch artifact.Type {
 	case ecosystem.NPMPackage:
 		return downloadNPM(ctx, artifact.Name, version, scratch)
@@ -58,7 +50,7 @@ func downloadNPM(ctx context.Context, name, version, scratch string) (string, er
 	if err := os.WriteFile(filepath.Join(scratch, "package.json"), []byte("{}"), 0o600); err != nil {
 		return "", err
 	}
-	_, err := run(ctx, scratch, nil, "npm", "pack", "--ignore-scripts", "--no-update-notifier", "--loglevel=error", "--prefix", scratch, "--", name+"@"+version)
+	_, err := Run(ctx, scratch, nil, "npm", "pack", "--ignore-scripts", "--no-update-notifier", "--loglevel=error", "--prefix", scratch, "--", name+"@"+version)
 	if err != nil {
 		return "", err
 	}
@@ -74,8 +66,6 @@ func downloadNPM(ctx context.Context, name, version, scratch string) (string, er
 
 // DownloadModules puts Go modules into the module cache.
 func (Client) DownloadModules(ctx context.Context, sources []dep.GoSource) error {
-	ctx, cancel := context.WithTimeout(ctx, longest)
-	defer cancel()
 	scratch, err := os.MkdirTemp("", "blastradius-")
 	if err != nil {
 		return err
@@ -98,7 +88,7 @@ func downloadGo(ctx context.Context, scratch string, modules ...module.Version) 
 	if err := os.WriteFile(filepath.Join(scratch, "go.mod"), []byte("module scratch\n"), 0o600); err != nil {
 		return "", err
 	}
-	out, err := run(ctx, scratch, []string{"GOTOOLCHAIN=local", "GOWORK=off"}, "go", args...)
+	out, err := Run(ctx, scratch, []string{"GOTOOLCHAIN=local", "GOWORK=off"}, "go", args...)
 	replies, dir := json.NewDecoder(bytes.NewReader(out)), ""
 	for range modules {
 		var reply struct{ Dir, Error string }
@@ -112,29 +102,4 @@ func downloadGo(ctx context.Context, scratch string, modules ...module.Version) 
 		dir = reply.Dir
 	}
 	return dir, nil
-}
-
-func run(ctx context.Context, dir string, variables []string, program string, args ...string) ([]byte, error) {
-	var stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Dir, cmd.Stderr, cmd.WaitDelay = dir, &stderr, time.Second
-	cmd.Env = append(cmd.Environ(), append(variables, "GIT_TERMINAL_PROMPT=0")...)
-	out, err := cmd.Output()
-	if err != nil {
-		return out, failure(program, cmp.Or(stderr.String(), err.Error()))
-	}
-	return out, nil
-}
-
-// failure keeps the start of what a tool said, without the credentials of any address in it.
-func failure(program, said string) error {
-	const mostWords = 25
-	words := strings.Fields(strings.NewReplacer("npm error ", "", "npm ERR! ", "").Replace(said))
-	words = words[:min(len(words), mostWords)]
-	for i, word := range words {
-		if strings.Contains(word, "://") {
-			words[i] = dep.WithoutCredentials(word)
-		}
-	}
-	return fmt.Errorf("%s could not download it: %s", program, strings.Join(words, " "))
 }

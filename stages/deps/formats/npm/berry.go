@@ -39,6 +39,7 @@ func (y berryLock) read(entries []tree.Field) {
 	indexes := make([]int32, len(entries))
 	for i, entry := range entries {
 		indexes[i] = y.addEntry(entry)
+		describeRanges(y.Builder, indexes[i], entry.Value)
 		for name, value := range descriptors(entry.Key) {
 			d := berryDescriptor(name, value)
 			y.answers[d], y.named[name] = indexes[i], append(y.named[name], d)

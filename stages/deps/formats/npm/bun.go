@@ -34,6 +34,7 @@ func readBun(b *lockfile.Builder) error {
 		details := slices.IndexFunc(items, func(item *tree.Node) bool { return item.Is(tree.Map) })
 		if details > 0 && !strings.Contains(items[0].Text(), "@workspace:") {
 			layout.connect(b, layout[bunPlace(entry.Key)], entry.Key, items[details])
+			describeRanges(b, layout[bunPlace(entry.Key)], items[details])
 		}
 	}
 	for _, workspace := range root.Get("workspaces").Entries() {

@@ -111,6 +111,7 @@ func describeNPMEntry(b *lockfile.Builder, index int32, entry *tree.Node) {
 	if b.Details {
 		license := manifest.ScalarOrField(entry.Get("license"), "type")
 		b.Describe(index, license.Text(), entry.Get("integrity").Text())
+		describeRanges(b, index, entry)
 	}
 }
 

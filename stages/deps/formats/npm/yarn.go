@@ -19,7 +19,7 @@ type descriptor struct {
 }
 
 func readYarn(b *lockfile.Builder) error {
-	if strings.HasPrefix(b.Text, "__metadata:") || strings.Contains(b.Text, "\n__metadata:") || strings.Contains(b.Text, "\n\"__metadata\":") {
+	if isBerry(b.Text) {
 		return readBerry(b)
 	}
 	if err := yamldoc.CheckMarks(b.Text); err != nil {
@@ -97,4 +97,8 @@ func descriptors(key string) iter.Seq2[string, string] {
 			}
 		}
 	}
+}
+
+func isBerry(lock string) bool {
+	return strings.HasPrefix(lock, "__metadata:") || strings.Contains(lock, "\n__metadata:") || strings.Contains(lock, "\n\"__metadata\":")
 }

@@ -29,7 +29,7 @@ func Formats() []dep.Format {
 		manifest.Format("setup.cfg", 2, ecosystem.PythonPackage, manifest.WithinLines(manifest.MaxStatements, parseSetupConfig)),
 		manifest.Format("Pipfile", 3, ecosystem.PythonPackage, parsePipfile),
 		{
-			Name: "requirements", Version: 3, Types: dep.SetOf(ecosystem.PythonPackage), Match: isRequirementsFile,
+			Name: "requirements", Version: 4, Types: dep.SetOf(ecosystem.PythonPackage), Match: isRequirementsFile,
 			Parse: manifest.WithinBytes(manifest.MaxRequirements, manifest.WithinLines(manifest.MaxStatements, parseRequirements)),
 		},
 	}

@@ -118,6 +118,9 @@ func (r requirementsReader) read(file string, line tree.Token) {
 	switch option {
 	case "", "-e", "--editable":
 		written := line.Trim(`"' `).Suffix(argument)
+		if option == "" {
+			written = line // A quote at its end closes a marker's value.
+		}
 		written.Text = argument
 		r.requirement(written)
 	case "-r", "--requirement":

@@ -13,20 +13,29 @@ import (
 // File changes the file behind a link, and never the link. The mode, less the umask, is for a file that is new.
 func File(path string, mode fs.FileMode, write func(io.Writer) error) error {
 	path = Target(path)
-	name := filepath.Join(filepath.Dir(path), ".blastradius-"+rand.Text())
-	draft, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	name, err := draft(path, mode, write)
 	if err != nil {
 		return err
 	}
 	defer os.Remove(name)
+	return os.Rename(name, path)
+}
+
+// draft writes a file beside a path, with that path's mode if it exists.
+func draft(path string, mode fs.FileMode, write func(io.Writer) error) (name string, err error) {
+	name = filepath.Join(filepath.Dir(path), ".blastradius-"+rand.Text())
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return "", err
+	}
 	var modeErr error
 	if info, err := os.Stat(path); err == nil {
-		modeErr = draft.Chmod(info.Mode())
+		modeErr = file.Chmod(info.Mode())
 	}
-	if err := errors.Join(modeErr, write(draft), draft.Sync(), draft.Close()); err != nil {
-		return err
+	if err := errors.Join(modeErr, write(file), file.Sync(), file.Close()); err != nil {
+		return "", errors.Join(err, os.Remove(name))
 	}
-	return os.Rename(name, path)
+	return name, nil
 }
 
 // Target also follows a link to a file that does not exist yet.
