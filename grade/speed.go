@@ -146,7 +146,8 @@ func (g *grader) indexSpeed() error {
 		g.figure(name, fmt.Sprintf("%s; unchanged %s", fresh, unchanged))
 		if renovate().installed() {
 			extracted, err := g.timePeer(renovate(), dir, 1)
-			if theirs = append(theirs, extracted); err != nil {
+			theirs = append(theirs, extracted)
+			if err != nil {
 				return err
 			}
 		}

@@ -55,7 +55,7 @@ func (a Advisories) Import(ctx context.Context, folder fs.FS, only string) (repo
 	loadedFeeds, feedsErr := feeds.Import(ctx, a.Index.Store, folder, only)
 	hasFeeds := len(loadedFeeds) > 0 || feedsErr != nil
 	if only != "" && !hasFeeds {
-		return report.Advisories{}, errors.New("it is no feed that is known by that name: for OSV's records, give the folder that holds npm/all.zip or the like")
+		return report.Advisories{}, errors.New("its name is not that of a known feed: for OSV's records, give the folder that holds npm/all.zip or the like")
 	}
 	if only != "" {
 		return report.Advisories{Coverage: loadedFeeds}, feedsErr

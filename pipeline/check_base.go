@@ -31,7 +31,7 @@ type comparison struct {
 func (r *folderReader) compare(ctx context.Context, head Subject, tree load.Tree, ref string) (*comparison, Subject, error) {
 	checkout, ok := git.At(tree.Dir)
 	if !ok {
-		return nil, Subject{}, fmt.Errorf("--base needs a git repository, and %s is none", tree.Dir)
+		return nil, Subject{}, fmt.Errorf("--base needs a git repository, and %s is not one", tree.Dir)
 	}
 	commit, err := checkout.Base(ctx, ref)
 	if err != nil {

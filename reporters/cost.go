@@ -9,15 +9,15 @@ import (
 )
 
 func costPage(cost report.Cost) page {
-	const dearest = 10
+	const mostFiles = 10
 	figures := func(s report.Spending, lead ...string) []string {
 		return append(lead, strconv.Itoa(s.Times), strconv.Itoa(s.Characters), strconv.Itoa(s.Tokens()))
 	}
 	totals := table{columns: []string{"Text", "Times", "Characters", "Tokens"}, rows: [][]string{
 		figures(cost.Injected, "injected"), figures(cost.Captured, "asked for by capture"), figures(cost.Saved, "saved by suppressing repeats"),
 	}}
-	files := table{title: "Dearest files", columns: []string{"Repository", "File", "Times", "Characters", "Tokens"}}
-	files.rows = mapped(cost.Files[:min(len(cost.Files), dearest)], func(f report.FileCost) []string {
+	files := table{title: "Files by cost", columns: []string{"Repository", "File", "Times", "Characters", "Tokens"}}
+	files.rows = mapped(cost.Files[:min(len(cost.Files), mostFiles)], func(f report.FileCost) []string {
 		return figures(f.Spending, f.Repository, cmp.Or(f.File, "(prompts and installs)"))
 	})
 	return page{tables: []table{totals, files}, notes: []string{

@@ -99,7 +99,8 @@ func (g *graph) place(at slot, label, grade string) *node {
 		g.placed[own] = &node{column: at.column, row: len(g.columns[at.column]), name: name, grade: grade}
 		g.columns[at.column] = append(g.columns[at.column], g.placed[own])
 	}
-	if g.placed[at] = g.placed[own]; own != at {
+	g.placed[at] = g.placed[own]
+	if own != at {
 		g.placed[own].others++
 	}
 	return g.placed[at]

@@ -64,7 +64,8 @@ func (t *terminal) grid(indent int, rows [][]cell) {
 	var widths []int
 	for _, row := range rows {
 		for i := range row {
-			if row[i].text = report.Plain(row[i].text); i == len(widths) {
+			row[i].text = report.Plain(row[i].text)
+			if i == len(widths) {
 				widths = append(widths, 0)
 			}
 			widths[i] = max(widths[i], runewidth.StringWidth(row[i].text))

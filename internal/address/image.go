@@ -16,7 +16,8 @@ const (
 func Image(text string) (name, spec string, ok bool) {
 	name, digest, hasDigest := strings.Cut(text, "@")
 	if colon := strings.LastIndexByte(name, ':'); colon > strings.LastIndexByte(name, '/') {
-		if name, spec = name[:colon], name[colon+1:]; !isTag(spec) {
+		name, spec = name[:colon], name[colon+1:]
+		if !isTag(spec) {
 			return "", "", false
 		}
 	}

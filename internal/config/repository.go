@@ -39,13 +39,15 @@ func parseRepository(source dep.Source, facts *dep.Facts) error {
 	facts.Settings = &dep.Settings{ExcludedPaths: excluded}
 	for _, entry := range root.Get("ignore").OneOrMany() {
 		ignore, err := parseIgnore(entry)
-		if problems = append(problems, err); err == nil {
+		problems = append(problems, err)
+		if err == nil {
 			facts.Settings.Ignores = append(facts.Settings.Ignores, ignore)
 		}
 	}
 	for _, entry := range root.Get("publishes").OneOrMany() {
 		published, err := parsePublication(entry)
-		if problems = append(problems, err); err == nil {
+		problems = append(problems, err)
+		if err == nil {
 			facts.Publishes = append(facts.Publishes, published)
 		}
 	}

@@ -82,7 +82,8 @@ func (c Checkout) Stashes(ctx context.Context) (stashes []Commit, err error) {
 			stashes = append(stashes, Commit{fields[1], subject})
 		}
 	}
-	if slices.Reverse(stashes); stashes != nil { // With reftables there is no such file.
+	slices.Reverse(stashes)
+	if stashes != nil { // With reftables there is no such file.
 		return stashes, nil
 	}
 	out, err := c.run(ctx, "log", "--walk-reflogs", "--no-show-signature", "--no-color", "--format=%H %gs", "refs/stash", "--")

@@ -24,7 +24,8 @@ type ignoreRule struct {
 func (rules Ignores) With(folder, content string) Ignores {
 	rules = slices.Clip(rules)
 	for line := range strings.Lines(content) {
-		if line = trimUnescaped(strings.TrimSuffix(line, "\n")); line != "" && line[0] != '#' {
+		line = trimUnescaped(strings.TrimSuffix(line, "\n"))
+		if line != "" && line[0] != '#' {
 			rules = append(rules, parseIgnoreRule(folder, line))
 		}
 	}
@@ -48,7 +49,8 @@ func parseIgnoreRule(folder, line string) ignoreRule {
 		line += "/*"
 	}
 	name, anywhere := strings.CutPrefix(line, "**/")
-	if rule.byName = anywhere && !strings.Contains(name, "/"); rule.byName {
+	rule.byName = anywhere && !strings.Contains(name, "/")
+	if rule.byName {
 		line = name
 	}
 	rule.pattern = line

@@ -118,7 +118,8 @@ func (s *Snapshot) follow(name string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if name = path.Join(path.Dir(name), string(target)); path.IsAbs(string(target)) || !fs.ValidPath(name) {
+		name = path.Join(path.Dir(name), string(target))
+		if path.IsAbs(string(target)) || !fs.ValidPath(name) {
 			return "", errors.New("it is a link out of the repository")
 		}
 	}

@@ -80,7 +80,7 @@ func (c Checkout) readRef(ref string) (commit string, isCertain bool) {
 	return before[strings.LastIndexByte(before, '\n')+1:], true
 }
 
-// dated fills in when the clone last heard of the ref.
+// dated fills in when the clone last fetched the ref.
 func (c Checkout) dated(tip Tip, ref string) Tip {
 	tip.HeardAt = c.HeardAt(ref)
 	if tip.HeardAt.IsZero() {

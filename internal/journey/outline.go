@@ -85,7 +85,8 @@ func (o Outline) Excerpt(limit int, topic string) string {
 		if i > next {
 			fmt.Fprintf(&text, "[%d lines cut]\n", i-next)
 		}
-		if next = i + 1; i < len(o.lines) && len(o.lines[i]) > longestLine {
+		next = i + 1
+		if i < len(o.lines) && len(o.lines[i]) > longestLine {
 			fmt.Fprintf(&text, "%d %s [rest of line cut]\n", next, strings.ToValidUTF8(o.lines[i][:longestLine], ""))
 		} else if i < len(o.lines) {
 			fmt.Fprintf(&text, "%d %s\n", next, o.lines[i])
@@ -112,7 +113,8 @@ func (o Outline) choose(limit int, topic string) []int {
 		}
 	}
 	for i, node := range o.nodes {
-		if order[i] = i; node.IsField() || node.HasRole("heading", "alert", "status", "dialog", "alertdialog") {
+		order[i] = i
+		if node.IsField() || node.HasRole("heading", "alert", "status", "dialog", "alertdialog") {
 			scores[i] += 0.1
 		}
 	}

@@ -119,7 +119,8 @@ func (d *document) endsAtComment(node *tree.Node) bool {
 	var read []string
 	for _, line := range lines[:min(len(lines), len(words))] {
 		before, _, commented := strings.Cut(line, " #")
-		if read = append(read, strings.Fields(before)...); len(read) >= len(words) && slices.Equal(read[len(read)-len(words):], words) {
+		read = append(read, strings.Fields(before)...)
+		if len(read) >= len(words) && slices.Equal(read[len(read)-len(words):], words) {
 			return commented
 		}
 	}

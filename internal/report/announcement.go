@@ -1,6 +1,6 @@
 package report
 
-// Announcement is one message about alerts that a channel has not heard of.
+// Announcement is one message about alerts that are new to a channel.
 type Announcement struct {
 	// Alerts are ranked.
 	Alerts []Alert

@@ -41,7 +41,7 @@ type Cost struct {
 	Injected, Captured Spending
 	// Saved is what was left out as a repeat.
 	Saved Spending
-	// Files are the dearest first.
+	// Files are sorted by cost, highest first.
 	Files []FileCost
 }
 

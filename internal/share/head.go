@@ -45,39 +45,39 @@ func (h Head) Departure(at time.Time) Head {
 	return Head{Identity: h.Identity, Name: h.Name, CommittedAt: at, ReadAt: at, Live: h.HasFacts()}
 }
 
-// Supersedes reports whether h should replace the head that is held. A later look at the remote itself
+// Supersedes reports whether h should replace the stored head. A later look at the remote itself
 // settles it, even after a forced push to an earlier commit. Otherwise the later commit wins, and a tie changes nothing.
-func (h Head) Supersedes(held Head, now time.Time) bool {
+func (h Head) Supersedes(stored Head, now time.Time) bool {
 	switch {
 	case !h.HasFacts():
-		return h.supersedesWithoutFacts(held)
-	case !held.HasFacts() && !held.IsGone():
+		return h.supersedesWithoutFacts(stored)
+	case !stored.HasFacts() && !stored.IsGone():
 		return true
-	case h.IsUnpushed() != held.IsUnpushed():
-		return held.IsUnpushed()
-	case h.Commit == held.Commit:
-		return h.improves(held.Recipe)
-	case h.Live && h.ReadAt.After(held.ReadAt), h.corrects(held, now):
+	case h.IsUnpushed() != stored.IsUnpushed():
+		return stored.IsUnpushed()
+	case h.Commit == stored.Commit:
+		return h.improves(stored.Recipe)
+	case h.Live && h.ReadAt.After(stored.ReadAt), h.corrects(stored, now):
 		return true
-	case held.Overrules(h, now), h.isMisdated():
+	case stored.Overrules(h, now), h.isMisdated():
 		return false
-	case held.isMisdated():
-		return h.ReadAt.After(held.ReadAt)
+	case stored.isMisdated():
+		return h.ReadAt.After(stored.ReadAt)
 	default:
-		return h.CommittedAt.After(held.CommittedAt)
+		return h.CommittedAt.After(stored.CommittedAt)
 	}
 }
 
-func (h Head) supersedesWithoutFacts(held Head) bool {
-	if held.HasFacts() {
-		return h.IsGone() && h.Live && h.ReadAt.After(held.ReadAt)
+func (h Head) supersedesWithoutFacts(stored Head) bool {
+	if stored.HasFacts() {
+		return h.IsGone() && h.Live && h.ReadAt.After(stored.ReadAt)
 	}
-	return h.IsGone() != held.IsGone() && !h.ReadAt.Before(held.ReadAt)
+	return h.IsGone() != stored.IsGone() && !h.ReadAt.Before(stored.ReadAt)
 }
 
 // improves reports whether a recipe gives a better reading of the same commit: by newer readers, or without exclusions.
-func (r Recipe) improves(held Recipe) bool {
-	return r.Readers > held.Readers || r.Readers == held.Readers && r.Filter == "" && held.Filter != ""
+func (r Recipe) improves(stored Recipe) bool {
+	return r.Readers > stored.Readers || r.Readers == stored.Readers && r.Filter == "" && stored.Filter != ""
 }
 
 // Overrules reports whether h is a look at the remote itself that came after the other head was read.
@@ -90,39 +90,39 @@ func (h Head) isMisdated() bool { return h.CommittedAt.After(h.ReadAt.Add(time.M
 
 func (h Head) isFromFuture(now time.Time) bool { return h.ReadAt.After(now.Add(time.Hour)) }
 
-// corrects reports whether the held head was written by a clock that ran ahead.
+// corrects reports whether the stored head was written by a clock that ran ahead.
 // Only a head from a listing can tell, because the forge's own clock dates it.
-func (h Head) corrects(held Head, now time.Time) bool {
-	return h.Live && h.Listing != "" && held.isFromFuture(now) && !h.isFromFuture(now)
+func (h Head) corrects(stored Head, now time.Time) bool {
+	return h.Live && h.Listing != "" && stored.isFromFuture(now) && !h.isFromFuture(now)
 }
 
-// Renews gives the held head with what h adds about the same commit, a later look or a lapse, and whether it added anything.
-func (h Head) Renews(held Head, now time.Time) (Head, bool) {
-	if h.Commit != held.Commit || h.IsGone() || held.IsGone() || h.IsUnpushed() != held.IsUnpushed() {
-		return held, false
+// Renews gives the stored head with what h adds about the same commit, a later look or a lapse, and whether it added anything.
+func (h Head) Renews(stored Head, now time.Time) (Head, bool) {
+	if h.Commit != stored.Commit || h.IsGone() || stored.IsGone() || h.IsUnpushed() != stored.IsUnpushed() {
+		return stored, false
 	}
 	if h.Lapse.Cause != "" && !h.IsUnpushed() {
-		if h.Lapse.Cause == held.Lapse.Cause || !h.Lapse.Since.After(held.ReadAt) || !h.Lapse.Since.After(held.Lapse.Since) {
-			return held, false
+		if h.Lapse.Cause == stored.Lapse.Cause || !h.Lapse.Since.After(stored.ReadAt) || !h.Lapse.Since.After(stored.Lapse.Since) {
+			return stored, false
 		}
-		held.Lapse = h.Lapse
-		return held, true
+		stored.Lapse = h.Lapse
+		return stored, true
 	}
-	isLater := h.ReadAt.After(held.ReadAt)
-	if held.Lapse.Cause != "" && !held.IsUnpushed() {
+	isLater := h.ReadAt.After(stored.ReadAt)
+	if stored.Lapse.Cause != "" && !stored.IsUnpushed() {
 		// Only the remote itself can show that a lapse is over.
-		isLater = h.Live && h.ReadAt.After(held.Lapse.Since)
+		isLater = h.Live && h.ReadAt.After(stored.Lapse.Since)
 	}
-	if !isLater && !h.corrects(held, now) {
-		return held, false
+	if !isLater && !h.corrects(stored, now) {
+		return stored, false
 	}
-	held.ReadAt, held.Live, held.Lapse = h.ReadAt, h.Live, h.Lapse
-	held.Listing = WiderListing(h.Listing, held.Listing)
-	return held, true
+	stored.ReadAt, stored.Live, stored.Lapse = h.ReadAt, h.Live, h.Lapse
+	stored.Listing = WiderListing(h.Listing, stored.Listing)
+	return stored, true
 }
 
-// Held is a team's row for one repository. The zero value stands for none.
-type Held struct {
+// Row is a team's row for one repository. The zero value stands for none.
+type Row struct {
 	Head
 	// Revision counts the writes to the row, so that a writer can tell whether another came first.
 	Revision int64

@@ -6,7 +6,7 @@ import (
 	"errors"
 )
 
-// Announced gives the alerts that a channel has heard of, and whether it has begun.
+// Announced gives the alerts that were announced on a channel, and whether it has had its first message.
 // An artifact that nothing uses any more is empty.
 func (s *Store) Announced(ctx context.Context, channel string) (alerts []Alert, begun bool, err error) {
 	if err := s.db.QueryRowContext(ctx, "SELECT EXISTS (SELECT 1 FROM channels WHERE name = ?)", channel).Scan(&begun); err != nil {
@@ -19,13 +19,13 @@ func (s *Store) Announced(ctx context.Context, channel string) (alerts []Alert, 
 	return alerts, begun, err
 }
 
-// BeginChannel records that a channel has heard what was open when it began.
+// BeginChannel records that a channel got its first message, on what was open then.
 func (s *Store) BeginChannel(ctx context.Context, channel string) error {
 	_, err := s.db.ExecContext(ctx, "INSERT OR IGNORE INTO channels VALUES (?)", channel)
 	return err
 }
 
-// ChangeAnnounced records that a channel has heard of some alerts, and forgets others.
+// ChangeAnnounced records that some alerts were announced on a channel, and forgets others.
 func (s *Store) ChangeAnnounced(ctx context.Context, channel string, heard, forgotten []Alert) error {
 	if len(heard)+len(forgotten) == 0 {
 		return nil

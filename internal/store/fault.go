@@ -32,7 +32,7 @@ func Explain(path string, err error) error {
 	case sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY:
 		return fmt.Errorf("%s: %w: set BLASTRADIUS_HOME to a folder that you can write", path, cause)
 	case sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR:
-		return fmt.Errorf("%s: %w: what it held is kept; free some disk space, and run the command again", path, cause)
+		return fmt.Errorf("%s: %w: its data is unchanged; free some disk space, and run the command again", path, cause)
 	default:
 		return nil
 	}

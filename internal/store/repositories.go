@@ -52,7 +52,8 @@ func (s *Store) repositories(ctx context.Context, where string, args ...any) ([]
 			&h.Commit, &committedAt, &h.Live, &h.Listing, &h.Readers, &h.Filter, &r.Team,
 			&h.Lapse.Cause, &lapsedAt, &d.Edited, &d.Newer, &d.NewerAt, &d.Hidden)
 		h.Lapse.Since = lapseTime(lapsedAt)
-		if r.IndexedAt = time.UnixMicro(indexedAt); r.Folder == "" {
+		r.IndexedAt = time.UnixMicro(indexedAt)
+		if r.Folder == "" {
 			h.Identity, h.Name, h.CommittedAt, h.ReadAt = r.Identity, r.Name, time.Unix(committedAt, 0), r.IndexedAt
 		}
 		return err

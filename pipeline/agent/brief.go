@@ -77,7 +77,8 @@ func (v *Visit) BriefChange(ctx context.Context, earlier impact.FileState) (repo
 	t := about(s, file, func(ref dep.Reference) bool { return isSetIn(file, ref) && differs(ref) })
 	t.before = slices.DeleteFunc(slices.Clone(before), func(ref dep.Reference) bool { return !differs(ref) })
 	// A file that no longer parses has not lost its dependencies.
-	if t.changed = len(t.refs)+len(t.before) > 0 && len(unreadable(s, file)) == 0; !t.changed {
+	t.changed = len(t.refs)+len(t.before) > 0 && len(unreadable(s, file)) == 0
+	if !t.changed {
 		t = whole
 	}
 	brief, err := v.brief(ctx, t)

@@ -90,7 +90,8 @@ func (t topic) notices(findings, earlier []report.Finding, unchecked []string) m
 	}
 	for _, finding := range findings {
 		notice := of(dep.ArtifactOf(finding))
-		if notice.Findings = append(notice.Findings, finding); len(t.refs) == 0 {
+		notice.Findings = append(notice.Findings, finding)
+		if len(t.refs) == 0 {
 			locked := report.Artifact{Version: finding.Artifact().Pin()}
 			notice.Pins = append(notice.Pins, report.Reference{At: finding.At, Artifact: locked, Pinning: version.Exact.String()})
 		}

@@ -30,7 +30,7 @@ func Record(ctx context.Context, indexed index.Index, repository string, refs []
 	}
 	root, err := os.OpenRoot(repos[0].Folder)
 	if err != nil {
-		return report.References{}, fmt.Errorf("%s has no checkout to hold the references against: %w", repos[0].Label, err)
+		return report.References{}, fmt.Errorf("%s has no checkout in which to verify the references: %w", repos[0].Label, err)
 	}
 	defer root.Close()
 	r := recorder{Index: indexed, repo: repos[0], disk: root.FS(), files: map[string]*dep.File{}}
@@ -103,7 +103,7 @@ func (r recorder) check(ref dep.Reference) error {
 	case ref.Name == "" || ref.Name != report.Plain(ref.Name) || strings.ContainsAny(ref.Name, " ${}") || strings.Contains(ref.Name, "://"):
 		return errors.New("that is no artifact's name")
 	case !strings.Contains(strings.Join(lines[max(line-1-reach, 0):min(line+reach, len(lines))], "\n"), strings.ToLower(path.Base(ref.Name))):
-		return errors.New("the name is not at that line: record it in the file and line that spell it out")
+		return errors.New("the name is not at that line: record it at the file and line where it is written")
 	case !strings.Contains(content, ref.Spec) || ref.Spec != report.Plain(ref.Spec):
 		return errors.New("the file does not hold that version: give it as written, or leave it empty")
 	}

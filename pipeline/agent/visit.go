@@ -154,7 +154,7 @@ func (v *Visit) store(ctx context.Context, change load.Change, whole bool) {
 	if whole {
 		repo, err = v.Index.Save(ctx, repo, change)
 	} else if len(change.Read)+len(change.Gone) > 0 {
-		// Reading a part makes the whole no younger.
+		// Re-reading some files does not update the repository's indexed time.
 		repo.IndexedAt = time.Unix(max(repo.IndexedAt.Unix(), 0), 0)
 		if repo.Divergence, err = v.Index.DivergenceAfter(ctx, repo, change); err == nil {
 			err = v.Index.UpdateFiles(ctx, repo, change.Read, change.Gone)
@@ -163,7 +163,8 @@ func (v *Visit) store(ctx context.Context, change load.Change, whole bool) {
 	v.Repository.Divergence = repo.Divergence
 	if err == nil && repo.ID == 0 {
 		var rows []store.Repository
-		if rows, err = v.Index.Store.RepositoriesAt(ctx, repo.Identity, ""); len(rows) > 0 {
+		rows, err = v.Index.Store.RepositoriesAt(ctx, repo.Identity, "")
+		if len(rows) > 0 {
 			v.Repository.ID = rows[0].ID
 		}
 	}

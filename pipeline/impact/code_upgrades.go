@@ -142,7 +142,7 @@ func (r *upgradeRun) judge(ctx context.Context, alike []Upgrade) {
 		result.add(r.Name, importer, report.Impact{Spec: to.Spec, Arrives: report.AtMerge}, r.Facts)
 	}
 	if result.comparison.Before == nil && len(result.changes) > 0 {
-		reason := fmt.Sprintf("%s %s was not at hand, so some of the lines that break at %s may have been broken already", from.Name, versionOf(from), versionOf(to))
+		reason := fmt.Sprintf("%s %s was not available, so some of the lines that break at %s may have been broken already", from.Name, versionOf(from), versionOf(to))
 		r.Gaps = append(r.Gaps, report.Gap{At: to.At(r.Name), Reason: reason})
 	}
 	for _, finding := range result.findings() {

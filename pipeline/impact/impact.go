@@ -10,6 +10,7 @@ import (
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/git"
+	"github.com/blastradius/blastradius/internal/owners"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/pipeline/index"
 	"github.com/blastradius/blastradius/stages/diff/exports"
@@ -40,6 +41,10 @@ func Of(ctx context.Context, indexed index.Index, change Change, as string, pack
 	})
 	if err != nil {
 		return result, err
+	}
+	named, settings := owners.Of(d.after.facts), d.after.repository().Settings()
+	for i, finding := range d.findings {
+		d.findings[i].Owners, d.findings[i].Scope = named.File(finding.At.File), settings.ScopeOfPath(finding.At.File)
 	}
 	rank.Findings(d.findings, nil)
 	gaps, err := d.indexGaps(ctx, &result.Scope)

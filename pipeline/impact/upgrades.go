@@ -31,7 +31,8 @@ func (d *diff) checkUpgrades(ctx context.Context) error {
 		}
 		problem := errors.New("no indexed repository publishes it")
 		for _, producer := range producers {
-			if problem = d.checkUpgrade(ctx, moved, producer); problem == nil {
+			problem = d.checkUpgrade(ctx, moved, producer)
+			if problem == nil {
 				break
 			}
 		}
@@ -99,7 +100,8 @@ func (d *diff) checkUpgrade(ctx context.Context, moved *upgrade, producer store.
 	}
 	var commits [2]string
 	for i, ref := range []dep.Reference{moved.was, moved.sites[0].Reference} {
-		if commits[i], _, err = checkout.Span(ctx, tagFor(ref, tags), tagFor(ref, tags)); err != nil || tagFor(ref, tags) == "" {
+		commits[i], _, err = checkout.Span(ctx, tagFor(ref, tags), tagFor(ref, tags))
+		if err != nil || tagFor(ref, tags) == "" {
 			return fmt.Errorf("%s has no tag for %q: fetch its tags", producer.Folder, ref.Spec)
 		}
 	}

@@ -82,7 +82,7 @@ func staleGaps(age store.Age) []report.Gap {
 func refreshHint(repo store.Repository) string {
 	switch {
 	case repo.Team != "":
-		return "run `blastradius team pull`, and see that someone still pushes it"
+		return "run `blastradius team pull`, and check that someone still pushes it"
 	case repo.Folder == "":
 		return "run `blastradius index` on its organisation or URL"
 	default:

@@ -158,6 +158,6 @@ func checkoutGone(repo store.Repository) doubt {
 	return doubt{
 		repository: repo.Label,
 		summary:    "have checkouts that are gone",
-		reason:     fmt.Sprintf("%s is gone, so its rows are as before: index its new folder, or `forget` it", repo.Folder),
+		reason:     fmt.Sprintf("%s is gone, so its indexed data was not updated: index its new folder, or `forget` it", repo.Folder),
 	}
 }

@@ -45,7 +45,7 @@ func (r *forgeRun) fetch(ctx context.Context, remote listedRemote) (repositoryOu
 	case errors.Is(err, share.ErrNoCommits):
 		return outcomeOf(repo, "skipped: "+err.Error()), r.noteEmpty(ctx, repo, stored)
 	case err != nil:
-		return failureOf(repo, "could not be fetched, so its rows are as before", err), cmp.Or(ctx.Err(), r.noteUnfetched(ctx, stored))
+		return failureOf(repo, "could not be fetched, so its indexed data was not updated", err), cmp.Or(ctx.Err(), r.noteUnfetched(ctx, stored))
 	case r.DryRun:
 		return outcomeOf(repo, status), nil
 	case status == unchanged:
@@ -99,11 +99,13 @@ func (r *forgeRun) compareCheckout(ctx context.Context, remote listedRemote, sto
 func (r *forgeRun) read(ctx context.Context, url string, head *share.Head, stored store.Repository) (status string, snapshot share.Snapshot, err error) {
 	if !r.Force && stored.Head.Commit != "" && stored.Head.Recipe == head.Recipe {
 		head.Commit, err = r.Git.Head(ctx, url)
-		if head.CommittedAt = stored.Head.CommittedAt; err != nil || head.Commit == stored.Head.Commit {
+		head.CommittedAt = stored.Head.CommittedAt
+		if err != nil || head.Commit == stored.Head.Commit {
 			return unchanged, snapshot, err
 		}
 	}
-	if status = addedOrUpdated(stored.ID != 0); r.DryRun {
+	status = addedOrUpdated(stored.ID != 0)
+	if r.DryRun {
 		return "would be " + status, snapshot, nil
 	}
 	clone, err := r.Git.Clone(ctx, url)

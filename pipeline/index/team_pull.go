@@ -49,11 +49,11 @@ func (x Index) pull(ctx context.Context, team Team) (log outcomeLog, err error) 
 	if err != nil {
 		return log, err
 	}
-	heads = slices.DeleteFunc(heads, func(head share.Held) bool {
+	heads = slices.DeleteFunc(heads, func(head share.Row) bool {
 		return !git.IsHosted(head.Identity) || x.Loader.Exclude.Repository(head.Identity, head.Name, "") ||
 			head.IsGone() && stored[head.Identity].Identity == ""
 	})
-	outcomes, err := parallel.Map(ctx, x.Work, heads, func(head share.Held) string { return head.Name }, func(head share.Held) (repositoryOutcome, error) {
+	outcomes, err := parallel.Map(ctx, x.Work, heads, func(head share.Row) string { return head.Name }, func(head share.Row) (repositoryOutcome, error) {
 		return x.pullOne(ctx, team, head.Head, stored[head.Identity])
 	})
 	if err != nil {

@@ -18,8 +18,8 @@ import (
 type Team interface {
 	// Name holds no credentials.
 	Name() string
-	Heads(ctx context.Context) ([]share.Held, error)
-	Get(ctx context.Context, identity string) (share.Held, []byte, error)
+	Heads(ctx context.Context) ([]share.Row, error)
+	Get(ctx context.Context, identity string) (share.Row, []byte, error)
 	Put(ctx context.Context, head share.Head, snapshot []byte, revision int64) error
 	Renew(ctx context.Context, head share.Head, revision int64) error
 }
@@ -57,7 +57,7 @@ func (x Index) Push(ctx context.Context, request PushRequest) (report.Repositori
 	if len(repos)+len(absences) == 0 {
 		return report.Repositories{}, ErrEmpty
 	}
-	stored := map[string]share.Held{}
+	stored := map[string]share.Row{}
 	for _, head := range heads {
 		stored[head.Identity] = head
 	}
@@ -89,7 +89,7 @@ var (
 		"index and push it without them, or pass --apply-exclusions to remove that for everyone")
 )
 
-func (p pusher) pushOne(ctx context.Context, repo store.Repository, stored share.Held) (repositoryOutcome, error) {
+func (p pusher) pushOne(ctx context.Context, repo store.Repository, stored share.Row) (repositoryOutcome, error) {
 	switch {
 	case !git.IsHosted(repo.Identity):
 		return outcomeOf(repo, "skipped: no remote"), nil
@@ -146,7 +146,7 @@ func (x Index) offerOf(ctx context.Context, repo store.Repository, stored share.
 	}, err
 }
 
-func (p pusher) push(ctx context.Context, o offer, stored share.Held) (status string, err error) {
+func (p pusher) push(ctx context.Context, o offer, stored share.Row) (status string, err error) {
 	renewed, isRenewed := o.Renews(stored.Head, p.Now)
 	switch {
 	case stored.Revision == 0 || p.supersedes(o, stored.Head):

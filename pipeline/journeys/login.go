@@ -76,7 +76,8 @@ func (e *execution) loginBySteps(ctx context.Context) (journey.Session, error) {
 	recipe := fmt.Sprintf("%x", sha256.Sum256([]byte(e.config.BaseURL+"\n"+e.secrets.Expand(strings.Join(e.loginTexts(), "\n")))))
 	var saved savedLogin
 	if auth.Cache && e.folder.ReadJSON(journey.SessionFile, &saved) == nil && saved.Recipe == recipe && !hasExpired(saved.Session) {
-		if e.hideTokens(saved.Session); e.verifySession(ctx, saved.Session, saved.Landing) == nil {
+		e.hideTokens(saved.Session)
+		if e.verifySession(ctx, saved.Session, saved.Landing) == nil {
 			return saved.Session, nil
 		}
 	}
@@ -89,7 +90,8 @@ func (e *execution) loginBySteps(ctx context.Context) (journey.Session, error) {
 		saved.Session, err = window.Session(ctx)
 		return err
 	})
-	if e.hideTokens(saved.Session); err == nil && auth.Cache {
+	e.hideTokens(saved.Session)
+	if err == nil && auth.Cache {
 		// The file is written only once git is sure to ignore it.
 		saveErr := e.folder.IgnorePrivate()
 		if saveErr == nil {

@@ -72,7 +72,8 @@ func Folder(dir string) (journey.Folder, error) {
 // variable reads a setting under our prefix or blastproof's, and gives the name that had it.
 func (w World) variable(suffix string) (value, name string) {
 	for _, prefix := range []string{"BLASTRADIUS_", "BLASTPROOF_"} {
-		if value = strings.TrimSpace(w.Getenv(prefix + suffix)); value != "" {
+		value = strings.TrimSpace(w.Getenv(prefix + suffix))
+		if value != "" {
 			return value, prefix + suffix
 		}
 	}

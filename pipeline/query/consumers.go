@@ -91,7 +91,7 @@ func carriersFor(ctx context.Context, indexed index.Index, request ConsumerReque
 	var wanted []store.Carried
 	for _, pin := range carried {
 		if request.Version != "" && !pin.Type.Versions().IsRange(request.Version) {
-			return nil, fmt.Errorf("%q is no version or range of a %s: correct it, or choose another --type", request.Version, pin.Type)
+			return nil, fmt.Errorf("%q is not a version or range of a %s: correct it, or choose another --type", request.Version, pin.Type)
 		}
 		if request.admits(pin.Reference) {
 			wanted = append(wanted, pin)

@@ -98,7 +98,8 @@ func conventionalHome(module string) (identity, name string) {
 
 // possibleTypes are those of which the name could be an artifact, types that have no reader included.
 func (a Asked) possibleTypes(only ecosystem.Type) []ecosystem.Type {
-	if only = cmp.Or(a.Type, only); only != "" {
+	only = cmp.Or(a.Type, only)
+	if only != "" {
 		return []ecosystem.Type{only}
 	}
 	names := []string{a.Name}

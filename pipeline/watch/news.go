@@ -23,7 +23,7 @@ type news struct {
 	partial bool
 }
 
-// tell also says how many of the alerts that the channel had heard of have closed.
+// tell also says how many of the alerts announced on the channel have closed.
 func (n news) tell(ctx context.Context, channel Channel) (closed int, err error) {
 	heard, begun, err := n.store.Announced(ctx, channel.Name)
 	if err != nil {

@@ -15,7 +15,7 @@ import (
 
 // Channel is somewhere that alerts are announced.
 type Channel struct {
-	// Name keys what it has heard.
+	// Name is the key under which its announcements are stored.
 	Name  string
 	Floor report.Severity
 	// Batch is the most alerts in one message, after the first; 0 for no limit.
@@ -25,8 +25,8 @@ type Channel struct {
 	Send     func(context.Context, report.Announcement) error
 }
 
-// Round reads what changed in the indexed repositories, checks the whole index, and tells each channel what it has not heard.
-// An alert counts as heard only once Send has succeeded. A channel that fails is a gap, and holds up no other.
+// Round reads what changed in the indexed repositories, checks the whole index, and sends each channel its new alerts.
+// An alert counts as announced only once Send has succeeded. A channel that fails is a gap, and delays no other.
 func Round(ctx context.Context, checker pipeline.Checker, memory *pipeline.Memory, channels []Channel) (report.Round, error) {
 	read, err := checker.Index.Reread(ctx, nil)
 	if err != nil {

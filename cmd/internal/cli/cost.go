@@ -14,7 +14,7 @@ func costCommand(p Process) *cobra.Command {
 	var days uint16
 	cmd := &cobra.Command{
 		Use:     "cost",
-		Short:   "Say how much text the hooks have put before agents",
+		Short:   "Say how much text the hooks have added to agents' contexts",
 		Example: "  blastradius cost --days 7",
 		Args:    cobra.NoArgs,
 	}

@@ -16,7 +16,7 @@ func doctorCommand(p Process) *cobra.Command {
 	return onMachine(p, &cobra.Command{
 		Use:     "doctor",
 		Short:   "Try the hooks and the MCP server, and name the fix for each failure",
-		Long:    "Runs them as each wired agent would, on sample repositories in a temporary folder. Exits 1 if a check fails.",
+		Long:    "Runs them as each installed agent would, on sample repositories in a temporary folder. Exits 1 if a check fails.",
 		Example: "  blastradius doctor",
 		Args:    cobra.NoArgs,
 	}, func(cmd *cobra.Command, m setup.Machine, _ []string) (status error) {
@@ -48,7 +48,7 @@ func (p Process) checkState(ctx context.Context) []setup.Check {
 	}
 	settings := setup.Check{Health: setup.Good, Subject: "Settings", Found: home.Config()}
 	if !env.Config.Inject.Enabled {
-		settings.Found += " (inject.enabled is false, so agents are told nothing unasked)"
+		settings.Found += " (inject.enabled is false, so the hooks add nothing to agents' contexts)"
 	}
 	stats, err := withIndex(p, func(ctx context.Context, env session.Session, _ []string) (report.Stats, error) {
 		return env.Index().Stats(ctx)

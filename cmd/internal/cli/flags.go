@@ -27,7 +27,8 @@ func (failOnFlag) Type() string     { return "SEVERITY" }
 func (f failOnFlag) String() string { return f.FailOn.String() }
 
 func (f failOnFlag) Set(label string) error {
-	if f.Never = label == "none"; f.Never {
+	f.Never = label == "none"
+	if f.Never {
 		return nil
 	}
 	if err := (severityFlag{&f.FailOn}).Set(label); err != nil {

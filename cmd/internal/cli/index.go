@@ -50,7 +50,8 @@ func indexCommand(p Process) *cobra.Command {
 		if withAgent {
 			return indexWithAgent(ctx, p, env, request)
 		}
-		if result, err = env.Index().Update(ctx, request); ctx.Err() != nil {
+		result, err = env.Index().Update(ctx, request)
+		if ctx.Err() != nil {
 			err = errors.New("interrupted: what was read is kept, and the same command goes on from there")
 		}
 		return result, err

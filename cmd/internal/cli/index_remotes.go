@@ -38,7 +38,7 @@ func (f *remoteFlags) split(args []string, getenv func(string) string) (dirs []s
 		case isWellFormed(arg):
 			remotes.URLs = append(remotes.URLs, arg)
 		default:
-			return nil, remotes, fmt.Errorf("%s is no git URL: write https://HOST/PATH or git@HOST:PATH, and percent-encode a password", arg)
+			return nil, remotes, fmt.Errorf("%s is not a git URL: write https://HOST/PATH or git@HOST:PATH, and percent-encode a password", arg)
 		}
 	}
 	var hosts []forge.Host

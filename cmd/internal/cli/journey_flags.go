@@ -46,14 +46,16 @@ func (f *journeyFlags) registerRun(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.Tags, "tag", nil, "run only tests with this `TAG`; may repeat")
 	flags.StringVar(&f.Query, "query", "", "run only tests whose summary holds this `TEXT`, in any case")
 	flags.Func("priority", "run only tests of this `PRIORITY`: P0, P1 or P2", func(text string) error {
-		if f.Priority = journey.Priority(strings.ToUpper(text)); f.Priority.Weight() == 0 {
+		f.Priority = journey.Priority(strings.ToUpper(text))
+		if f.Priority.Weight() == 0 {
 			return errors.New("use P0, P1 or P2")
 		}
 		return nil
 	})
 	flags.Func("min-score", "pass with this `SCORE` out of 100, even if tests fail", func(text string) error {
 		score, err := strconv.Atoi(text)
-		if f.MinScore = &score; err != nil || score < 0 || score > 100 {
+		f.MinScore = &score
+		if err != nil || score < 0 || score > 100 {
 			return errors.New("use a whole number from 0 to 100")
 		}
 		return nil

@@ -15,7 +15,7 @@ func listCommand(p Process) *cobra.Command {
 	var all, indexed bool
 	cmd := &cobra.Command{
 		Use:     "list [PATH...]",
-		Short:   "List the references in these trees, touching no index",
+		Short:   "List the references in these folders, without using the index",
 		Example: "  blastradius list .\n  blastradius list . --all --format json\n  blastradius list --indexed",
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "add the packages that only a lockfile names")

@@ -16,7 +16,7 @@ func teamCommand(p Process) *cobra.Command {
 	var applyExclusions bool
 	push := &cobra.Command{
 		Use:   "push TARGET",
-		Short: "Give the team each indexed repository's default branch",
+		Short: "Share each indexed repository's default branch with the team",
 		Long: "TARGET is a file or a postgres:// URL. Uncommitted edits, local paths and excluded names are never pushed,\n" +
 			"and an older snapshot never replaces a newer one.",
 		Example: "  blastradius team push team.db\n  blastradius team push postgres://writer@db.example/blastradius",

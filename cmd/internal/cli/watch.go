@@ -32,7 +32,7 @@ func watchCommand(p Process) *cobra.Command {
 		Use:   "watch",
 		Short: "Poll OSV for the whole index, and announce each new alert once",
 		Long: "Announces in its log, as a desktop notification and to the webhook in your settings.\n" +
-			"With --once it exits 2 if the answer is incomplete or the webhook has not heard all.",
+			"With --once it exits 2 if the answer is incomplete or some alerts could not be posted to the webhook.",
 		Example: "  blastradius watch\n  blastradius watch --once",
 		Args:    cobra.NoArgs,
 	}

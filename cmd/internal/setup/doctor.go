@@ -137,7 +137,8 @@ func checkAdvisories(coverage []report.Coverage, now time.Time) Check {
 		if c.AsOf.IsZero() {
 			continue
 		}
-		if whole = append(whole, c.Ecosystem); now.Sub(c.AsOf) > report.StaleAfter {
+		whole = append(whole, c.Ecosystem)
+		if now.Sub(c.AsOf) > report.StaleAfter {
 			stale = append(stale, fmt.Sprintf("%s is %d days old", c.Ecosystem, now.Sub(c.AsOf)/day))
 		}
 	}

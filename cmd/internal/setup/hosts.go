@@ -103,7 +103,7 @@ func (m Machine) cursor() host {
 			{"sessionStart", ""}, {"beforeShellExecution", ""}, {"preToolUse", "Write"}, {"postToolUse", "Read|Write|Shell"}, {"preCompact", ""}, {"stop", ""},
 		},
 		timeoutKey: "timeout", timeout: int64(hooks.Timeout.Seconds()), probe: "postToolUse",
-		next: "This wiring follows Cursor's documentation, and has not been tested with Cursor itself.",
+		next: "This set-up follows Cursor's documentation, and has not been tested with Cursor itself.",
 	}
 }
 

@@ -76,7 +76,7 @@ func (s samples) callHook(ctx context.Context, registered hook) error {
 		return fmt.Errorf("`%s` failed: %w", registered.command, err)
 	}
 	if !json.Valid([]byte(reply)) || !strings.Contains(reply, sampleConsumer) {
-		return fmt.Errorf("`%s` said nothing of use about a sample manifest", registered.command)
+		return fmt.Errorf("`%s` gave no useful answer about a sample manifest", registered.command)
 	}
 	return nil
 }

@@ -22,7 +22,8 @@ func withTOML(content string, w wiring) (string, error) {
 		Args    []string          `toml:"args"`
 		Env     map[string]string `toml:"env,inline,omitempty"`
 	}
-	if entry.Command, entry.Args = w.server.program, []string{"mcp"}; w.server.home != "" {
+	entry.Command, entry.Args = w.server.program, []string{"mcp"}
+	if w.server.home != "" {
 		entry.Env = map[string]string{"BLASTRADIUS_HOME": w.server.home}
 	}
 	body, err := toml.Marshal(entry)
@@ -61,7 +62,8 @@ func (s settings) withoutTOML(string) (content string, blank bool, err error) {
 			kept = append(kept, line)
 		}
 	}
-	if content = strings.Join(kept, ""); inOurs && !strings.HasSuffix(s.content, "\n") {
+	content = strings.Join(kept, "")
+	if inOurs && !strings.HasSuffix(s.content, "\n") {
 		content = strings.TrimSuffix(strings.TrimSuffix(content, "\n"), "\r")
 	}
 	if !differByOurServer(content, s.content) {
@@ -82,7 +84,8 @@ func othersIn(content string) (others map[string]any, hasOurs bool, err error) {
 	err = toml.Unmarshal([]byte(text.Normal(content)), &others)
 	servers, _ := others["mcp_servers"].(map[string]any)
 	_, hasOurs = servers[name]
-	if delete(servers, name); len(servers) == 0 {
+	delete(servers, name)
+	if len(servers) == 0 {
 		delete(others, "mcp_servers")
 	}
 	return others, hasOurs, err

@@ -161,7 +161,8 @@ func (h host) entry(registered hook) map[string]any {
 
 func (h host) serverEntry(s server) map[string]any {
 	entry := map[string]any{"command": s.program, "args": []string{"mcp"}}
-	if maps.Copy(entry, h.serverFields); s.home != "" {
+	maps.Copy(entry, h.serverFields)
+	if s.home != "" {
 		entry["env"] = map[string]string{"BLASTRADIUS_HOME": s.home}
 	}
 	return entry

@@ -34,7 +34,8 @@ func (d *dialog) snapshot(w *window) (*journey.Snapshot, error) {
 	if d.Type == page.DialogTypePrompt {
 		box.Adopt(&journey.Node{Role: "textbox", Name: d.Message, Value: d.DefaultPrompt})
 	}
-	if box.Adopt(&journey.Node{Role: "button", Name: "OK", Handle: journey.Accept}); d.Type != page.DialogTypeAlert {
+	box.Adopt(&journey.Node{Role: "button", Name: "OK", Handle: journey.Accept})
+	if d.Type != page.DialogTypeAlert {
 		box.Adopt(&journey.Node{Role: "button", Name: "Cancel", Handle: journey.Dismiss})
 	}
 	return &journey.Snapshot{URL: d.URL, Dialog: true, Root: new(journey.Node).Adopt(box)}, nil

@@ -18,7 +18,8 @@ func (w *window) Look(ctx context.Context) (snapshot *journey.Snapshot, err erro
 		// A page that polls without a pause never falls quiet, and is read as it is.
 		giveUp := time.Now().Add(min(readPatience, w.browser.timeout/2))
 		for w.openDialog() == nil {
-			if snapshot, err = w.lookIfQuiet(ctx, time.Now().After(giveUp)); snapshot != nil || err != nil {
+			snapshot, err = w.lookIfQuiet(ctx, time.Now().After(giveUp))
+			if snapshot != nil || err != nil {
 				return err
 			}
 			if err := journey.Pause(ctx, 5*time.Millisecond); err != nil {

@@ -32,8 +32,10 @@ type cookieParam struct {
 func (w *window) restore(ctx context.Context, saved journey.Session) error {
 	var cookies []cookieParam
 	for _, cookie := range saved.Cookies {
-		if cookie.Expires = max(cookie.Expires, 0); cookie.URL == "" {
-			if cookie.Path = cmp.Or(cookie.Path, "/"); cookie.Domain == "" {
+		cookie.Expires = max(cookie.Expires, 0)
+		if cookie.URL == "" {
+			cookie.Path = cmp.Or(cookie.Path, "/")
+			if cookie.Domain == "" {
 				cookie.URL = w.browser.site.Origins[0]
 			}
 		}

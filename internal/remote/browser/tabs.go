@@ -20,7 +20,8 @@ import (
 func (w *window) opened(info *target.Info) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.frames[cdp.FrameID(info.TargetID)] = true; info.Type == "page" && info.Subtype == "" {
+	w.frames[cdp.FrameID(info.TargetID)] = true
+	if info.Type == "page" && info.Subtype == "" {
 		w.tabs, w.recent = append(w.tabs, info.TargetID), append(w.recent, info.TargetID)
 		w.finish(popupKey)
 	}
@@ -33,7 +34,8 @@ func (w *window) closed(id target.ID) {
 	isTab := slices.Contains(w.tabs, id)
 	w.tabs, w.recent = slices.DeleteFunc(w.tabs, isIt), slices.DeleteFunc(w.recent, isIt)
 	delete(w.frames, cdp.FrameID(id))
-	if w.forget(id); isTab {
+	w.forget(id)
+	if isTab {
 		w.interrupt(errGone)
 	}
 }

@@ -72,7 +72,8 @@ func (g Group) List(ctx context.Context) (listing share.Listing, err error) {
 		if g.token == "" || i > 0 && g.accountsArePublic {
 			listing.Key += share.PublicOnly
 		}
-		if err = g.follow(ctx, g.api.String()+path, &listing); !errors.Is(err, errNotFound) || len(listing.Remotes) > 0 {
+		err = g.follow(ctx, g.api.String()+path, &listing)
+		if !errors.Is(err, errNotFound) || len(listing.Remotes) > 0 {
 			return listing, err
 		}
 	}

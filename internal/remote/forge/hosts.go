@@ -76,7 +76,7 @@ func newGroup(api, path string, host Host) (Group, error) {
 	case path == "":
 		return Group{}, errors.New("name an organisation or group, as NAME or as https://HOST/NAME")
 	case host.token != "" && address.Scheme != "https" && !isLoopback(address.Hostname()):
-		return Group{}, fmt.Errorf("a token would travel to %s unencrypted: use https", address.Host)
+		return Group{}, fmt.Errorf("a token would be sent to %s unencrypted: use https", address.Host)
 	}
 	host.api, host.token = address, strings.TrimSpace(host.token)
 	return Group{host, path}, nil

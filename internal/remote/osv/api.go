@@ -89,7 +89,8 @@ func (c *Client) queryToEnd(ctx context.Context, queries []query) error {
 			*queries[i].hits = append(*queries[i].hits, p.Vulns...)
 			queries[i].PageToken = p.NextPageToken
 		}
-		if queries = slices.DeleteFunc(queries, func(q query) bool { return q.PageToken == "" }); len(queries) == 0 {
+		queries = slices.DeleteFunc(queries, func(q query) bool { return q.PageToken == "" })
+		if len(queries) == 0 {
 			return nil
 		}
 	}
@@ -112,7 +113,8 @@ func (c *Client) queryOnce(ctx context.Context, queries []query) (pages []page, 
 		if reply.Error != nil {
 			return errors.New("the reply reports an error")
 		}
-		if pages = reply.Results; len(pages) != len(queries) {
+		pages = reply.Results
+		if len(pages) != len(queries) {
 			return fmt.Errorf("the reply has %d results for %d queries", len(pages), len(queries))
 		}
 		return nil

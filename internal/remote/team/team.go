@@ -60,7 +60,7 @@ func (x *Index) prepare(ctx context.Context, create bool) error {
 	case err != nil || ours:
 		return err
 	case foreign:
-		return errors.New("it is a database of something else: name another file")
+		return errors.New("it is another program's database: name another file")
 	case !create:
 		return errNothingPushed
 	}
@@ -77,7 +77,7 @@ var errNothingPushed = errors.New("nothing has been pushed there: run `blastradi
 func (x *Index) Close() error { return x.db.Close() }
 
 // Heads lists every row without its snapshot, by identity.
-func (x *Index) Heads(ctx context.Context) (heads []share.Held, err error) {
+func (x *Index) Heads(ctx context.Context) (heads []share.Row, err error) {
 	ctx, cancel := x.bounded(ctx)
 	defer cancel()
 	rows, err := x.db.QueryContext(ctx, "SELECT "+headColumns+" FROM "+table+" ORDER BY identity")
@@ -96,7 +96,7 @@ func (x *Index) Heads(ctx context.Context) (heads []share.Held, err error) {
 }
 
 // Get reads one row and its snapshot together.
-func (x *Index) Get(ctx context.Context, identity string) (held share.Held, snapshot []byte, err error) {
+func (x *Index) Get(ctx context.Context, identity string) (held share.Row, snapshot []byte, err error) {
 	ctx, cancel := x.bounded(ctx)
 	defer cancel()
 	row := x.db.QueryRowContext(ctx, "SELECT "+headColumns+", snapshot FROM "+table+" WHERE identity = $1", identity)
@@ -104,7 +104,7 @@ func (x *Index) Get(ctx context.Context, identity string) (held share.Held, snap
 	return held, snapshot, x.explain(err)
 }
 
-func scanHeld(scan func(...any) error, more ...any) (held share.Held, err error) {
+func scanHeld(scan func(...any) error, more ...any) (held share.Row, err error) {
 	var committedAt, readAt int64
 	var format int
 	var listing string

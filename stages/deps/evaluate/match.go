@@ -156,7 +156,8 @@ func (m match) merge(other match) match {
 	if other.certainty > m.certainty || other.certainty == m.certainty && m.unlikely && !other.unlikely {
 		m, other = other, m
 	}
-	if m.blind = m.blind && other.blind; other.certainty == m.certainty {
+	m.blind = m.blind && other.blind
+	if other.certainty == m.certainty {
 		m.note = cmp.Or(m.note, other.note)
 	}
 	if !other.unlikely || m.unlikely {

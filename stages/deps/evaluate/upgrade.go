@@ -34,7 +34,8 @@ func (f flaw) fixAfter(floor version.Version) version.Version {
 func upgradeAfter(flaws []flaw, floor version.Version) (upgrade version.Version, clearsAll bool) {
 	all := slices.Concat(flaws...)
 	fixes := all.fixesAfter(floor)
-	if upgrade = first(fixes, func(fix version.Version) bool { return !all.holds(fix) }); !upgrade.IsZero() {
+	upgrade = first(fixes, func(fix version.Version) bool { return !all.holds(fix) })
+	if !upgrade.IsZero() {
 		return upgrade, !slices.ContainsFunc(all, func(r record) bool { return r.vague })
 	}
 	fixable := func(at version.Version) bool {

@@ -60,7 +60,8 @@ func (f flaw) match(q question, matches matcher) (matched []record, merged match
 		if !ok {
 			continue
 		}
-		if matched = append(matched, r); len(matched) > 1 {
+		matched = append(matched, r)
+		if len(matched) > 1 {
 			m = merged.merge(m)
 		}
 		merged = m

@@ -15,7 +15,8 @@ func packageScopes(lock *dep.Lock, direct []request) []dep.Scope {
 	}
 	production, reached := make([]bool, len(lock.Packages)), make([]bool, len(lock.Packages))
 	for _, r := range direct {
-		if mark(lock.Packages, reached, r.Package); r.Scope != dep.Development {
+		mark(lock.Packages, reached, r.Package)
+		if r.Scope != dep.Development {
 			mark(lock.Packages, production, r.Package)
 		}
 	}

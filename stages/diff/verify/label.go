@@ -20,7 +20,8 @@ func (t target) labelled(root *journey.Node) (values []string) {
 			part = containers[0]
 		}
 		if r.kind == "" && r.position == 0 {
-			if values = valuesOf(part, r.name.text); len(values) > 0 {
+			values = valuesOf(part, r.name.text)
+			if len(values) > 0 {
 				return values
 			}
 		}

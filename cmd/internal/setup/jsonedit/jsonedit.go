@@ -34,7 +34,8 @@ func Parse(content string) (*Document, error) {
 	if strings.Contains(content, "\r\n") {
 		d.newline = "\r\n"
 	}
-	if content = content[len(d.mark):]; strings.TrimSpace(content) == "" {
+	content = content[len(d.mark):]
+	if strings.TrimSpace(content) == "" {
 		content = "{}" + d.newline
 	}
 	var err error
@@ -119,7 +120,8 @@ func (d *Document) Remove(path Path, original *Document) {
 	above := path[:len(path)-1]
 	parent := d.find(above)
 	c := open(parent)
-	if c.drop(c.position(path[len(path)-1])); len(c.entries) > 0 {
+	c.drop(c.position(path[len(path)-1]))
+	if len(c.entries) > 0 {
 		return
 	}
 	switch was := original.find(above); {

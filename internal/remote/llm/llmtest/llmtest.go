@@ -106,7 +106,8 @@ func (q Question) Do(action, value string, texts ...string) Answer {
 	ref := 0
 	for line := range strings.Lines(q.Page()) {
 		if len(texts) > 0 && strings.Contains(line, texts[0]) {
-			if texts = texts[1:]; len(texts) == 0 {
+			texts = texts[1:]
+			if len(texts) == 0 {
 				ref, _ = strconv.Atoi(strings.Fields(line)[0])
 			}
 		}

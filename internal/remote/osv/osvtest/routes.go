@@ -61,7 +61,8 @@ func (s *Server) answer(q query) result {
 		return result{NextPageToken: "0"}
 	}
 	start, _ := strconv.Atoi(q.PageToken) // No token is the start.
-	if hits = hits[min(start, len(hits)):]; len(hits) > s.pageSize {
+	hits = hits[min(start, len(hits)):]
+	if len(hits) > s.pageSize {
 		return result{hits[:s.pageSize], strconv.Itoa(start + s.pageSize)}
 	}
 	return result{Vulns: hits}

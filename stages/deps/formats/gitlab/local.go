@@ -13,7 +13,8 @@ import (
 // addLocalIncludes records the files of its own project that a file includes, in its header or its body.
 func addLocalIncludes(source dep.Source, docs []*tree.Node, facts *dep.Facts) {
 	add := func(include *tree.Node, call dep.Call) {
-		if call.Subpath = localFile(include); call.Subpath != "" {
+		call.Subpath = localFile(include)
+		if call.Subpath != "" {
 			facts.AddLocal(ecosystem.GitLabInclude, include.Line, call)
 		}
 	}

@@ -36,7 +36,8 @@ func ValueKeys(values *tree.Node, file string) []dep.Mention {
 
 func eachValueKey(values *tree.Node, prefix string, visit func(name string, field tree.Field)) {
 	for _, field := range values.Entries() {
-		if visit(prefix+field.Key, field); strings.Count(prefix+field.Key, ".") < MaxValueDepth {
+		visit(prefix+field.Key, field)
+		if strings.Count(prefix+field.Key, ".") < MaxValueDepth {
 			eachValueKey(field.Value, prefix+field.Key+".", visit)
 		}
 	}

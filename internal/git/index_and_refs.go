@@ -47,7 +47,8 @@ func (c Checkout) Index(ctx context.Context) ([]Staged, error) {
 	entries := make([]Staged, 0, strings.Count(out, "\x00"))
 	for out != "" {
 		var entry Staged
-		if entry, out = cutStaged(out); entry.Path == "" {
+		entry, out = cutStaged(out)
+		if entry.Path == "" {
 			return nil, fmt.Errorf("git lists the index of %s in an unknown form", c.Dir)
 		}
 		if entry.Modified >= written {
