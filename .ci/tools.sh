@@ -24,6 +24,8 @@ once() {
 
 command -v micromamba >/dev/null || { echo "CI installs its tools with micromamba: put it on PATH"; exit 1; }
 from_debian chromium tmux postgresql shellcheck systemd jq gcc
+# A real registry, and a client that fills it and writes Docker's archives.
+from_debian docker-registry skopeo
 # Maven is the oracle for resolving POMs, and these are the libraries that it is asked about.
 from_debian maven libmaven-dependency-plugin-java junit4 libhttpclient-java libspring-web-java libjackson2-databind-java
 # The package managers that `fix` is tested with. The others come from conda-forge and npm.

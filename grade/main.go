@@ -3,6 +3,7 @@
 //	go run ./grade              the fixtures, and the shared data when it is there
 //	go run ./grade index HOME   an index of the fixtures, however it was filled
 //	go run ./grade symbols      real breaking releases alone
+//	go run ./grade images       real images alone
 //	go run ./grade speed        times beside the peers found on PATH
 //
 // It exits 1 on any miss, extra row, altered spec or missed target.
@@ -17,7 +18,7 @@ import (
 	"path/filepath"
 )
 
-const usage = "usage: grade [-shared DIR] [-repos DIR] [-released FILE] [index HOME | symbols | speed [check|index|hook|growth|scale|released]...]; symbols and speed need the shared data"
+const usage = "usage: grade [-shared DIR] [-repos DIR] [-released FILE] [index HOME | symbols | images | speed [check|index|hook|growth|scale|released]...]; all but index need the shared data"
 
 // grader holds what every section needs.
 type grader struct {
@@ -72,11 +73,13 @@ func (g *grader) sections(args []string) ([]func() error, error) {
 		fmt.Fprintln(g.out, "No shared data, so only the fixtures are graded.")
 		return []func() error{g.fixtures}, nil
 	case len(args) == 0:
-		return []func() error{g.fixtures, g.cases, g.lockfiles, g.repositories, g.symbols}, nil
+		return []func() error{g.fixtures, g.cases, g.lockfiles, g.repositories, g.symbols, g.images}, nil
 	case len(args) == 2 && args[0] == "index":
 		return []func() error{func() error { return g.index(args[1]) }}, nil
 	case len(args) == 1 && args[0] == "symbols" && g.data != "":
 		return []func() error{g.symbols}, nil
+	case len(args) == 1 && args[0] == "images" && g.data != "":
+		return []func() error{g.images}, nil
 	case args[0] == "speed" && g.data != "":
 		return g.speed(args[1:])
 	default:

@@ -43,7 +43,7 @@ func isDevelopment(finding report.Finding) bool {
 
 func isHarmless(finding report.Finding) bool {
 	flaw := finding.Vulnerability()
-	return flaw.IsUnreachable() || flaw.Notice() != ""
+	return flaw.IsUnreachable() || flaw.IsOnlyCounted() || flaw.Notice() != ""
 }
 
 // pinKey is the part of a finding that stays the same when its pin moves to another file or version.

@@ -3,7 +3,6 @@ package pipeline
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/blastradius/blastradius/internal/advisory"
@@ -32,6 +31,7 @@ type Wanted struct {
 	private []dep.Artifact
 	// isLocked reports whether a lockfile of theirs takes a package from a registry; nil to ask the index.
 	isLocked func(dep.Artifact) bool
+	images   wantedImages
 }
 
 // Offline uses the store alone.
@@ -46,31 +46,35 @@ func (a Advisories) Fetch(ctx context.Context, wanted Wanted, refresh bool) (*ev
 	if err != nil {
 		return nil, fetch.Result{}, err
 	}
+	images, err := a.knownImages(ctx, wanted.images)
+	if err != nil {
+		return nil, fetch.Result{}, err
+	}
 	known, err := fetch.Advisories(ctx, a.Index.Store, fetch.Request{
 		Source: a.Source, Refresh: refresh, Now: a.Index.Now,
 		MaxAge:  time.Duration(a.Settings.MaxAgeMinutes) * time.Minute,
 		Privacy: private.of,
-		// A user who names an API of their own, and no bulk download, wants no other host asked.
-		UseBulk: a.Settings.APIURL == "" || a.Settings.BulkURL != "",
-	}, slices.Values(wanted.Names))
+		UseBulk: a.usesBulk(),
+	}, slices.Values(append(slices.Clip(wanted.Names), images.Packages()...)))
 	a.Index.Log.Debug("fetched", "records", known.Records, "as_of", known.AsOf)
 	evaluator := evaluate.New(known.ByArtifact, private.userScopes.HasScope)
+	images.WithoutData = known.WithoutBulk
+	evaluator.Images = images
 	if err == nil {
 		evaluator.Exploits, err = a.Index.Store.Exploits(ctx, cvesOf(known.ByArtifact))
 	}
 	return evaluator, known, err
 }
 
+// usesBulk is false for a user who names an API of their own and no bulk download, and so wants no other host asked.
+func (a Advisories) usesBulk() bool { return a.Settings.APIURL == "" || a.Settings.BulkURL != "" }
+
 // cvesOf lists the CVE ids among the names of some advisories.
 func cvesOf(known map[dep.Artifact][]advisory.Advisory) []string {
 	var cves []string
 	for _, advisories := range known {
 		for i := range advisories {
-			for _, name := range append([]string{advisories[i].ID}, advisories[i].Aliases...) {
-				if strings.HasPrefix(name, "CVE-") {
-					cves = append(cves, name)
-				}
-			}
+			cves = append(cves, advisories[i].CVEs()...)
 		}
 	}
 	return cves

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/ecosystem"
@@ -26,6 +27,27 @@ func (a Advisories) Sync(ctx context.Context, types []ecosystem.Type) (report.Ad
 		result.Gaps = []report.Gap{{Kind: report.GapAdvisories, Reason: "the server has no bulk data for " + strings.Join(absent, ", ")}}
 	}
 	return result, err
+}
+
+// UsualTypes are those of a sync that names none. A distribution's data is large, so it counts only once it is stored or an image needs it.
+func (a Advisories) UsualTypes(ctx context.Context) ([]ecosystem.Type, error) {
+	inUse, err := a.distributionsInUse(ctx)
+	return slices.DeleteFunc(ecosystem.Covered(), func(t ecosystem.Type) bool {
+		bulk, bulkErr := a.Index.Store.Bulk(ctx, t)
+		return t.IsOfImages() && bulkErr == nil && bulk.AsOf.IsZero() && !slices.Contains(inUse, t)
+	}), err
+}
+
+// distributionsInUse lists the types of the packages of the images that the index knows.
+func (a Advisories) distributionsInUse(ctx context.Context) ([]ecosystem.Type, error) {
+	images, err := a.Index.Store.Images(ctx)
+	var types []ecosystem.Type
+	for _, image := range images {
+		if kind, _, ok := image.Contents.Release(); ok {
+			types = append(types, kind)
+		}
+	}
+	return lists.Distinct(types), err
 }
 
 // SyncFeeds adds the feeds to the result of a sync. One that cannot be had is a gap, and never a failure.

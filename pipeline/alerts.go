@@ -28,7 +28,7 @@ func (c Checker) recordAlerts(ctx context.Context, result report.Report, ids map
 	open := map[store.Alert]bool{}
 	for _, finding := range result.Findings {
 		alert := store.AlertOf(finding, ids)
-		if finding.Rule != report.RuleAdvisory || open[alert] {
+		if finding.Rule != report.RuleAdvisory || open[alert] || isOnlyCounted(finding) {
 			continue
 		}
 		open[alert] = true
@@ -46,6 +46,9 @@ func (c Checker) recordAlerts(ctx context.Context, result report.Report, ids map
 	}
 	return c.Index.Store.CountAlerts(ctx, len(recorded)+len(opened)-len(closed), c.Index.Now)
 }
+
+// isOnlyCounted is true of a flaw in an image that opens no alert until it has a fix.
+func isOnlyCounted(finding report.Finding) bool { return finding.Vulnerability().IsOnlyCounted() }
 
 // AlertRequest says which open vulnerabilities to list.
 type AlertRequest struct {
@@ -92,6 +95,7 @@ func (c Checker) openFlaws(ctx context.Context, id string) (report.Report, map[s
 		return report.Report{}, nil, err
 	}
 	result, runErr := c.run(ctx, selected)
+	result.Findings = slices.DeleteFunc(result.Findings, isOnlyCounted)
 	result.Trend, err = c.Index.Store.Trend(ctx)
 	return result, selected.ids(), errors.Join(runErr, err)
 }

@@ -27,6 +27,8 @@ type Checker struct {
 	Advisories Advisories
 	// GoCode is where the source of Go's modules is.
 	GoCode imports.GoCode
+	// Registry is nil unless images may be downloaded.
+	Registry Registry
 }
 
 // Request says what to check.
@@ -59,7 +61,7 @@ func (c Checker) checkRequested(ctx context.Context, request Request) (report.Re
 	if len(request.Paths) == 0 {
 		return c.checkIndex(ctx, selection{refresh: request.Refresh})
 	}
-	selected, err := c.selectFolders(ctx, request)
+	selected, err := c.selectPaths(ctx, request)
 	if err != nil {
 		return report.Report{}, err
 	}
@@ -86,6 +88,10 @@ type selection struct {
 
 // run fetches for all the names at once, and then links, evaluates and drops one repository at a time.
 func (c Checker) run(ctx context.Context, selected selection) (report.Report, error) {
+	unread, err := c.downloadImages(ctx, &selected.wanted.images)
+	if err != nil {
+		return report.Report{}, err
+	}
 	evaluator, known, err := c.Advisories.Fetch(ctx, selected.wanted, selected.refresh)
 	if err != nil {
 		return report.Report{}, err
@@ -105,7 +111,7 @@ func (c Checker) run(ctx context.Context, selected selection) (report.Report, er
 	}
 	result, err := c.gather(selected, outcomes, drift)
 	result.Scope.Advisories, result.Scope.AsOf = known.Records, known.AsOf
-	result.Gaps = lists.Distinct(slices.Concat(known.Gaps, result.Gaps))
+	result.Gaps = lists.Distinct(slices.Concat(known.Gaps, result.Gaps, unread))
 	return result, err
 }
 
@@ -117,6 +123,7 @@ func (c Checker) gather(selected selection, outcomes []outcome, drift outcome) (
 	ignores, earlierIgnores := ignore.New(c.Index.Now), ignore.New(c.Index.Now)
 	pins := map[ecosystem.Type]int{}
 	var excluded []report.Ignored
+	accountedImages := 0
 	for i, o := range outcomes {
 		name := selected.candidates[i].name
 		result.Scope.Repositories = append(result.Scope.Repositories, name)
@@ -128,6 +135,7 @@ func (c Checker) gather(selected selection, outcomes []outcome, drift outcome) (
 		excluded = append(excluded, o.excluded...)
 		ignores.Add(name, o.settings)
 		earlierIgnores.Add(name, o.baseSettings)
+		accountedImages += o.accountedImages
 		for kind, count := range o.pins {
 			pins[kind] += count
 			result.Scope.Pins += count
@@ -135,6 +143,9 @@ func (c Checker) gather(selected selection, outcomes []outcome, drift outcome) (
 	}
 	result.Findings = takeFindings(drift.findings, outcomes)
 	result.Scope.Owners = place(selected.candidates, outcomes, result.Findings, result.Cleared)
+	if accountedImages > 0 {
+		pins[ecosystem.DockerImage] -= accountedImages
+	}
 	uncovered := coverageGaps(pins)
 	for i := range uncovered {
 		uncovered[i].Untouched = selected.base != "" && !slices.ContainsFunc(result.Changes, isUncovered)
@@ -182,5 +193,9 @@ func coverageGaps(counts map[ecosystem.Type]int) []report.Gap {
 	if len(uncovered) == 0 {
 		return nil
 	}
-	return []report.Gap{{Kind: report.GapAdvisories, Reason: "not covered by OSV, and so checked for pinning only: " + strings.Join(uncovered, ", ")}}
+	reason := "not covered by OSV, and so checked for pinning only: " + strings.Join(uncovered, ", ")
+	if counts[ecosystem.DockerImage] > 0 {
+		reason += ". --download reads the packages of images"
+	}
+	return []report.Gap{{Kind: report.GapAdvisories, Reason: reason}}
 }

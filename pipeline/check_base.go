@@ -67,11 +67,11 @@ func (c *comparison) keepAdded(ctx context.Context, o outcome, head Subject, jud
 	o.changes = pinChanges(base, head)
 	o.gaps = slices.Concat(c.weighGaps(head, base), ignore.NewExcludes(head.Repository, base.Settings, head.Settings))
 	if c.loadUnexcluded == nil {
-		o.cleared = cleared(before, all, o.gaps)
+		o.cleared = judge.Comparable(cleared(before, all, o.gaps), head.Pins)
 		return o, nil
 	}
 	_, unexcluded, err := judge.findings(c.loadUnexcluded)
-	o.cleared = cleared(before, unexcluded, o.gaps)
+	o.cleared = judge.Comparable(cleared(before, unexcluded, o.gaps), head.Pins)
 	hidden := subtract(unexcluded, all, ignores)
 	rank.Findings(hidden, nil)
 	for _, finding := range hidden {

@@ -38,6 +38,8 @@ type candidate struct {
 	indexed store.Repository
 	// base is nil unless a change is checked.
 	base *comparison
+	// isArchive says that it stands for an image archive, to which the rules about pinning do not apply.
+	isArchive bool
 }
 
 // outcome is what is kept of one repository once it has been evaluated. Its lockfiles are not, so memory goes by the findings.
@@ -48,6 +50,8 @@ type outcome struct {
 	settings dep.Settings
 	projects []string
 	owners   *owners.Rules
+	// accountedImages counts the pins of images that were read, or that have a gap of their own.
+	accountedImages int
 
 	// The rest is for a change: the findings that its base has too, and those that its own excludes hide.
 	existing     int
@@ -82,6 +86,7 @@ func (c Checker) judge(ctx context.Context, s selection, evaluator *evaluate.Eva
 func (j judge) findings(load reload) (Subject, []report.Finding, error) {
 	subject, err := load(j.Knows)
 	findings := j.Advisories(subject.Inventory, j.paths)
+	subject.Gaps = slices.Concat(subject.Gaps, j.ImageGaps(subject.Inventory))
 	if j.advisoriesOnly {
 		return subject, findings, err
 	}
@@ -119,6 +124,7 @@ func (c Checker) evaluateAll(ctx context.Context, selected selection, evaluator 
 }
 
 func (c Checker) evaluateOne(ctx context.Context, repo candidate, judge judge) (outcome, error) {
+	judge.advisoriesOnly = judge.advisoriesOnly || repo.isArchive
 	subject, findings, err := judge.findings(repo.load)
 	if err != nil {
 		return outcome{}, err
@@ -129,7 +135,11 @@ func (c Checker) evaluateOne(ctx context.Context, repo candidate, judge judge) (
 		projects: subject.projects, owners: subject.owners,
 	}
 	for i := range subject.Pins {
-		o.pins[subject.Pins[i].Type]++
+		pin := &subject.Pins[i]
+		o.pins[pin.Type]++
+		if pin.Type == ecosystem.DockerImage && judge.Images.AccountsFor(pin.Image()) {
+			o.accountedImages++
+		}
 	}
 	if repo.base != nil {
 		o, err = repo.base.keepAdded(ctx, o, subject, judge, c.Index.Now)

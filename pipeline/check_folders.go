@@ -11,6 +11,7 @@ import (
 	"github.com/blastradius/blastradius/internal/lists"
 	"github.com/blastradius/blastradius/internal/parallel"
 	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/stages/deps/evaluate"
 	"github.com/blastradius/blastradius/stages/deps/load"
 	"github.com/blastradius/blastradius/stages/ignore"
 	"github.com/blastradius/blastradius/stages/rank"
@@ -26,6 +27,9 @@ type folderReader struct {
 	locked  map[dep.Artifact]bool
 	private []dep.Artifact
 	usage   rank.Usage
+	images  wantedImages
+	// publications lists what a repository produces.
+	publications func(identity, name string, files []dep.File) []dep.Publication
 }
 
 // askedName is the part of a reference that decides what OSV is asked.
@@ -48,7 +52,10 @@ func (c Checker) selectFolders(ctx context.Context, request Request) (selection,
 	if err != nil {
 		return selection{}, err
 	}
-	reader := &folderReader{loader: c.Index.Loader, isFew: len(trees) <= fewRepositories}
+	reader := &folderReader{
+		loader: c.Index.Loader, isFew: len(trees) <= fewRepositories,
+		images: wantedImages{bases: map[string]evaluate.Base{}}, publications: c.Index.Publications,
+	}
 	labels, primaries := load.Labels(trees), load.Primaries(trees)
 	folders, err := parallel.Map(ctx, c.Index.Work, trees, load.Tree.Name, func(tree load.Tree) (folder, error) {
 		c.Index.Log.Debug("reading", "folder", tree.Dir, "files", len(tree.Paths))
@@ -88,6 +95,7 @@ func (r *folderReader) read(ctx context.Context, name string, tree load.Tree, ba
 	var before Subject
 	if base != "" {
 		f.base, before, err = r.compare(ctx, head, tree, base)
+		r.noteImages(before)
 	}
 	if isPrimary {
 		f.uses, f.baseUses = usesOf(head), usesOf(before)
@@ -106,6 +114,7 @@ func (r *folderReader) readTree(name string, tree load.Tree) (Subject, reload, e
 	}
 	subject, again, err := r.keep(dep.Repository{Name: name, Files: change.Read}, tree)
 	r.noteNames(subject)
+	r.noteBases(subject, tree, change.Read)
 	return subject, again, err
 }
 
@@ -122,7 +131,31 @@ func (r *folderReader) keep(repo dep.Repository, tree load.Tree) (Subject, reloa
 	}, err
 }
 
+func (r *folderReader) noteImages(subject Subject) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.images.refs = append(r.images.refs, imagesAmong(subject.References)...)
+}
+
+// noteBases notes what the images that a folder builds are built on.
+func (r *folderReader) noteBases(subject Subject, tree load.Tree, files []dep.File) {
+	if len(imagesAmong(subject.References)) == 0 {
+		return
+	}
+	published, uses := r.publications(tree.Identity.Key, tree.Identity.Name, files), usesOf(subject)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, image := range published {
+		// Folders are read in any order, so of two that build one image the first by name stands.
+		earlier, isTaken := r.images.bases[image.Name]
+		if base, ok := baseOf(image, uses); ok && (!isTaken || base.Repository < earlier.Repository) {
+			r.images.bases[image.Name] = base
+		}
+	}
+}
+
 func (r *folderReader) noteNames(subject Subject) {
+	r.noteImages(subject)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.names == nil {
@@ -146,5 +179,5 @@ func (r *folderReader) wanted() Wanted {
 	names := lists.Map(asked, func(a askedName) dep.Reference {
 		return dep.Reference{Artifact: a.Artifact, Origin: a.origin, Subpath: a.subpath}
 	})
-	return Wanted{Names: names, private: r.private, isLocked: func(artifact dep.Artifact) bool { return r.locked[artifact] }}
+	return Wanted{Names: names, images: r.images, private: r.private, isLocked: func(artifact dep.Artifact) bool { return r.locked[artifact] }}
 }

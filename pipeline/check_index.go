@@ -17,7 +17,9 @@ import (
 
 // Recheck is a check of the whole index for advisories alone. It asks OSV again, and evaluates only what has changed since the last one.
 func (c Checker) Recheck(ctx context.Context, memory *Memory) (report.Report, error) {
-	return c.checkIndex(ctx, selection{refresh: true, advisoriesOnly: true, memory: memory})
+	result, err := c.checkIndex(ctx, selection{refresh: true, advisoriesOnly: true, memory: memory})
+	result.Findings = slices.DeleteFunc(result.Findings, isOnlyCounted)
+	return result, err
 }
 
 // checkIndex checks every indexed repository with the given options, and records the alerts.
@@ -47,6 +49,8 @@ func (c Checker) selectIndex(ctx context.Context, selected selection) (selection
 	repos, reposErr := c.Index.Store.Repositories(ctx)
 	names, err := c.Index.Store.CarriedNames(ctx)
 	selected.candidates, selected.wanted, selected.coverage = c.indexedCandidates(ctx, repos), Wanted{Names: names}, covered
+	images, imagesErr := c.indexedImages(ctx, names)
+	selected.wanted.images.refs = imagesOf(images)
 	selected.usage = func(findings []report.Finding) (rank.Usage, error) { return c.indexUsage(ctx, findings) }
 	selected.drift = func() ([]report.Finding, int, error) {
 		quiet := c.Index
@@ -54,7 +58,7 @@ func (c Checker) selectIndex(ctx context.Context, selected selection) (selection
 		findings, err := index.EachShared(ctx, quiet, "", 2, rank.Drift)
 		return findings, 0, err
 	}
-	return selected, cmp.Or(coverageErr, reposErr, err)
+	return selected, cmp.Or(coverageErr, reposErr, err, imagesErr)
 }
 
 func (c Checker) indexedCandidates(ctx context.Context, repos []store.Repository) []candidate {
@@ -82,7 +86,7 @@ func (s selection) ids() map[string]int64 {
 func (c Checker) indexUsage(ctx context.Context, findings []report.Finding) (rank.Usage, error) {
 	hasAdvisory := map[dep.Artifact]bool{}
 	for i := range findings {
-		artifact := dep.ArtifactOf(findings[i])
+		artifact := dep.DeclaredBy(findings[i])
 		hasAdvisory[artifact] = hasAdvisory[artifact] || findings[i].Rule == report.RuleAdvisory
 	}
 	spreads, err := c.Index.Store.Spreads(ctx, slices.Collect(maps.Keys(hasAdvisory)), 0)

@@ -38,6 +38,6 @@ func GateDiff(result *report.Diff, policy Policy, failOnUnmapped bool) {
 
 func (p Policy) fails(finding report.Finding) bool {
 	flaw := finding.Vulnerability()
-	return !p.Never && flaw.Notice() == "" && !flaw.IsUnreachable() && finding.Severity.Meets(p.FailOn) &&
+	return !p.Never && flaw.Notice() == "" && !flaw.IsUnreachable() && !flaw.IsOnlyCounted() && finding.Severity.Meets(p.FailOn) &&
 		(finding.Certainty == report.Affected || p.FailOnUnknown)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/advisory"
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/store"
 	"github.com/blastradius/blastradius/pipeline/index"
@@ -21,6 +22,8 @@ type Memory struct {
 	since      time.Time
 	advisories map[dep.Artifact][]advisory.Advisory
 	kept       map[int64]remembered
+	// images is what was known of them.
+	images evaluate.Images
 }
 
 // remembered is a repository's outcome, and its row at that time.
@@ -38,13 +41,19 @@ func (m *Memory) recall(ctx context.Context, indexed index.Index, evaluator *eva
 		*m = Memory{since: indexed.Now, advisories: known.ByArtifact}
 	}
 	changed := changedAdvisories(m.advisories, known.ByArtifact)
+	// The index does not say which repositories have an image's package, so any news about images is for all that name one.
+	images := evaluator.Images
+	images.Now = time.Time{}
+	hasImageNews := !reflect.DeepEqual(m.images, images) || slices.ContainsFunc(dep.TypesOf(changed), ecosystem.Type.IsOfImages)
+	m.images = images
 	reached, err := exposed(ctx, indexed.Store, changed, evaluator, func(*report.Flaw) bool { return true })
 	isChanged := func(f report.Finding) bool { return slices.Contains(changed, dep.ArtifactOf(f)) }
 	return func(repo store.Repository) (outcome, bool) {
 		was := m.kept[repo.ID]
 		_, isReached := slices.BinarySearch(reached, repo.ID)
 		isSame := was.row.Label == repo.Label && was.row.Revision == repo.Revision
-		return was.outcome, isSame && !isReached && !slices.ContainsFunc(was.findings, isChanged)
+		isOutdatedByImages := hasImageNews && was.pins[ecosystem.DockerImage] > 0
+		return was.outcome, isSame && !isReached && !isOutdatedByImages && !slices.ContainsFunc(was.findings, isChanged)
 	}, err
 }
 

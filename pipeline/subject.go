@@ -80,6 +80,7 @@ func (s Subject) Wanting(lists ...[]dep.Pin) Wanted {
 			wanted.Names = append(wanted.Names, pins[i].Reference)
 		}
 	}
+	wanted.images.refs = imagesAmong(wanted.Names)
 	wanted.isLocked = func(artifact dep.Artifact) bool {
 		return slices.ContainsFunc(s.Pins, func(pin dep.Pin) bool { return pin.Artifact == artifact && isLockedAtRegistry(&pin) })
 	}

@@ -59,10 +59,20 @@ func breakLines(findings []report.Finding) []string {
 func NoticeLine(notice report.Notice, file string) string {
 	return join("; ",
 		words(datum(notice.Name), compactPins(notice), parenthesised(noticeScope(notice))),
-		words(brings(notice), compactAdvisories(notice.Findings), compactFix(notice.Findings)),
+		words(brings(notice), noticeFlaws(notice.Findings)),
 		when(len(notice.Cleared) > 0, "clears "+compactAdvisories(notice.Cleared)),
 		when(notice.Unchecked, "advisories unchecked"), compactOthers(notice, file),
 	)
+}
+
+func noticeFlaws(findings []report.Finding) string {
+	if len(findings) == 0 || !inImage(findings[0]) {
+		return words(compactAdvisories(findings), compactFix(findings))
+	}
+	const mostCharacters = 400
+	entry := newImageEntry(findings)
+	base := when(len(entry.Via) > 0, "its base "+pinned(entry.Artifact)+":")
+	return clip(report.Plain(words(base, entry.summary(mostFlaws), parenthesised("read on "+day(entry.ReadAt)))), mostCharacters)
 }
 
 func noticeScope(notice report.Notice) string {
@@ -77,7 +87,7 @@ func brings(notice report.Notice) string {
 	if !notice.Changed || len(notice.Findings) == 0 {
 		return ""
 	}
-	return cmp.Or(when(notice.Findings[0].Artifact().Version == "", "may bring"), "brings")
+	return cmp.Or(when(inImage(notice.Findings[0]), "now"), when(notice.Findings[0].Artifact().Version == "", "may bring"), "brings")
 }
 
 func compactPins(notice report.Notice) string {

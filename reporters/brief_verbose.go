@@ -61,6 +61,9 @@ func verbosePin(pin report.Reference) string {
 }
 
 func verboseFlaws(lead string, findings []report.Finding) []string {
+	if len(findings) > 0 && inImage(findings[0]) {
+		return []string{"  " + lead + ": " + noticeFlaws(findings)}
+	}
 	flaws := flawsOf(findings)
 	lines := mapped(flaws[:min(len(flaws), mostFlaws)], func(f report.Finding) string {
 		flaw := f.Vulnerability()

@@ -44,7 +44,7 @@ func advisoryCount(findings []report.Finding) int {
 
 func clearedTable(result report.Report) table {
 	rows := eachPin(result.Cleared, func(pin []report.Finding) []string {
-		return []string{pinned(pin[0].Artifact()), compactAdvisories(pin), pin[0].Scope.String()}
+		return []string{pinned(pin[0].Declared()), compactAdvisories(pin), pin[0].Scope.String()}
 	})
 	return table{title: "Cleared", columns: []string{"Package", "Advisories", "Scope"}, rows: rows}
 }

@@ -60,7 +60,7 @@ func (c compact) report(result report.Report, gated bool) {
 	c.lines(changeSummary(result))
 	c.lines(eachPin(result.Findings, func(pin []report.Finding) string {
 		places := mapped(placesOf(pin), func(f report.Finding) string {
-			return words(shownPlace(f.At, several), via(f.Vulnerability().Paths), parenthesised(scopeLabel(f)))
+			return words(shownPlace(f.At, several), via(f.Vulnerability().Paths), inheritance(f), parenthesised(scopeLabel(f)))
 		})
 		return compactFlaws(pin) + " | " + few(places, cmp.Or(min(c.most, mostFlaws), len(places)))
 	})...)
@@ -78,6 +78,9 @@ func (c compact) report(result report.Report, gated bool) {
 }
 
 func compactFlaws(pin []report.Finding) string {
+	if inImage(pin[0]) {
+		return pinned(pin[0].Declared()) + ": " + newImageEntry(pin).summary(mostFlaws)
+	}
 	var fix string
 	flaws := mapped(flawsOf(pin), func(finding report.Finding) string {
 		flaw := finding.Vulnerability()

@@ -49,7 +49,7 @@ func positionsOf(findings []report.Finding, rule report.RuleID) []int32 {
 	return positions
 }
 
-// byPin groups the advisories by artifact and version, across repositories. It copies one group at a time.
+// byPin groups the advisories by artifact and version, across repositories, and those of an image by that image. It copies one group at a time.
 func byPin(findings []report.Finding) iter.Seq[[]report.Finding] {
 	groups := alikeOfRule(findings, report.RuleAdvisory)
 	return iter.Seq[[]report.Finding](stream(groups, func(group []int32) []report.Finding { return report.Pick(findings, group) }))
@@ -88,7 +88,7 @@ func repositoriesOf(findings []report.Finding) []string {
 // alikeOfRule groups the findings of one rule by artifact and version.
 func alikeOfRule(findings []report.Finding, rule report.RuleID) [][]int32 {
 	return groupBy(positionsOf(findings, rule), func(i int32) [4]string {
-		artifact := findings[i].Artifact()
+		artifact := findings[i].Declared()
 		ending, _ := findings[i].Detail.(report.EndOfLife) // An image can be two products.
 		return [4]string{artifact.Type, artifact.Name, artifact.Pin(), ending.Product}
 	})

@@ -1,6 +1,7 @@
 package reporters
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -56,6 +57,18 @@ func explore(result report.Report) *explorer {
 }
 
 func explorePin(pin []report.Finding) explorerPackage {
+	if !inImage(pin[0]) {
+		return explorePackage(pin)
+	}
+	// Each place keeps the worst few. Where none has a fix, the first stands for the rest.
+	entry := newImageEntry(pin)
+	shown := mapped(append(entry.worst(worstFlaws), entry.flaws[0]), func(f report.Finding) string { return f.Vulnerability().ID })
+	explored := explorePackage(slices.DeleteFunc(pin, func(f report.Finding) bool { return !slices.Contains(shown, f.Vulnerability().ID) }))
+	explored.Name, explored.Upgrade = report.Plain(pinned(entry.Artifact)), report.Plain(join("; ", entry.counts(), entry.wayOut()))
+	return explored
+}
+
+func explorePackage(pin []report.Finding) explorerPackage {
 	flaws := firsts(pin, func(f report.Finding) string { return f.Vulnerability().ID })
 	positions := map[string]int{}
 	for i, finding := range flaws {
@@ -67,7 +80,7 @@ func explorePin(pin []report.Finding) explorerPackage {
 		place := explorerPlace{
 			Repository: report.Plain(first.At.Repository), File: report.Plain(fileLine(first.At)), Scope: first.Scope.String(),
 			Owners: mapped(first.Owners, report.Plain), Parents: mapped(parents[:min(len(parents), mostFlaws)], report.Plain),
-			Import: report.Plain(importOf(first.Vulnerability())),
+			Import: report.Plain(cmp.Or(importOf(first.Vulnerability()), inheritance(first))),
 		}
 		for _, finding := range here {
 			list := &place.Quiet
@@ -85,7 +98,7 @@ func explorePin(pin []report.Finding) explorerPackage {
 
 func exploreFlaw(finding report.Finding) explorerFlaw {
 	flaw := finding.Vulnerability()
-	remarks := join(", ", marks(finding), when(flaw.EPSS >= 0.01, fmt.Sprintf("EPSS %.0f%%", 100*flaw.EPSS)))
+	remarks := join(", ", when(inImage(finding), report.Plain("in "+pinned(flaw.Artifact))), marks(finding), when(flaw.EPSS >= 0.01, fmt.Sprintf("EPSS %.0f%%", 100*flaw.EPSS)))
 	return explorerFlaw{
 		ID: report.Plain(flaw.ID), URL: advisoryURL(flaw.ID), Severity: report.Plain(severityLabel(finding)), Score: score(flaw),
 		Summary: report.Plain(flaw.Summary), Fix: report.Plain(fixOf(flaw)), Remarks: remarks, Urgent: flaw.Malware || flaw.Exploited,

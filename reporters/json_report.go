@@ -99,6 +99,7 @@ type jsonAdvisory struct {
 	EPSS       *float64    `json:"epss"`
 	Imported   string      `json:"imported"`
 	ImportedAt *jsonImport `json:"imported_at,omitempty"`
+	Image      *jsonImage  `json:"image,omitempty"`
 }
 
 type jsonImport struct {
@@ -161,7 +162,7 @@ func findingJSON(finding report.Finding) jsonFinding {
 			ID: flaw.ID, Records: listJSON(flaw.Records), Aliases: listJSON(flaw.Aliases), Summary: flaw.Summary,
 			Score: flaw.Score, Vector: flaw.Vector, Fixed: when(flaw.ClearsAll, flaw.Upgrade), FixedIn: flaw.FixedIn,
 			Paths: listJSON(flaw.Paths), Dev: flaw.Dev, Malware: flaw.Malware, Informational: flaw.Notice(), Note: flaw.Note,
-			Exploited: flaw.Exploited,
+			Exploited: flaw.Exploited, Image: imageJSON(flaw),
 		}
 		converted.Advisory.Imported, converted.Advisory.ImportedAt = importJSON(flaw)
 		if flaw.EPSS > 0 {

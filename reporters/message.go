@@ -26,7 +26,7 @@ func messageOf(finding report.Finding) string {
 
 func advisoryMessage(finding report.Finding) string {
 	flaw := finding.Vulnerability()
-	text := words(flaw.Artifact.Name, flaw.Artifact.Pin(), affects(finding), flaw.ID) + when(flaw.Summary != "", ": "+flaw.Summary)
+	text := words(flaw.Artifact.Name, flaw.Artifact.Pin(), when(inImage(finding), "in "+pinned(finding.Declared())), affects(finding), flaw.ID) + when(flaw.Summary != "", ": "+flaw.Summary)
 	if finding.Certainty != report.Affected {
 		text += " (" + flaw.Note + ")"
 	}
@@ -39,6 +39,8 @@ func affects(finding report.Finding) string {
 	switch {
 	case finding.Certainty != report.Affected:
 		return "may be affected by"
+	case flaw.Notice() != "" && inImage(finding):
+		return "has the " + flaw.Notice() + " flaw"
 	case flaw.Notice() != "":
 		return "has the " + flaw.Notice() + " notice"
 	case flaw.Artifact.Version == "":

@@ -11,7 +11,8 @@ import (
 // needsAction reports whether a finding is an advisory that surely reaches code which is used, whatever the gate's floor.
 func needsAction(finding report.Finding) bool {
 	flaw := finding.Vulnerability()
-	return finding.Rule == report.RuleAdvisory && finding.Certainty == report.Affected && flaw.Notice() == "" && !flaw.IsUnreachable()
+	return finding.Rule == report.RuleAdvisory && finding.Certainty == report.Affected && flaw.Notice() == "" &&
+		!flaw.IsUnreachable() && !flaw.IsOnlyCounted()
 }
 
 // isCrowded reports whether a list of every package would hide what matters.
@@ -23,7 +24,7 @@ func isCrowded(result report.Report) bool {
 	pins := map[[2]string]bool{}
 	for i := 0; i < len(result.Findings) && len(pins) <= manyPins; i++ {
 		if finding := result.Findings[i]; finding.Rule == report.RuleAdvisory {
-			pins[[2]string{finding.Artifact().Name, finding.Artifact().Pin()}] = true
+			pins[[2]string{finding.Declared().Name, finding.Declared().Pin()}] = true
 		}
 	}
 	return len(pins) > manyPins || len(result.Scope.Repositories) >= manyRepositories && len(pins) > mostSteps
@@ -44,11 +45,11 @@ func weightOf(finding report.Finding) int {
 	return [...]int{report.Low: 1, report.Unscored: 3, report.Medium: 3, report.High: 9, report.Critical: 27}[finding.Severity]
 }
 
-// repositoryTallies has those with something to do, worst first.
+// repositoryTallies has those with something to do, worst first. An image counts once, by its worst flaw.
 func repositoryTallies(findings []report.Finding) []*tally {
 	var tallies []*tally
 	byName := map[string]*tally{}
-	for _, finding := range findings {
+	for _, finding := range oncePerImage(findings) {
 		if !needsAction(finding) && !finding.Fails {
 			continue
 		}

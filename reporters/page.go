@@ -32,7 +32,7 @@ func reportPage(result report.Report, options Options) page {
 	if isCrowded(result) {
 		p.tables = []table{repositoryTable(repositoryTallies(result.Findings)), stepsTable(firstSteps(result.Findings))}
 	}
-	p.tables = slices.Concat(p.tables, []table{advisoriesTable(result, options), clearedTable(result)}, changeTables(result), []table{pinningTable(result)})
+	p.tables = slices.Concat(p.tables, []table{advisoriesTable(result, options), imagesTable(result), clearedTable(result)}, changeTables(result), []table{pinningTable(result)})
 	if untouched := len(result.Gaps) - len(touchedGaps(result.Gaps)); untouched > 0 && !options.Verbose {
 		p.notes = append(p.notes, "Not listed, as the change leaves them as they were: "+report.Count(untouched, "gap", "gaps")+".")
 	}
@@ -42,6 +42,9 @@ func reportPage(result report.Report, options Options) page {
 func advisoriesTable(result report.Report, options Options) table {
 	listed := table{title: "Advisories", columns: []string{"Severity", "Package", "Advisory", "Summary", "Fix", "Scope", "Where"}}
 	for _, i := range positionsOf(result.Findings, report.RuleAdvisory) {
+		if inImage(result.Findings[i]) && !options.Verbose {
+			continue
+		}
 		if len(listed.rows) == mostRows && !options.Verbose {
 			listed.unlisted++
 			continue

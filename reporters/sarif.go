@@ -69,7 +69,7 @@ func sarifRun(result report.Report, category, version string) *sarif.Run {
 	b.Tool.Driver.Version = &version
 	b.AutomationDetails = &sarif.RunAutomationDetails{ID: &category}
 	b.ColumnKind = "utf16CodeUnits"
-	for _, finding := range result.Findings {
+	for _, finding := range foldImages(result.Findings) {
 		b.add(finding)
 	}
 	b.addSuppressed(newlyIgnored(result))

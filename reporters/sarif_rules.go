@@ -13,6 +13,9 @@ import (
 // Findings arrive worst first, so the first one of an id describes it.
 func (b *sarifBuilder) rule(finding report.Finding) uint {
 	id := cmp.Or(finding.Vulnerability().ID, string(finding.Rule))
+	if finding.Rule == imageRule {
+		id += "-" + finding.Severity.String()
+	}
 	index, known := b.ruleIndex[id]
 	if !known {
 		index = uint(len(b.ruleIndex))
@@ -23,7 +26,9 @@ func (b *sarifBuilder) rule(finding report.Finding) uint {
 }
 
 func sarifRule(id string, finding report.Finding) *sarif.ReportingDescriptor {
-	catalogue := report.Rules()
+	catalogue := append(report.Rules(), report.Rule{
+		ID: imageRule, Title: "Published advisories reach the packages of this image", Help: "Move to a newer tag, or upgrade the packages.",
+	})
 	kind := catalogue[slices.IndexFunc(catalogue, func(r report.Rule) bool { return r.ID == finding.Rule })]
 	title, full, help := kind.Title, kind.Title+".", kind.Help
 	rule := &sarif.ReportingDescriptor{

@@ -26,7 +26,7 @@ func packageToMove(finding report.Finding) string {
 	if parents := finding.Vulnerability().Parents(); len(parents) == 1 && !finding.IsUrgent() {
 		return parents[0]
 	}
-	return finding.Artifact().Name
+	return finding.Declared().Name
 }
 
 // firstSteps picks malware and known exploits, then production before the rest. Within each, it picks what clears the most.
@@ -39,7 +39,7 @@ func firstSteps(findings []report.Finding) []step {
 		return !needsAction(findings[i]) || fixOf(findings[i].Vulnerability()) == "" && !findings[i].IsUrgent()
 	})
 	var candidates []candidate
-	for _, group := range groupBy(positions, func(i int32) [2]string { return [2]string{findings[i].Artifact().Type, packageToMove(findings[i])} }) {
+	for _, group := range groupBy(positions, func(i int32) [2]string { return [2]string{findings[i].Declared().Type, packageToMove(findings[i])} }) {
 		scope := findings[group[0]].Scope
 		group = slices.DeleteFunc(group, func(i int32) bool { return findings[i].Scope > scope && !findings[i].IsUrgent() })
 		candidates = append(candidates, candidate{group, worthOf(findings, group)})
@@ -52,10 +52,14 @@ func firstSteps(findings []report.Finding) []step {
 	})
 }
 
-// worthOf counts a flaw once in a repository, however many of its lockfiles have it.
+// worthOf counts a flaw once in a repository, however many of its lockfiles have it. Of an image it counts the worst few.
 func worthOf(findings []report.Finding, positions []int32) (worth int) {
+	counted := map[string]int{}
 	for _, i := range firsts(positions, func(i int32) [2]string { return [2]string{findings[i].At.Repository, findings[i].Vulnerability().ID} }) {
-		worth += weightOf(findings[i])
+		counted[findings[i].At.Repository]++
+		if !inImage(findings[i]) || counted[findings[i].At.Repository] <= worstFlaws {
+			worth += weightOf(findings[i])
+		}
 	}
 	return worth
 }
@@ -76,6 +80,10 @@ func pressure(finding report.Finding) int {
 
 // action is what to do, as in "upgrade qs 6.7.0 to 6.14.1".
 func (s step) action() string {
+	if inImage(s.findings[0]) {
+		tags := groupBy(s.findings, report.Finding.Declared)
+		return pinned(tags[0][0].Declared()) + ": " + newImageEntry(tags[0]).wayOut() + when(len(tags) > 1, " (and "+report.Count(len(tags)-1, "more tag", "more tags")+")")
+	}
 	names := lists.Distinct(mapped(s.findings, func(f report.Finding) string { return f.Artifact().Name }))
 	brought := slices.DeleteFunc(names, func(name string) bool { return name == s.name })
 	if len(brought) > 0 {

@@ -9,12 +9,24 @@ import (
 )
 
 func (t *terminal) alerts(doc report.Alerts) {
+	isFolded := !doc.Incident && !t.Verbose
 	for _, alert := range doc.Alerts {
+		if isFolded {
+			alert.Findings = slices.DeleteFunc(slices.Clone(alert.Findings), inImage)
+		}
+		if len(alert.Findings) == 0 {
+			continue
+		}
 		t.alert(alert)
 		if doc.Incident {
 			t.grid(4, mapped(alert.Findings, func(f report.Finding) []cell {
-				return []cell{{place(f.At), plain}, {f.Artifact().Pin(), plain}, {cmp.Or(howUsed(f), "direct"), dim}}
+				return []cell{{place(f.At), plain}, {f.Declared().Pin(), plain}, {cmp.Or(howUsed(f), "direct"), dim}}
 			}))
+		}
+	}
+	for pin := range byPin(doc.Findings) {
+		if isFolded && inImage(pin[0]) {
+			t.image(pin, true)
 		}
 	}
 	t.gaps(doc.Gaps)
@@ -42,12 +54,15 @@ func (t *terminal) alertPin(pin []report.Finding) []cell {
 	if fixOf(flaw) != "" {
 		fix = cell{"upgrade to " + fixOf(flaw), green}
 	}
+	if isClearedByTag(flaw) {
+		fix.text += ", or move to " + newerSpec(flaw.Image)
+	}
 	most := mostLines
 	if t.Verbose {
 		most = len(repositories)
 	}
 	return []cell{
-		{words(pinned(flaw.Artifact), when(pin[0].Certainty != report.Affected, "("+pin[0].Certainty.String()+")")), plain},
+		{words(pinned(flaw.Artifact), when(inImage(pin[0]), "in "+pinned(pin[0].Declared())), when(pin[0].Certainty != report.Affected, "("+pin[0].Certainty.String()+")")), plain},
 		fix, {few(repositories, most), plain},
 	}
 }

@@ -35,8 +35,8 @@ func (t *terminal) overview(result report.Report) {
 
 // otherFindings counts what an overview's table leaves out.
 func otherFindings(findings []report.Finding) string {
-	var unreachable, unsure, notices, ended, unpinned, behind int
-	for _, finding := range findings {
+	var unfixable, unreachable, unsure, notices, ended, unpinned, behind int
+	for _, finding := range oncePerImage(findings) {
 		switch flaw := finding.Vulnerability(); {
 		case needsAction(finding):
 		case finding.Rule == report.RuleUnpinned:
@@ -45,6 +45,8 @@ func otherFindings(findings []report.Finding) string {
 			ended++
 		case finding.Rule == report.RuleDrift:
 			behind++
+		case flaw.IsOnlyCounted():
+			unfixable++
 		case flaw.IsUnreachable():
 			unreachable++
 		case flaw.Notice() != "":
@@ -55,6 +57,7 @@ func otherFindings(findings []report.Finding) string {
 	}
 	counted := func(n int, what string) string { return when(n > 0, fmt.Sprint(n, " ", what)) }
 	return join(", ", counted(ended, "at or near their end of life"), counted(unreachable, "in packages that are not imported"), counted(unsure, "only possible or unknown"),
+		when(unfixable > 0, report.Count(unfixable, "image", "images")+" with nothing to fix"),
 		when(notices > 0, report.Count(notices, "notice", "notices")), counted(unpinned, "unpinned"), counted(behind, "behind other repositories"))
 }
 

@@ -27,6 +27,10 @@ func (t *terminal) everyPin(result report.Report) {
 	several := len(result.Scope.Repositories) > 1
 	var unreachable [][]cell
 	for pin := range byPin(result.Findings) {
+		if inImage(pin[0]) {
+			t.image(pin, several)
+			continue
+		}
 		if pin[0].Vulnerability().IsUnreachable() && !t.Verbose && !slices.ContainsFunc(pin, isReachable) {
 			ids := mapped(flawsOf(pin), func(f report.Finding) string { return f.Vulnerability().ID })
 			unreachable = append(unreachable, []cell{{pinned(pin[0].Artifact()), plain}, {few(ids, mostFlaws), dim}, {"in " + shownPlace(pin[0].At, several), dim}})
@@ -131,7 +135,7 @@ func howUsed(finding report.Finding) string {
 	flaw := finding.Vulnerability()
 	return join(", ",
 		when(flaw.Artifact.Spec != "" && flaw.Artifact.Spec != flaw.Artifact.Pin(), "as "+shortHash(flaw.Artifact.Spec)),
-		via(flaw.Paths), scopeLabel(finding), when(isReachable(finding), importOf(flaw)), morePlaces(finding), few(finding.Owners, 2),
+		via(flaw.Paths), inheritance(finding), scopeLabel(finding), when(isReachable(finding), importOf(flaw)), morePlaces(finding), few(finding.Owners, 2),
 	)
 }
 

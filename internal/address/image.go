@@ -37,6 +37,15 @@ func Image(text string) (name, spec string, ok bool) {
 	return path, spec, true
 }
 
+// ImageHost splits an image's name into its registry and its path there.
+func ImageHost(name string) (host, path string) {
+	host, path = splitHost(name)
+	if host == "docker.io" && !strings.Contains(path, "/") {
+		path = "library/" + path
+	}
+	return strings.ToLower(host), path
+}
+
 func splitHost(name string) (host, path string) {
 	first, rest, found := strings.Cut(name, "/")
 	if found && (strings.ContainsAny(first, ".:") || first == "localhost" || first != strings.ToLower(first)) {

@@ -79,6 +79,10 @@ type Entry struct {
 	Releases []Range `cbor:"6,keyasint,omitempty"`
 	// Code is empty when the record does not say which code has the flaw, or was stored by an earlier reader.
 	Code []Code `cbor:"7,keyasint,omitempty"`
+	// Release confines the entry to one release of a distribution, as OSV writes it: "12" or "v3.19".
+	Release string `cbor:"8,keyasint,omitempty"`
+	// Urgency is Debian's rating in that release; empty when it has given none.
+	Urgency string `cbor:"9,keyasint,omitempty"`
 }
 
 // Range is one unbroken run of affected versions, with bounds as the record writes them.

@@ -29,6 +29,8 @@ type document struct {
 	Modified  string
 	Withdrawn string
 	Aliases   []string
+	Upstream  []string
+	Related   []string
 	Summary   string
 	Details   string
 	Severity  []severity
@@ -79,6 +81,9 @@ func Read(r io.Reader) (Record, error) {
 func (doc document) record() Record {
 	// Without a readable time a record counts as older than any other revision.
 	modified, _ := time.Parse(time.RFC3339, doc.Modified)
+	if slices.ContainsFunc(doc.Affected, affected.isOfDistribution) {
+		doc.Aliases = doc.upstreamIDs()
+	}
 	doc.Aliases = slices.DeleteFunc(doc.Aliases, func(id string) bool { return id == "" || id != oneLine(id) })
 	record := Record{Stamp: Stamp{doc.ID, modified}, Withdrawn: doc.Withdrawn != "", Aliases: doc.Aliases}
 	if record.Withdrawn {
@@ -122,7 +127,7 @@ func (a *Advisory) add(entry affected, subpath string) {
 }
 
 func (entry affected) artifact() (artifact dep.Artifact, subpath string, ok bool) {
-	kind, isCovered := ecosystem.OfOSV(strings.TrimSpace(entry.Package.Ecosystem))
+	kind, _, isCovered := entry.ecosystem()
 	name := strings.TrimSpace(entry.Package.Name)
 	if !isCovered || name == "" {
 		return dep.Artifact{}, "", false

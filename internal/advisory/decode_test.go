@@ -22,7 +22,7 @@ const whole = `{
 	"database_specific": {"severity": "HIGH", "cwe_ids": ["CWE-506"]},
 	"affected": [
 		{"package": {"ecosystem": "GitHub Actions", "name": "Own/Repo/Sub"}, "versions": ["1"], "severity": [{"type": "CVSS_V4", "score": "CVSS:4.0/B"}]},
-		{"package": {"ecosystem": "Maven", "name": "other"}, "versions": ["1"]},
+		{"package": {"ecosystem": "CRAN", "name": "other"}, "versions": ["1"]},
 		{"package": {"ecosystem": "github actions", "name": " own/repo "}, "ranges": [{"type": "ECOSYSTEM", "events": [{"introduced": "2"}]}],
 			"database_specific": {"last_known_affected_version_range": "< 3", "informational": null, "severity": {"odd": 1}}}
 	]}`

@@ -29,6 +29,10 @@ func (r Range) Interval(t ecosystem.Type) (version.Interval, bool) {
 
 func (entry affected) versions(t ecosystem.Type, subpath string) Entry {
 	e := Entry{Subpath: subpath, Code: entry.code()}
+	if t.IsOfImages() {
+		_, e.Release, _ = entry.ecosystem()
+		e.Urgency = entry.urgency()
+	}
 	for _, r := range entry.Ranges {
 		if r.Type != "GIT" { // Those need the commit graph.
 			ranges, ok := r.ranges(t)

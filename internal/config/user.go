@@ -24,6 +24,7 @@ type User struct {
 	Guard   Guard      `json:"guard"`
 	Watch   Watch      `json:"watch"`
 	Journey Journey    `json:"journey"`
+	Images  Images     `json:"images"`
 	// Download makes every command that has --download behave as with it.
 	Download bool `json:"download"`
 	// GoPrivate is the go command's GOPRIVATE.
@@ -47,7 +48,7 @@ type OSV struct {
 func Defaults() User {
 	return User{
 		OSV: OSV{MaxAgeMinutes: 60}, Inject: defaultInject(), Capture: Capture{Enabled: true},
-		Guard: defaultGuard(), Watch: defaultWatch(),
+		Guard: defaultGuard(), Watch: defaultWatch(), Images: Images{Public: true},
 	}
 }
 
@@ -107,7 +108,7 @@ func (u *User) read(home Home) error {
 	if err := decoder.Decode(u); err != nil {
 		return fmt.Errorf("%w (docs/configuration.md lists the keys)", err)
 	}
-	return errors.Join(u.Exclude.validate(), u.Inject.validate(), u.Guard.validate(), u.Watch.validate(), u.Journey.validate())
+	return errors.Join(u.Exclude.validate(), u.Inject.validate(), u.Guard.validate(), u.Watch.validate(), u.Journey.validate(), u.Images.validate())
 }
 
 func atLine(content string, err error) error {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/report"
 )
 
 // Artifact is a type and a name: redis the image is not redis the chart.
@@ -30,4 +31,10 @@ func TypesOf(artifacts []Artifact) []ecosystem.Type {
 		}
 	}
 	return types
+}
+
+// DeclaredBy is ArtifactOf, but gives the image for a package in one.
+func DeclaredBy(finding report.Finding) Artifact {
+	declared := finding.Declared()
+	return Artifact{Type: ecosystem.Type(declared.Type), Name: declared.Name}.Canonical()
 }

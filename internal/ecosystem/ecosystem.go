@@ -18,6 +18,8 @@ type Ecosystem struct {
 	OSV string
 	// PURL is its type in a package URL; empty when it has none.
 	PURL string
+	// Distribution is the ID in os-release of the system that has these packages; empty for what a repository declares.
+	Distribution string
 	// Separator stands in a name where a package URL has the slash before the last part; empty for the slash itself.
 	Separator string
 	Versions  *version.Scheme
@@ -61,6 +63,7 @@ var All = sync.OnceValue(func() []*Ecosystem {
 	return []*Ecosystem{
 		images(), actions(), gitLabIncludes(), terraformModules(), terraformProviders(), helm(),
 		npm(), python(), golang(), cargo(), maven(), nuget(), ruby(), composer(), pub(), hex(), swift(),
+		debian(), alpine(),
 	}
 })
 

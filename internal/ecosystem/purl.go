@@ -3,6 +3,7 @@ package ecosystem
 import (
 	"cmp"
 	"net/url"
+	"path"
 	"strings"
 )
 
@@ -38,6 +39,14 @@ func ParsePURL(text string) (PURL, bool) {
 	}
 	p.Name = unescape(strings.Trim(rest, "/"))
 	p.Type = ofPURL(p.Kind)
+	if p.Type.IsOfImages() {
+		// Ubuntu's and Wolfi's packages have the same kinds, and other advisories.
+		name, isOurs := strings.CutPrefix(p.Name, Of(p.Type).Distribution+"/")
+		p.Name = name
+		if !isOurs {
+			p.Type = ""
+		}
+	}
 	if at := strings.LastIndexByte(p.Name, '/'); at >= 0 {
 		p.Name = p.Name[:at] + cmp.Or(Of(p.Type).Separator, "/") + p.Name[at+1:]
 	}
@@ -76,7 +85,7 @@ func (t Type) PURL(name, version string) string {
 	for i, part := range parts {
 		parts[i] = escape(part)
 	}
-	text := "pkg:" + e.PURL + "/" + strings.Join(parts, "/")
+	text := "pkg:" + path.Join(e.PURL, e.Distribution) + "/" + strings.Join(parts, "/")
 	if version != "" {
 		text += "@" + escape(version)
 	}

@@ -17,18 +17,20 @@ func (t Type) OSV() string { return Of(t).OSV }
 // Versions is how the type orders versions and writes ranges.
 func (t Type) Versions() *version.Scheme { return Of(t).Versions }
 
-// Types lists every artifact type.
-func Types() []Type {
+// Types lists every type that a repository can declare.
+func Types() []Type { return typesOf(func(e *Ecosystem) bool { return e.Distribution == "" }) }
+
+// Covered lists the types that OSV has advisories for, with those of images' packages.
+func Covered() []Type { return typesOf(func(e *Ecosystem) bool { return e.OSV != "" }) }
+
+func typesOf(wanted func(*Ecosystem) bool) []Type {
 	var types []Type
 	for _, e := range All() {
-		types = append(types, e.Type)
+		if wanted(e) {
+			types = append(types, e.Type)
+		}
 	}
 	return types
-}
-
-// Covered lists the types that OSV has advisories for.
-func Covered() []Type {
-	return slices.DeleteFunc(Types(), func(t Type) bool { return t.OSV() == "" })
 }
 
 // OfOSV gives the type that OSV calls so, in any case.

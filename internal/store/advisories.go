@@ -62,7 +62,7 @@ func (s *Store) AdvisoriesBelow(ctx context.Context, t ecosystem.Type, names []s
 // A record that names none, such as a withdrawn one, gives one with no name.
 func (s *Store) NamedBy(ctx context.Context, id string) ([]dep.Artifact, error) {
 	return collect(ctx, s.db, scanArtifact, `SELECT a.type, a.name FROM json_each(?1) t CROSS JOIN advisories a ON a.type = t.value AND a.id = ?2
-		UNION SELECT a.type, a.name FROM aliases CROSS JOIN advisories a USING (type, id) WHERE alias = upper(?2)`, jsonList(ecosystem.Types()), id)
+		UNION SELECT a.type, a.name FROM aliases CROSS JOIN advisories a USING (type, id) WHERE alias = upper(?2)`, jsonList(ecosystem.Covered()), id)
 }
 
 // Stamps maps the ids of records to the times of their stored revisions.

@@ -58,7 +58,7 @@ func (s *Store) AdvisoryCoverage(ctx context.Context) ([]report.Coverage, error)
 			coalesce((SELECT as_of FROM bulk WHERE type = t.type), ?), (SELECT count(DISTINCT name) FROM lookups WHERE type = t.type)
 		FROM (SELECT type FROM bulk UNION SELECT type FROM lookups
 			UNION SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM advisories WHERE type = value)) t
-		ORDER BY t.type`, time.Time{}.UnixMicro(), jsonList(ecosystem.Types()))
+		ORDER BY t.type`, time.Time{}.UnixMicro(), jsonList(ecosystem.Covered()))
 }
 
 // ForgetLookups removes the lookups of unwanted artifacts, and the records that only they brought.

@@ -59,3 +59,40 @@ func tagRelease(spec string) release {
 	}
 	return split(tag)
 }
+
+// NewerTags picks the tags that follow one in its line, newest first. A line keeps the variant and all numbers but the last:
+// 3.10.4-slim is followed by 3.10.9-slim, 14.5 by 14.9, and bullseye-20230109 by bullseye-20240110.
+// A tag that stands for a whole line, as 3.10 does beside 3.10.4, is followed by none.
+func NewerTags(tag string, all []string) []string {
+	before, number, after := splitLine(tag)
+	extends := func(other string) bool { return strings.HasPrefix(other, before+number+".") }
+	if number == "" || slices.ContainsFunc(all, extends) {
+		return nil
+	}
+	newer := slices.DeleteFunc(slices.Clone(all), func(other string) bool {
+		otherBefore, otherNumber, otherAfter := splitLine(other)
+		return otherBefore != before || otherAfter != after || otherNumber == "" || compareNumerals(otherNumber, number) <= 0
+	})
+	slices.SortFunc(newer, func(a, b string) int {
+		_, first, _ := splitLine(a)
+		_, second, _ := splitLine(b)
+		return compareNumerals(second, first)
+	})
+	return slices.Compact(newer)
+}
+
+// HasLine reports whether other tags could follow one.
+func HasLine(tag string) bool { return linePattern().MatchString(tag) }
+
+var linePattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:(v?(?:\d+\.)+)(\d+)|([a-z]+-)(20\d{6}))(-[\w.-]*)?$`)
+})
+
+// splitLine finds the number that rises within a tag's line; empty when it has none.
+func splitLine(tag string) (before, number, after string) {
+	parts := linePattern().FindStringSubmatch(tag)
+	if parts == nil {
+		return "", "", ""
+	}
+	return parts[1] + parts[3], parts[2] + parts[4], parts[5]
+}

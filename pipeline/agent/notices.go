@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/blastradius/blastradius/internal/address"
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/report"
@@ -27,7 +28,11 @@ func (v *Visit) brief(ctx context.Context, t topic) (report.Brief, error) {
 	if t.changed {
 		brief.Malware = malwareIn(evaluator, t.Repository, t.pins)
 	}
-	notices, err := v.worthTelling(ctx, t.notices(v.told(evaluator, t, t.pins), v.told(evaluator, t, was), known.Unchecked))
+	earlier := evaluator.Comparable(v.told(evaluator, t, was), t.pins)
+	if len(known.WithoutBulk) > 0 {
+		brief.Gaps = append(brief.Gaps, slices.DeleteFunc(known.Gaps, func(gap report.Gap) bool { return !gap.Types.Includes(string(ecosystem.DockerImage)) })...)
+	}
+	notices, err := v.worthTelling(ctx, t.notices(v.told(evaluator, t, t.pins), earlier, known.Unchecked))
 	if err != nil {
 		return brief, err
 	}
@@ -68,7 +73,7 @@ func (v *Visit) told(evaluator *evaluate.Evaluator, t topic, pins []dep.Pin) []r
 	result := report.Report{Findings: evaluator.Advisories(dep.Inventory{Repository: t.Repository, Pins: pins}, evaluate.NearestPath)}
 	ignore.New(v.Index.Now).Add(t.Repository, t.Settings).Apply(&result)
 	floor := v.Settings.Floor()
-	return slices.DeleteFunc(result.Findings, func(f report.Finding) bool { return !f.Severity.Meets(floor) })
+	return slices.DeleteFunc(result.Findings, func(f report.Finding) bool { return !f.Severity.Meets(floor) || f.Vulnerability().IsOnlyCounted() })
 }
 
 // notices has one for each direct artifact, and for each locked one that has a finding.
@@ -89,7 +94,7 @@ func (t topic) notices(findings, earlier []report.Finding, unchecked []string) m
 		of(ref.Artifact).Was = append(of(ref.Artifact).Was, ref.Row(t.Repository))
 	}
 	for _, finding := range findings {
-		notice := of(dep.ArtifactOf(finding))
+		notice := of(namedFor(finding))
 		notice.Findings = append(notice.Findings, finding)
 		if len(t.refs) == 0 {
 			locked := report.Artifact{Version: finding.Artifact().Pin()}
@@ -97,7 +102,7 @@ func (t topic) notices(findings, earlier []report.Finding, unchecked []string) m
 		}
 	}
 	for _, finding := range earlier {
-		notice := of(dep.ArtifactOf(finding))
+		notice := of(namedFor(finding))
 		if !slices.ContainsFunc(notice.Findings, func(f report.Finding) bool { return sharesRecord(f, finding) }) {
 			notice.Cleared = append(notice.Cleared, finding)
 		}
@@ -109,4 +114,13 @@ func sharesRecord(a, b report.Finding) bool {
 	first := a.Vulnerability()
 	second := b.Vulnerability()
 	return slices.Contains(first.Names(), second.ID)
+}
+
+// namedFor is the artifact that the file names: for a package in an image, that image or the one that is built on it.
+func namedFor(finding report.Finding) dep.Artifact {
+	artifact := dep.DeclaredBy(finding)
+	if image := finding.Vulnerability().Image; image != nil && len(image.Via) > 0 {
+		artifact.Name, _, _ = address.Image(image.Via[0].Artifact)
+	}
+	return artifact
 }

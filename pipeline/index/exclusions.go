@@ -20,7 +20,7 @@ func (x Index) ClearExcluded(ctx context.Context, expenses ledger.Folder) error 
 	for _, repo := range repos {
 		err = errors.Join(err, x.clearExcluded(ctx, repo))
 	}
-	if err = errors.Join(err, x.clearAbsences(ctx), x.Store.ForgetLookups(ctx, x.Loader.Exclude.Artifact), expenses.Forget(x.isExcluded)); err != nil {
+	if err = errors.Join(err, x.clearAbsences(ctx), x.clearExcludedImages(ctx), x.Store.ForgetLookups(ctx, x.Loader.Exclude.Artifact), expenses.Forget(x.isExcluded)); err != nil {
 		return fmt.Errorf("applying the exclusions: %w", err)
 	}
 	return x.Store.SetExclusionMark(ctx, mark)

@@ -69,6 +69,9 @@ func (x Index) pull(ctx context.Context, team Team) (log outcomeLog, err error) 
 			err = x.drop(ctx, repo)
 		}
 	}
+	if err == nil {
+		err = x.pullImages(ctx, team, &log)
+	}
 	return log, err
 }
 

@@ -19,6 +19,7 @@ type Team interface {
 	// Name holds no credentials.
 	Name() string
 	Heads(ctx context.Context) ([]share.Row, error)
+	ImageHeads(ctx context.Context) ([]share.Row, error)
 	Get(ctx context.Context, identity string) (share.Row, []byte, error)
 	Put(ctx context.Context, head share.Head, snapshot []byte, revision int64) error
 	Renew(ctx context.Context, head share.Head, revision int64) error
@@ -70,6 +71,9 @@ func (x Index) Push(ctx context.Context, request PushRequest) (report.Repositori
 	outcomes, err := parallel.Map(ctx, x.Work, repos, Label, func(repo store.Repository) (repositoryOutcome, error) {
 		return pusher{x, request}.pushOne(ctx, repo, stored[repo.Identity])
 	})
+	if err == nil {
+		err = x.pushImages(ctx, request.Team, repos)
+	}
 	if err != nil {
 		return report.Repositories{}, err
 	}

@@ -38,6 +38,8 @@ type Session struct {
 	OSV   fetch.Source
 	// DownloadGo puts modules into Go's cache; nil unless downloads are allowed.
 	DownloadGo func(context.Context, []dep.GoSource) error
+	// Registry is likewise nil unless downloads are allowed.
+	Registry pipeline.Registry
 	// Progress hears of each repository that is done; nil for none.
 	Progress func(done, total int, name string)
 
@@ -89,6 +91,12 @@ func (s Session) Advisories() pipeline.Advisories {
 	return pipeline.Advisories{Index: s.Index(), Source: s.OSV, Settings: s.Config.OSV, GoPrivate: s.Config.GoPrivate, UserFolder: s.UserFolder}
 }
 
+// WithRegistry allows images to be downloaded.
+func (s Session) WithRegistry(open func(config.Images, func(string) string) pipeline.Registry) Session {
+	s.Registry = open(s.Config.Images, s.getenv)
+	return s
+}
+
 // Packages says where the versions of packages can be read. It allows no download.
 func (s Session) Packages() impact.Packages {
 	if s.getenv == nil {
@@ -99,7 +107,7 @@ func (s Session) Packages() impact.Packages {
 
 // Checker is for the main job.
 func (s Session) Checker() pipeline.Checker {
-	checker := pipeline.Checker{Index: s.Index(), Advisories: s.Advisories()}
+	checker := pipeline.Checker{Index: s.Index(), Advisories: s.Advisories(), Registry: s.Registry}
 	checker.GoCode.Download = s.DownloadGo
 	if s.getenv != nil {
 		checker.GoCode.Folders = func() (cache, root string) { return config.GoCache(s.getenv), config.GoRoot(s.getenv) }

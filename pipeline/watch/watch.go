@@ -56,7 +56,7 @@ func Round(ctx context.Context, checker pipeline.Checker, memory *pipeline.Memor
 
 // syncDownloaded keeps fresh what `advisories sync` brought, since hooks know of malware from that alone.
 func syncDownloaded(ctx context.Context, advisories pipeline.Advisories) []report.Gap {
-	types := slices.DeleteFunc(ecosystem.Types(), func(t ecosystem.Type) bool {
+	types := slices.DeleteFunc(ecosystem.Covered(), func(t ecosystem.Type) bool {
 		bulk, err := advisories.Index.Store.Bulk(ctx, t)
 		return err != nil || bulk.DownloadedAt.IsZero()
 	})

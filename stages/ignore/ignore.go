@@ -77,6 +77,6 @@ func covers(ignore dep.Ignore, finding report.Finding) bool {
 	isNamed := func(id string) bool { return strings.EqualFold(id, ignore.ID) }
 	isElsewhere := func(place report.Impact) bool { return !ignore.Paths.MatchPath(place.At.File) }
 	return (ignore.ID == "" || isNamed(string(finding.Rule)) || slices.ContainsFunc(flaw.Names(), isNamed)) &&
-		(len(ignore.Artifacts) == 0 || dep.ArtifactOf(finding).Matches(ignore.Artifacts)) &&
+		(len(ignore.Artifacts) == 0 || dep.ArtifactOf(finding).Matches(ignore.Artifacts) || dep.DeclaredBy(finding).Matches(ignore.Artifacts)) &&
 		(len(ignore.Paths) == 0 || ignore.Paths.MatchPath(finding.At.File) && !slices.ContainsFunc(finding.Reach, isElsewhere))
 }

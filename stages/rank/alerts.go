@@ -20,5 +20,8 @@ func Alerts(findings []report.Finding) []report.Alert {
 
 func namesOf(finding report.Finding) (id string, aliases []string) {
 	flaw := finding.Vulnerability()
+	if flaw.Image != nil {
+		return flaw.ID, nil // Its records may be bulletins, which other flaws share.
+	}
 	return flaw.ID, flaw.Names()
 }

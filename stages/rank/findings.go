@@ -41,7 +41,7 @@ func Findings(findings []report.Finding, usage Usage) {
 
 // order lists what decides a finding's place, larger first.
 func order(finding report.Finding, usage Usage) [9]int32 {
-	artifact := finding.Artifact()
+	artifact := finding.Declared()
 	spread := usage[dep.Artifact{Type: ecosystem.Type(artifact.Type), Name: artifact.Name}.Canonical()]
 	flaw := finding.Vulnerability()
 	if finding.Rule == report.RuleBreakingChange {
@@ -65,7 +65,7 @@ func tier(finding report.Finding) int32 {
 		return 0
 	case finding.Rule != report.RuleAdvisory:
 		return 1
-	case flaw.Unlikely || flaw.Notice() != "" || flaw.IsUnreachable() || isLikelyNewer:
+	case flaw.Unlikely || flaw.Notice() != "" || flaw.IsUnreachable() || flaw.IsOnlyCounted() || isLikelyNewer:
 		return 2
 	case finding.IsUrgent():
 		return 4

@@ -32,6 +32,9 @@ func syncCommand(p Process) *cobra.Command {
 	return reporting(p, cmd, func(ctx context.Context, env session.Session, ecosystems []string) (report.Advisories, error) {
 		defer collectOften()()
 		types, err := ecosystem.ParseCovered(ecosystems)
+		if len(ecosystems) == 0 {
+			types, err = env.Advisories().UsualTypes(ctx)
+		}
 		if err != nil {
 			return report.Advisories{}, err
 		}

@@ -26,7 +26,7 @@ func checkCommand(p Process) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check [PATH...]",
 		Short: "Find the advisories that reach your pins",
-		Long: "With paths, checks those folders and needs no index. With none, checks the whole index and records its alerts.\n" +
+		Long: "With paths, checks those folders, SBOMs or image archives, and needs no index. With none, checks the whole index and records its alerts.\n" +
 			"Exits 0 on a pass, 1 when a finding fails the gate, and 2 when the answer is incomplete.",
 		Example: "  blastradius check .\n  blastradius check . --base origin/main --output sarif=blastradius.sarif\n  blastradius check --refresh",
 	}

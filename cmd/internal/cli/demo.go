@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -49,11 +50,39 @@ func runDemo(ctx context.Context, user Process, dir string) error {
 	if err := errors.Join(show(ctx, p, "index", code), show(ctx, p, "consumers", "redis"), show(ctx, p, "check", "--offline")); err != nil {
 		return err
 	}
+	if err := showImages(ctx, demoProcess(user, filepath.Join(dir, "images-home")), filepath.Join(dir, "images")); err != nil {
+		return err
+	}
 	if err := showImpact(ctx, p, code, filepath.Join(dir, "packages")); err != nil {
 		return err
 	}
 	fmt.Fprintln(p.Stdout, "\nNext, on your own code, with live advisories:\n  blastradius check .")
 	return nil
+}
+
+// showImages has an index of its own, which it fills as if the images had been downloaded.
+func showImages(ctx context.Context, p Process, code string) error {
+	records, err := fixtures.BuildImages(code)
+	if err != nil {
+		return err
+	}
+	fill := func(ctx context.Context, env session.Session, _ []string) (report.Advisories, error) {
+		loaded, err := env.Advisories().Import(ctx, records, "")
+		for _, image := range fixtures.Images() {
+			err = errors.Join(err, env.Store.PutImage(ctx, image))
+		}
+		return loaded, err
+	}
+	if _, err := withIndex(p, fill)(ctx, nil, newProgressBar(p)); err != nil {
+		return err
+	}
+	quiet := p
+	quiet.Stdout = io.Discard
+	if err := show(ctx, quiet, "index", code); err != nil {
+		return err
+	}
+	fmt.Fprintln(p.Stdout, "\nIn another index, acme/base builds the image that two services start from. Who has a flaw in its C library?")
+	return show(ctx, p, "alerts", "--offline", "--id", fixtures.ImageFlaw)
 }
 
 // showImpact changes a workflow among the samples, and then a library that it builds in a folder of its own.

@@ -5,8 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/blastradius/blastradius/internal/config"
 	"github.com/blastradius/blastradius/internal/remote/maven"
 	"github.com/blastradius/blastradius/internal/remote/packages"
+	"github.com/blastradius/blastradius/internal/remote/registry"
+	"github.com/blastradius/blastradius/pipeline"
 	"github.com/blastradius/blastradius/pipeline/impact"
 	"github.com/blastradius/blastradius/pipeline/session"
 )
@@ -15,7 +18,12 @@ import (
 type downloadFlag struct{ given bool }
 
 func (f *downloadFlag) register(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&f.given, "download", false, "fetch missing POMs and Go modules, from where your own Maven and Go settings say")
+	cmd.Flags().BoolVar(&f.given, "download", false, "fetch missing POMs, Go modules and the package lists of images, from where your own settings allow")
+}
+
+// registerForIndex is register for a command that judges nothing, and so reads no image.
+func (f *downloadFlag) registerForIndex(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.given, "download", false, "fetch missing POMs, from where your own Maven settings say")
 }
 
 // registerForPackages is register for a command that fetches the source of packages.
@@ -43,6 +51,9 @@ func (f *downloadFlag) apply(ctx context.Context, env session.Session, fromIndex
 		return env, nil
 	}
 	env.DownloadGo = packages.Client{}.DownloadModules
+	env = env.WithRegistry(func(settings config.Images, getenv func(string) string) pipeline.Registry {
+		return registry.New(settings, getenv)
+	})
 	env, err := env.WithDownloads(ctx, maven.New())
 	if err != nil || !fromIndex {
 		return env, err

@@ -36,7 +36,7 @@ func TestEveryEcosystemIsWhole(t *testing.T) {
 func expectReaders(t *testing.T, e *ecosystem.Ecosystem) {
 	all := formats.All()
 	isOwn := func(format dep.Format) bool { return slices.Contains(format.Types.Names(), string(e.Type)) }
-	if !slices.ContainsFunc(all, isOwn) {
+	if !slices.ContainsFunc(all, isOwn) && !e.Type.IsOfImages() {
 		t.Error("no format reads it")
 	}
 	for _, pattern := range e.Link.Manifests {

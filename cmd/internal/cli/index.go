@@ -34,7 +34,7 @@ func indexCommand(p Process) *cobra.Command {
 	cmd.Flags().BoolVar(&withAgent, "agent", false, "have Claude Code read, in a read-only run for each repository, what the parsers could not resolve")
 	cmd.Flags().BoolVar(&rebuild, "rebuild", false, "set the index aside under another name, and start a new one")
 	remotes.register(cmd)
-	download.register(cmd)
+	download.registerForIndex(cmd)
 	cmd.MarkFlagsMutuallyExclusive("rebuild", "dry-run")
 	cmd.MarkFlagsMutuallyExclusive("agent", "dry-run")
 	run := withIndex(p, func(ctx context.Context, env session.Session, _ []string) (result report.Repositories, err error) {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/blastradius/blastradius/fixtures"
 	"github.com/blastradius/blastradius/internal/git/gittest"
+	"github.com/blastradius/blastradius/internal/oci/ocitest"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files in the scripts")
@@ -45,9 +46,12 @@ func TestScripts(t *testing.T) {
 			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
 			env.Setenv("BLASTRADIUS_HOME", filepath.Join(env.WorkDir, ".state"))
 			env.Vars = append(append(env.Vars, promptExit), gittest.Env()...)
+			env.Values[registryKey{}] = ocitest.NewRegistry()
 			return startOSV(env)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "samples": samples, "publish": publish, "osv": osvCommand, "zip": zipFolder},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"status": status, "samples": samples, "publish": publish, "osv": osvCommand, "zip": zipFolder, "registry": registryCommand,
+		},
 	})
 }
 

@@ -76,11 +76,16 @@ var errNothingPushed = errors.New("nothing has been pushed there: run `blastradi
 // Close releases the target.
 func (x *Index) Close() error { return x.db.Close() }
 
-// Heads lists every row without its snapshot, by identity.
-func (x *Index) Heads(ctx context.Context) (heads []share.Row, err error) {
+// Heads lists the row of every repository without its snapshot, by identity.
+func (x *Index) Heads(ctx context.Context) ([]share.Row, error) { return x.heads(ctx, "NOT LIKE") }
+
+// ImageHeads is Heads for the images. They share the table, which the role that pushes may not be able to add to.
+func (x *Index) ImageHeads(ctx context.Context) ([]share.Row, error) { return x.heads(ctx, "LIKE") }
+
+func (x *Index) heads(ctx context.Context, operator string) (heads []share.Row, err error) {
 	ctx, cancel := x.bounded(ctx)
 	defer cancel()
-	rows, err := x.db.QueryContext(ctx, "SELECT "+headColumns+" FROM "+table+" ORDER BY identity")
+	rows, err := x.db.QueryContext(ctx, "SELECT "+headColumns+" FROM "+table+" WHERE identity "+operator+" $1 ORDER BY identity", share.ImagePrefix+"%")
 	if err != nil {
 		return nil, x.explain(err)
 	}

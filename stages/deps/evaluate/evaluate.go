@@ -17,13 +17,17 @@ import (
 type Evaluator struct {
 	// Exploits is keyed by CVE id. It is set before the first question, if at all.
 	Exploits map[string]report.Exploit
+	// Images is likewise set before the first question.
+	Images Images
 
 	known       map[dep.Artifact][]advisory.Advisory
 	ownRegistry func(dep.Artifact) bool
 
-	mu      sync.Mutex
-	flaws   map[target][]flaw
-	answers map[question]answer
+	mu       sync.Mutex
+	flaws    map[target][]flaw
+	answers  map[question]answer
+	images   map[dep.ImageRef]*imageAnswer
+	packages map[installed][]verdict
 	// texts holds one copy of each name, version and step that findings keep, since repositories share most of them.
 	texts map[string]string
 }
@@ -37,7 +41,10 @@ type answer struct {
 // New does no work until a pin needs it. The advisories are keyed by canonical artifact.
 // OwnRegistry picks out the packages that the user's settings take from a registry of their own; nil for none.
 func New(known map[dep.Artifact][]advisory.Advisory, ownRegistry func(dep.Artifact) bool) *Evaluator {
-	return &Evaluator{known: known, ownRegistry: ownRegistry, flaws: map[target][]flaw{}, answers: map[question]answer{}, texts: map[string]string{}}
+	return &Evaluator{
+		known: known, ownRegistry: ownRegistry, flaws: map[target][]flaw{}, answers: map[question]answer{}, texts: map[string]string{},
+		images: map[dep.ImageRef]*imageAnswer{}, packages: map[installed][]verdict{},
+	}
 }
 
 // target is a canonical artifact, and for an action the part of its repository that is used.
@@ -79,6 +86,12 @@ func (e *Evaluator) Advisories(inventory dep.Inventory, which Paths) []report.Fi
 	var findings findings
 	for i := range inventory.Pins {
 		pin := &inventory.Pins[i]
+		if pin.Type == ecosystem.DockerImage {
+			for _, finding := range e.imageFindings(inventory.Repository, pin) {
+				findings.add(finding)
+			}
+			continue
+		}
 		answer := e.answerFor(pin.Reference)
 		if len(answer.verdicts) == 0 {
 			continue
@@ -121,7 +134,11 @@ func (e *Evaluator) Knows(artifact dep.Artifact) bool { return len(e.known[artif
 // Flaws lists what reaches a reference, wherever that is written.
 func (e *Evaluator) Flaws(ref dep.Reference) []*report.Flaw {
 	var flaws []*report.Flaw
-	for _, v := range e.answerFor(ref).verdicts {
+	verdicts := e.answerFor(ref).verdicts
+	if ref.Type == ecosystem.DockerImage {
+		verdicts = e.imageVerdicts(ref.Image())
+	}
+	for _, v := range verdicts {
 		flaws = append(flaws, v.Flaw)
 	}
 	return flaws
@@ -162,11 +179,15 @@ func (e *Evaluator) answerFor(ref dep.Reference) answer {
 	}
 	subject := report.Subject(string(q.Type), q.Name+"@"+cmp.Or(q.version, q.spec))
 	verdicts := judge(q, e.flaws[q.target])
+	e.noteExploits(verdicts)
+	e.answers[q] = answer{subject, verdicts}
+	return e.answers[q]
+}
+
+func (e *Evaluator) noteExploits(verdicts []verdict) {
 	for _, v := range verdicts {
 		for _, name := range v.Names() {
 			v.Exploited, v.EPSS = v.Exploited || e.Exploits[name].Exploited, max(v.EPSS, e.Exploits[name].EPSS)
 		}
 	}
-	e.answers[q] = answer{subject, verdicts}
-	return e.answers[q]
 }

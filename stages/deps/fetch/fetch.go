@@ -51,7 +51,9 @@ type Result struct {
 	AsOf time.Time
 	// Unchecked are the canonical names that no data covers.
 	Unchecked []string
-	Gaps      []report.Gap
+	// WithoutBulk are the distributions of which nothing is stored.
+	WithoutBulk []ecosystem.Type
+	Gaps        []report.Gap
 }
 
 // Advisories gives the advisories of the references, first asking OSV about those whose answers are too old.
@@ -75,7 +77,7 @@ func Advisories(ctx context.Context, db *store.Store, request Request, refs iter
 		}
 	}
 	result.Records, result.AsOf, result.Gaps = len(records), tally.oldest, tally.gaps(request)
-	result.Unchecked = tally.unchecked()
+	result.Unchecked, result.WithoutBulk = tally.unchecked(), tally.withoutBulk
 	return result, nil
 }
 
@@ -94,6 +96,10 @@ func (w wanted) cover(ctx context.Context, db *store.Store, request Request, tal
 	known, err := readCoverage(ctx, db, w)
 	if err != nil {
 		return err
+	}
+	if w.kind.IsOfImages() {
+		w.coverInBulk(ctx, db, request, known.bulk, tally)
+		return nil
 	}
 	// GitHub ignores the case of a name and the API does not, so actions are asked by name only if their small download fails.
 	if request.Source != nil && w.kind == ecosystem.GitHubAction && request.UseBulk &&
@@ -124,6 +130,19 @@ func (w wanted) cover(ctx context.Context, db *store.Store, request Request, tal
 		tally.add(w.kind, &w.packages[i], known.asOf(&w.packages[i]), request.Now)
 	}
 	return nil
+}
+
+// coverInBulk is for a distribution, where the names of one image select thousands of records. It sends no name.
+func (w wanted) coverInBulk(ctx context.Context, db *store.Store, request Request, asOf time.Time, tally *tally) {
+	isDue := request.Refresh || !within(asOf, request.MaxAge, request.Now)
+	if request.Source != nil && request.UseBulk && isDue && w.takeBulk(ctx, db, request, tally) {
+		asOf = request.Now
+	}
+	if asOf.IsZero() {
+		tally.withoutBulk = append(tally.withoutBulk, w.kind)
+		return
+	}
+	tally.add(w.kind, &w.packages[0], asOf, request.Now)
 }
 
 // takeBulk syncs the type's bulk data, and reports whether that worked.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/ecosystem"
+	"github.com/blastradius/blastradius/internal/lists"
 	"github.com/blastradius/blastradius/internal/report"
 )
 
@@ -30,6 +31,8 @@ type tally struct {
 	private, claimed []withheld
 	// bulkFailures say why bulk data could not be had.
 	bulkFailures map[ecosystem.Type]error
+	// withoutBulk are the distributions of which nothing is stored.
+	withoutBulk []ecosystem.Type
 	// actionsByName says that only lookups cover the actions.
 	actionsByName bool
 	// stale are the types that have an answer that is too old.
@@ -82,7 +85,7 @@ func (t *tally) unchecked() []string {
 }
 
 func (t *tally) gaps(request Request) []report.Gap {
-	return slices.Concat(t.lookupGaps(), t.withheldGaps(), t.bulkGaps(), t.staleGaps(request.Now))
+	return slices.Concat(t.lookupGaps(), t.withheldGaps(), t.distributionGaps(), t.bulkGaps(), t.staleGaps(request.Now))
 }
 
 func newGap(decisive bool, types report.Types, format string, args ...any) report.Gap {
@@ -126,14 +129,21 @@ func (t *tally) withheldGaps() []report.Gap {
 	return gaps
 }
 
-// bulkGaps leave the verdict alone, since the names that stay uncovered have gaps of their own.
+func (t *tally) distributionGaps() []report.Gap {
+	return lists.Map(t.withoutBulk, func(kind ecosystem.Type) report.Gap {
+		return newGap(true, dep.SetOf(kind, ecosystem.DockerImage),
+			"no advisory data covers the %s packages of images: run `blastradius advisories sync %[1]s` or `advisories import DIR`", kind.OSV())
+	})
+}
+
+// bulkGaps leave the verdict alone, since the names that stay uncovered have gaps of their own. A distribution has no other source.
 func (t *tally) bulkGaps() []report.Gap {
 	if t.failure != nil {
 		return nil // One line says enough when OSV cannot be reached.
 	}
 	var gaps []report.Gap
 	for _, kind := range slices.Sorted(maps.Keys(t.bulkFailures)) {
-		gaps = append(gaps, newGap(false, dep.SetOf(kind),
+		gaps = append(gaps, newGap(kind.IsOfImages(), dep.SetOf(kind),
 			"the bulk data of %s could not be downloaded: %v", kind.OSV(), t.bulkFailures[kind]))
 	}
 	return gaps

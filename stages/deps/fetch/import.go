@@ -29,7 +29,7 @@ func Import(ctx context.Context, db *store.Store, folder fs.FS) ([]Loaded, error
 	}
 	var types []ecosystem.Type
 	dirs := map[ecosystem.Type]string{}
-	for _, t := range ecosystem.Types() {
+	for _, t := range ecosystem.Covered() {
 		if i := slices.IndexFunc(entries, func(entry fs.DirEntry) bool { return namesEcosystem(entry.Name(), t) }); i >= 0 {
 			types, dirs[t] = append(types, t), entries[i].Name()
 		}

@@ -21,12 +21,12 @@ func Record(ctx context.Context, db *store.Store, source Source, id string) erro
 	}
 	stored, storedErr := db.NamedBy(ctx, id)
 	err = errors.Join(err, storedErr)
-	for _, kind := range ecosystem.Types() {
+	for _, kind := range ecosystem.Covered() {
 		update := store.AdvisoryUpdate{Type: kind}
 		for _, record := range records {
 			// One that has been withdrawn says nothing of any type, and replaces what it said before.
 			if slices.ContainsFunc(record.Advisories, func(a advisory.Advisory) bool { return a.Artifact.Type == kind }) ||
-				slices.ContainsFunc(stored, func(a dep.Artifact) bool { return a.Type == kind }) {
+				(record.Withdrawn || !kind.IsOfImages()) && slices.ContainsFunc(stored, func(a dep.Artifact) bool { return a.Type == kind }) {
 				update.Records = append(update.Records, record)
 			}
 		}

@@ -70,7 +70,8 @@ func isIncidental(name string) bool {
 
 // Carries reports whether a dependency of the unit's repository is passed on to the unit's consumers.
 func (u Unit) Carries(ref dep.Reference) bool {
-	if ref.Scope == dep.Development {
+	// An image that only builds still shapes what is built.
+	if ref.Scope == dep.Development && ref.Type != ecosystem.DockerImage {
 		return false
 	}
 	if carries := KindOf(u.Type).carries; carries != nil {

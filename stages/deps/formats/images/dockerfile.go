@@ -3,7 +3,6 @@ package images
 import (
 	"errors"
 	"fmt"
-	"path"
 	"strconv"
 	"strings"
 	"sync"
@@ -20,9 +19,10 @@ type dockerfile struct {
 	facts *dep.Facts
 	lines []string
 	// args are those before the first FROM: no later one reaches a base.
-	args    manifest.Variables
-	stages  map[string]bool
-	inStage bool
+	args   manifest.Variables
+	stages []*stage
+	// byName has each stage under its name, if it has one.
+	byName map[string]*stage
 }
 
 func parseDockerfile(source dep.Source, facts *dep.Facts) error {
@@ -33,11 +33,11 @@ func parseDockerfile(source dep.Source, facts *dep.Facts) error {
 	if err != nil {
 		return dockerfileFault(err)
 	}
-	d := dockerfile{facts: facts, lines: strings.Split(source.Text, "\n"), args: manifest.NewVariables(nil), stages: map[string]bool{}}
+	d := dockerfile{facts: facts, lines: strings.Split(source.Text, "\n"), args: manifest.NewVariables(nil), byName: map[string]*stage{}}
 	d.syntax()
 	for _, instruction := range parsed.AST.Children {
 		switch keyword := strings.ToLower(instruction.Value); {
-		case keyword == "arg" && !d.inStage:
+		case keyword == "arg" && len(d.stages) == 0:
 			d.arg(instruction)
 		case keyword == "from" && instruction.Next != nil:
 			d.from(instruction)
@@ -46,9 +46,14 @@ func parseDockerfile(source dep.Source, facts *dep.Facts) error {
 		}
 	}
 	// A mount may name a stage that is defined further down.
+	current, later := new(stage), d.stages
 	for _, instruction := range parsed.AST.Children {
-		d.flags(instruction)
+		if strings.EqualFold(instruction.Value, "from") && instruction.Next != nil {
+			current, later = later[0], later[1:]
+		}
+		d.flags(instruction, current)
 	}
+	d.markBuildImages()
 	return nil
 }
 
@@ -89,15 +94,20 @@ func (d *dockerfile) arg(instruction *parser.Node) {
 }
 
 func (d *dockerfile) from(instruction *parser.Node) {
-	d.inStage = true
-	d.use(instruction, instruction.Next.Value)
+	added := new(stage)
+	d.use(instruction, instruction.Next.Value, added)
+	d.stages = append(d.stages, added)
 	if as := instruction.Next.Next; as != nil && as.Next != nil && strings.EqualFold(as.Value, "as") {
-		d.stages[strings.ToLower(as.Next.Value)] = true
+		added.name = strings.ToLower(as.Next.Value)
+		d.byName[added.name] = added
 	}
 }
 
 // flags reads COPY --from and RUN --mount=from=, also after ONBUILD.
-func (d *dockerfile) flags(instruction *parser.Node) {
+func (d *dockerfile) flags(instruction *parser.Node, in *stage) {
+	if !copiesRoot(instruction) {
+		in = new(stage) // What is used here is shipped in none.
+	}
 	flags := instruction.Flags
 	if deferred := instruction.Next; strings.EqualFold(instruction.Value, "onbuild") && deferred != nil && len(deferred.Children) > 0 {
 		flags = deferred.Children[0].Flags
@@ -105,38 +115,31 @@ func (d *dockerfile) flags(instruction *parser.Node) {
 	for _, flag := range flags {
 		for option := range strings.SplitSeq(strings.TrimPrefix(flag, "--mount="), ",") {
 			key, value, _ := strings.Cut(option, "=")
-			if _, notIndex := strconv.Atoi(value); notIndex != nil && value != "" && (key == "--from" || key == "from") {
-				d.use(instruction, value)
+			if value == "" || key != "--from" && key != "from" {
+				continue
+			}
+			if index, err := strconv.Atoi(value); err != nil {
+				d.use(instruction, value, in)
+			} else if index >= 0 && index < len(d.stages) {
+				in.take(d.stages[index])
 			}
 		}
 	}
 }
 
-func (d *dockerfile) use(instruction *parser.Node, word string) {
+// use records an image, or the stages of that name, as a part of a stage.
+func (d *dockerfile) use(instruction *parser.Node, word string, in *stage) {
 	image := d.args.ExpandImage(word)
 	written := d.tokenOf(instruction, word)
-	switch {
-	case d.stages[strings.ToLower(image)] || d.picksStage(image):
+	switch stages := d.stagesNamed(image); {
+	case len(stages) > 0:
+		in.take(stages...)
 	case strings.Contains(image, "_") && !strings.ContainsAny(image, "/:@") && !manifest.IsTemplated(image):
 		// Docker Hub's own images have no such names.
 		d.facts.Unresolved(written.Line, "a name is no stage, so it is taken for a context that the build is given")
-	default:
-		Add(d.facts, written, image)
+	case Add(d.facts, written, image):
+		in.images = append(in.images, len(d.facts.References)-1)
 	}
-}
-
-// picksStage recognises FROM build-${TARGETARCH}, where an argument chooses among stages.
-func (d *dockerfile) picksStage(image string) bool {
-	pattern := strings.ToLower(manifest.ReplaceBetween(image, manifest.UnsetOpen, manifest.UnsetClose, func(string) string { return "*" }))
-	if !strings.Contains(pattern, "*") || strings.Trim(pattern, "*") == "" {
-		return false
-	}
-	for stage := range d.stages {
-		if matched, _ := path.Match(pattern, stage); matched {
-			return true
-		}
-	}
-	return false
 }
 
 // tokenOf places an operand, or the value of a from option. BuildKit gives only the lines of an instruction, so its words are split again.

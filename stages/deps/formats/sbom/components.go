@@ -66,7 +66,7 @@ func (c component) reference(purl ecosystem.PURL) (dep.Reference, bool) {
 		ref.Spec = strings.ReplaceAll(version, ".*", "") // GitHub's SBOMs give the manifest's range, and 4.*.* for the tag v4.
 	}
 	isKnown := !slices.Contains([]string{"", "(devel)", "NOASSERTION", "UNKNOWN"}, version)
-	return ref, isKnown && ref.Type != "" && ecosystem.Of(ref.Type).CanName(ref.Name)
+	return ref, isKnown && ref.Type != "" && !ref.Type.IsOfImages() && ecosystem.Of(ref.Type).CanName(ref.Name)
 }
 
 func (u *unmatched) add(c component, purl ecosystem.PURL) {

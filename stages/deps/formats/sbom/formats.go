@@ -16,7 +16,7 @@ import (
 
 // Formats lists the files that are read.
 func Formats() []dep.Format {
-	covered := ecosystem.Covered()
+	covered := slices.DeleteFunc(ecosystem.Covered(), ecosystem.Type.IsOfImages)
 	return []dep.Format{{
 		Name: "sbom", Version: 2, Types: dep.SetOf(covered[0], covered[1:]...), Lockfile: true,
 		Match: hasStandardName, Sniff: looksLikeSBOM, Parse: parse,
