@@ -195,7 +195,7 @@ func coverageGaps(counts map[ecosystem.Type]int) []report.Gap {
 	}
 	reason := "not covered by OSV, and so checked for pinning only: " + strings.Join(uncovered, ", ")
 	if counts[ecosystem.DockerImage] > 0 {
-		reason += ". --download reads the packages of images"
+		reason += " (--download reads the packages of images)"
 	}
 	return []report.Gap{{Kind: report.GapAdvisories, Reason: reason}}
 }

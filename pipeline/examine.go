@@ -27,11 +27,16 @@ type Examined struct {
 // Examine checks files that need not be on disk, such as those of a change that is being tried.
 func (c Checker) Examine(ctx context.Context, repo dep.Repository, part load.Tree, filter Filter) (Examined, error) {
 	subject := NewSubject(repo, part)
-	evaluator, known, err := c.Advisories.Fetch(ctx, subject.Wanting(subject.Pins), false)
+	wanted := subject.Wanting(subject.Pins)
+	unread, err := c.downloadImages(ctx, &wanted.images)
 	if err != nil {
 		return Examined{}, err
 	}
-	_, findings, err := judge{Evaluator: evaluator, advisoriesOnly: true}.findings(func(func(dep.Artifact) bool) (Subject, error) { return subject, nil })
+	evaluator, known, err := c.Advisories.Fetch(ctx, wanted, false)
+	if err != nil {
+		return Examined{}, err
+	}
+	subject, findings, err := judge{Evaluator: evaluator, advisoriesOnly: true}.findings(func(func(dep.Artifact) bool) (Subject, error) { return subject, nil })
 	place([]candidate{{name: repo.Name}}, []outcome{{settings: subject.Settings, owners: subject.owners}}, findings)
 	ignores := ignore.New(c.Index.Now).Add(repo.Name, subject.Settings)
 	shows := func(finding report.Finding) bool { return filter.keeps(finding) && !ignores.Covers(finding) }
@@ -41,7 +46,7 @@ func (c Checker) Examine(ctx context.Context, repo dep.Repository, part load.Tre
 	if len(subject.Pins) == 0 {
 		subject.Gaps = slices.Concat(subject.Gaps, coverageGaps(nil))
 	}
-	return Examined{Subject: subject, Evaluator: evaluator, Findings: findings, Shows: shows, Covers: covers, Unfetched: known.Gaps}, err
+	return Examined{Subject: subject, Evaluator: evaluator, Findings: findings, Shows: shows, Covers: covers, Unfetched: slices.Concat(known.Gaps, unread)}, err
 }
 
 // Find fetches the record of one advisory if it may, and gives a gap if there is none.

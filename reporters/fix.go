@@ -1,6 +1,7 @@
 package reporters
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -31,7 +32,7 @@ func fixPage(plan report.Fix) page {
 		for _, alike := range leftAlike(repo.Remaining) {
 			worst := alike[0].Finding
 			ids := mapped(alike, func(r report.Remaining) string { return r.Finding.Vulnerability().ID })
-			left.rows = append(left.rows, []string{name, severityLabel(worst), pinned(worst.Artifact()), few(lists.Distinct(ids), 1), whyLeft(alike[0])})
+			left.rows = append(left.rows, []string{name, severityLabel(worst), pinned(worst.Declared()), few(lists.Distinct(ids), 1), whyLeft(alike[0])})
 		}
 	}
 	return page{tables: []table{steps, breaks, left, outcomesTable(plan)}, notes: []string{fixSummary(plan)}}
@@ -61,7 +62,7 @@ func outcomesTable(plan report.Fix) table {
 }
 
 func changeOf(step report.FixStep) string {
-	return words(shortHash(step.From), "→", step.To, when(step.Commit != "", "at "+shortHash(step.Commit)), when(step.Major, "(major)"))
+	return words(shortHash(step.From), "→", shortHash(step.To), when(step.Commit != "", "at "+shortHash(step.Commit)), when(step.Major, "(major)"))
 }
 
 // clearsOf names the worst first.
@@ -95,6 +96,9 @@ func leftAlike(remaining []report.Remaining) (groups [][]report.Remaining) {
 	positions := map[[2]string]int{}
 	for _, left := range remaining {
 		key := [2]string{left.Finding.Subject, left.Because}
+		if inImage(left.Finding) {
+			key[0] = pinned(left.Finding.Declared())
+		}
 		if _, known := positions[key]; !known {
 			positions[key], groups = len(groups), append(groups, nil)
 		}
@@ -176,14 +180,22 @@ func CommitMessage(repo report.FixedRepository) string {
 	}
 	var steps, risks []string
 	for _, step := range repo.Steps {
-		steps = append(steps, join(": ", words(step.Name, changeOf(step), "in", step.File), clearsOf(step.Clears, len(step.Clears))))
+		most := len(step.Clears)
+		if slices.ContainsFunc(step.Clears, inImage) {
+			most = worstFlaws
+		}
+		steps = append(steps, join(": ", words(step.Name, changeOf(step), "in", step.File), clearsOf(step.Clears, most)))
 		risks = append(risks, mapped(risksOf(step), func(risk string) string { return step.Name + ": " + risk })...)
 	}
 	if len(risks) == 0 {
 		risks = []string{"No direct dependency moves to a new major. No tests were run."}
 	}
-	left := mapped(repo.Remaining, func(r report.Remaining) string {
-		return r.Finding.Vulnerability().ID + " in " + pinned(r.Finding.Artifact()) + ": " + whyLeft(r)
+	alike := groupBy(repo.Remaining, func(r report.Remaining) string {
+		return cmp.Or(when(inImage(r.Finding), pinned(r.Finding.Declared())), r.Finding.Key()) + r.Because
+	})
+	left := mapped(alike, func(group []report.Remaining) string {
+		ids := lists.Distinct(mapped(group, func(r report.Remaining) string { return r.Finding.Vulnerability().ID }))
+		return few(ids, worstFlaws) + " in " + pinned(group[0].Finding.Declared()) + ": " + whyLeft(group[0])
 	})
 	var message strings.Builder
 	message.WriteString(report.Plain(subject) + "\n")

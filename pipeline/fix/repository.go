@@ -44,7 +44,9 @@ type run struct {
 	now     *state
 	steps   []report.FixStep
 	blocked map[identity]report.Remaining
-	gaps    []report.Gap
+	// stuck says why an image could not be moved.
+	stuck map[imageUse]error
+	gaps  []report.Gap
 }
 
 // fixOne turns any failure into a gap, so that one repository never ends a run.
@@ -177,6 +179,8 @@ func (r *run) plan(ctx context.Context, files overlay, facts []dep.File, code gi
 		return result, err
 	}
 	r.now, r.gaps = first, slices.Concat(first.Unfetched, first.Gaps)
+	r.Checker.Registry = nil // The later checks find the images in the index.
+	r.moveImages(ctx)
 	if r.Pin {
 		if err := r.pinActions(ctx); err != nil {
 			return result, err
@@ -185,10 +189,11 @@ func (r *run) plan(ctx context.Context, files overlay, facts []dep.File, code gi
 	if err := r.upgrade(ctx); err != nil {
 		return result, err
 	}
+	r.settleImages(ctx, first)
 	if err := r.findBreaks(ctx, first, code); err != nil {
 		return result, err
 	}
-	return report.FixedRepository{Steps: r.steps, Remaining: r.remaining(first)}, ctx.Err()
+	return report.FixedRepository{Steps: r.steps, Remaining: append(r.remaining(first), r.remainingInImages()...)}, ctx.Err()
 }
 
 // folder gives a new temporary folder. It is never inside the repository, where a manager would find the settings above it.

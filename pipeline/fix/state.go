@@ -176,7 +176,9 @@ func (s *state) judge(ref dep.Reference) []report.Finding {
 // asksFor reports whether a finding is one that the request is about.
 func (r Request) asksFor(finding report.Finding) bool {
 	isNamed := r.ID == "" || slices.ContainsFunc(finding.Vulnerability().Names(), func(name string) bool { return strings.EqualFold(name, r.ID) })
-	return finding.Rule == report.RuleAdvisory && isNamed && finding.Severity.Meets(r.Floor)
+	// What an image has without a fix is only counted, unless it is named.
+	isCounted := r.ID == "" && finding.Vulnerability().IsOnlyCounted()
+	return finding.Rule == report.RuleAdvisory && isNamed && !isCounted && finding.Severity.Meets(r.Floor)
 }
 
 // wanted lists the findings that are to be cleared.

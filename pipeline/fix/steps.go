@@ -111,6 +111,9 @@ func (r *run) keep(after *state, steps ...report.FixStep) {
 			continue
 		}
 		earlier := r.steps[at]
+		if earlier.Kind == report.StepUpgrade {
+			step.Kind = earlier.Kind
+		}
 		step.From, step.Major = earlier.From, step.Major || earlier.Major
 		step.Files, step.Notes = lists.Distinct(slices.Concat(earlier.Files, step.Files)), slices.Concat(earlier.Notes, step.Notes)
 		step.Clears, step.Brings = slices.Concat(earlier.Clears, step.Clears), slices.Concat(earlier.Brings, step.Brings)
@@ -119,7 +122,7 @@ func (r *run) keep(after *state, steps ...report.FixStep) {
 	r.now = after
 	for i := range r.steps {
 		r.steps[i].Brings = slices.DeleteFunc(r.steps[i].Brings, func(brought report.Finding) bool {
-			return !slices.ContainsFunc(after.open, func(o open) bool {
+			return brought.Vulnerability().Image == nil && !slices.ContainsFunc(after.open, func(o open) bool {
 				return o.Name == brought.Artifact().Name && o.flaw == brought.Vulnerability().Identity()
 			})
 		})

@@ -35,10 +35,10 @@ func fixCommand(p Process) *cobra.Command {
 	cmd.Flags().StringVar(&request.ID, "id", "", "only this advisory, by any `ID` such as GHSA-… or CVE-…")
 	cmd.Flags().Func("severity", "fix all findings from this `SEVERITY` up, however many packages move", severityFlag{&request.Floor}.Set)
 	cmd.Flags().BoolVar(&request.Major, "major", false, "allow new majors, and show the lines that they break")
-	cmd.Flags().BoolVar(&request.Pin, "pin", false, "pin actions to their tags' commits")
+	cmd.Flags().BoolVar(&request.Pin, "pin", false, "pin actions to their tags' commits, and images to their digests")
 	cmd.Flags().BoolVar(&all, "all", false, "fix every indexed checkout")
 	cmd.Flags().BoolVar(&offline, "offline", false, "use only the local advisory store; package managers still ask their registries")
-	cmd.Flags().BoolVar(&download.given, "download", false, "fetch missing POMs, and the source of new majors")
+	cmd.Flags().BoolVar(&download.given, "download", false, "fetch missing POMs, the package lists of images, and the source of new majors")
 	registerFilter(cmd, &request.Filter)
 	cmd.MarkFlagsMutuallyExclusive("write", "branch")
 	return reporting(p, cmd, func(ctx context.Context, env session.Session, paths []string) (report.Fix, error) {

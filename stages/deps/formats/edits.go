@@ -16,6 +16,7 @@ import (
 	"github.com/blastradius/blastradius/stages/deps/formats/composer"
 	"github.com/blastradius/blastradius/stages/deps/formats/golang"
 	"github.com/blastradius/blastradius/stages/deps/formats/gradle"
+	"github.com/blastradius/blastradius/stages/deps/formats/images"
 	"github.com/blastradius/blastradius/stages/deps/formats/maven"
 	"github.com/blastradius/blastradius/stages/deps/formats/npm"
 	"github.com/blastradius/blastradius/stages/deps/formats/nuget"
@@ -81,6 +82,8 @@ func Definitions(files fs.FS, read dep.File, ref dep.Reference) (places []dep.Ed
 
 func definitionsIn(file, content string, ref dep.Reference) []tree.Token {
 	switch {
+	case ref.Type == ecosystem.DockerImage:
+		return images.Definitions(content, ref.Spec)
 	case ref.Type == ecosystem.NuGetPackage:
 		return nuget.Definitions(content, ref.Name)
 	case ref.Type != ecosystem.MavenPackage:
@@ -90,4 +93,14 @@ func definitionsIn(file, content string, ref dep.Reference) []tree.Token {
 	default:
 		return gradle.Definitions(file, content)
 	}
+}
+
+// SpellTag gives the text for an image's tag at a place. It quotes one that YAML would read as a number, and so turn from 1.10 into 1.1.
+func SpellTag(at dep.Edit, saved, tag string) string {
+	isYAML := path.Ext(at.File) == ".yaml" || path.Ext(at.File) == ".yml"
+	isBare := strings.HasSuffix(saved[:at.At.Start], " ")
+	if isYAML && isBare && strings.Count(tag, ".") == 1 && strings.Trim(tag, "0123456789.") == "" {
+		return `"` + tag + `"`
+	}
+	return tag
 }
