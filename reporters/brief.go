@@ -33,7 +33,13 @@ func Brief(brief report.Brief, verbose bool) string {
 		lines = append(lines, words(when(hasNamesake, notice.Type), NoticeLine(notice, brief.File)))
 	}
 	lines = append(lines, when(brief.Cut > 0, fmt.Sprintf("+%d more", brief.Cut)))
+	lines = append(lines, when(canFix(brief), "`blastradius fix` plans these upgrades"))
 	return join("\n", append(lines, briefGaps(brief)...)...)
+}
+
+// canFix leaves out what an agent's own change brings, which it mends by choosing another version.
+func canFix(brief report.Brief) bool {
+	return slices.ContainsFunc(brief.Notices, func(notice report.Notice) bool { return !notice.Changed && hasFix(notice.Findings) })
 }
 
 // briefGaps names a gap's file only where that is not the brief's own.

@@ -23,6 +23,9 @@ func verboseBrief(brief report.Brief) string {
 	if brief.Cut > 0 {
 		lines = append(lines, "", report.Count(brief.Cut, "lower-ranked artifact was", "lower-ranked artifacts were")+" left out.")
 	}
+	if canFix(brief) {
+		lines = append(lines, "", "For the smallest upgrades that clear these advisories, call the fix tool or run `blastradius fix`.")
+	}
 	for _, gap := range briefGaps(brief) {
 		lines = append(lines, "", "Not examined: "+gap)
 	}

@@ -210,3 +210,8 @@ func CommitMessage(repo report.FixedRepository) string {
 	}
 	return message.String()
 }
+
+// hasFix reports whether it is worth pointing to the fix command.
+func hasFix(findings []report.Finding) bool {
+	return slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Vulnerability().FixedIn != "" })
+}

@@ -31,6 +31,13 @@ func (t *terminal) alerts(doc report.Alerts) {
 	}
 	t.gaps(doc.Gaps)
 	t.paragraph()
+	if hasFix(doc.Findings) {
+		id := "ID"
+		if doc.Incident {
+			id = doc.Findings[0].Vulnerability().ID
+		}
+		t.line(cell{"`blastradius fix --id " + id + " --branch NAME` commits the fix in each checkout.", dim})
+	}
 	if doc.Verdict == report.Incomplete {
 		t.line(cell{outcome(doc.Report), yellow})
 	}

@@ -19,6 +19,9 @@ func (t *terminal) report(result report.Report) {
 	}
 	t.changes(result)
 	t.paragraph()
+	if result.Scope.Base == "" && hasFix(result.Findings) {
+		t.line(cell{"`blastradius fix" + when(!result.Scope.IndexedAt.IsZero(), " --all") + "` plans the smallest upgrades.", dim})
+	}
 	t.line(cell{words(examined(result), setAside(result)), plain})
 	t.line(cell{outcome(result), toneOf(string(result.Verdict))})
 }

@@ -26,5 +26,5 @@ func (p Process) mcpServer() mcp.Server {
 	preview := func(ctx context.Context, line, dir string) (report.Preview, error) {
 		return p.preview(ctx, guard.Request{Line: line, Dir: dir})
 	}
-	return mcp.Server{Version: Version, Open: p.openEnv, Preview: preview}
+	return mcp.Server{Version: Version, Open: p.openEnv, Fixer: p.fixer, Preview: preview}
 }

@@ -112,6 +112,7 @@ func TestTools(t *testing.T) {
 		{"blast_radius", `{"identifier": "minimist@1.2.8\nlodash@4.17.20"}`, `^npm_package lodash [^\n]*\n1 reference`, false},
 		{"blast_radius", `{"identifier": "minimist", "version": "soon"}`, `choose another type`, true},
 		{"check", `{"repository": "acme/web"}`, `^fail: .* in 1 repository.*\ntj-actions`, false},
+		{"fix", `{"repository": "acme/web", "id": "GHSA-mrrh-fwg8-r2c3", "major": true}`, `tj-actions/changed-files \S+ → v46.0.1 \(major\)`, false},
 		{"check", `{"repository": "acme/none"}`, `no indexed repository is called`, true},
 		{"record_dependencies", `{"repository": "acme/api", "dependencies": [
 			{"type": "docker_image", "identifier": "cache", "file_path": "Dockerfile", "line_number": 51},

@@ -171,6 +171,7 @@ func TestTheInspectorCallsEveryTool(t *testing.T) {
 	}{
 		"blast_radius":        {input{"identifier": "react"}, "acme/dashboard"},
 		"check":               {input{"repository": "acme/web"}, "GHSA-35jh-r3h4-6jhm"},
+		"fix":                 {input{"repository": "acme/web", "id": "GHSA-mrrh-fwg8-r2c3"}, "tj-actions/changed-files"},
 		"hygiene":             {input{"min_consumers": 2}, "actions/checkout"},
 		"alerts":              {input{"min_severity": "high"}, "GHSA-35jh-r3h4-6jhm"},
 		"record_dependencies": {w.recording(), "recorded by an agent"},

@@ -11,6 +11,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/blastradius/blastradius/internal/report"
+	"github.com/blastradius/blastradius/pipeline/fix"
 	"github.com/blastradius/blastradius/pipeline/session"
 	"github.com/blastradius/blastradius/reporters"
 )
@@ -23,6 +24,8 @@ type Server struct {
 	Version string
 	// Open gives an environment whose store the caller closes.
 	Open func(context.Context) (session.Session, error)
+	// Fixer adds the user's package managers and git to an environment.
+	Fixer func(session.Session) fix.Fixer
 	// Preview needs neither readable settings nor an index, so it does not go through Open.
 	Preview func(ctx context.Context, line, dir string) (report.Preview, error)
 }
@@ -30,7 +33,7 @@ type Server struct {
 // Serve speaks on the streams until the input ends.
 func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	server := sdk.NewServer(&sdk.Implementation{Name: "blastradius", Version: s.Version}, &sdk.ServerOptions{Instructions: instructions})
-	for _, add := range []func(*sdk.Server){s.addBlastRadius, s.addCheck, s.addHygiene, s.addAlerts, s.addRecord, s.addImpact, s.addPreview} {
+	for _, add := range []func(*sdk.Server){s.addBlastRadius, s.addCheck, s.addHygiene, s.addAlerts, s.addFix, s.addRecord, s.addImpact, s.addPreview} {
 		add(server)
 	}
 	return server.Run(ctx, transport(in, out))
