@@ -18,7 +18,7 @@ import (
 	"path/filepath"
 )
 
-const usage = "usage: grade [-shared DIR] [-repos DIR] [-released FILE] [index HOME | symbols | images | speed [check|index|hook|growth|scale|released]...]; all but index need the shared data"
+const usage = "usage: grade [-shared DIR] [-repos DIR] [-released FILE] [-image FILE] [index HOME | symbols | images | speed [check|index|hook|growth|scale|released|image]...]; all but index need the shared data"
 
 // grader holds what every section needs.
 type grader struct {
@@ -27,6 +27,8 @@ type grader struct {
 	data, clones string
 	// released is the program of the last release; empty when absent.
 	released string
+	// fullImage is the archive of a full-size Debian image; empty when absent.
+	fullImage string
 	// scratch holds the binary and every index.
 	scratch string
 	failed  bool
@@ -36,8 +38,9 @@ func main() {
 	shared := flag.String("shared", "../shared", "the `folder` of shared data")
 	clones := flag.String("repos", "", "a `folder` with a clone named OWNER__NAME for each repository in data/repos/repos.tsv and data/symbols/cases.tsv")
 	released := flag.String("released", "", "the `program` of the last release, to be timed beside this one")
+	image := flag.String("image", "", "the `archive` of a full-size Debian image, to be timed beside osv-scanner")
 	flag.Parse()
-	g := &grader{out: os.Stdout, clones: *clones, released: *released}
+	g := &grader{out: os.Stdout, clones: *clones, released: *released, fullImage: *image}
 	if _, err := os.Stat(filepath.Join(*shared, "data")); err == nil {
 		g.data, _ = filepath.Abs(filepath.Join(*shared, "data"))
 	}

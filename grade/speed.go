@@ -20,7 +20,7 @@ func (g *grader) speed(names []string) ([]func() error, error) {
 		run  func() error
 	}{
 		{"check", g.checkSpeed}, {"index", g.indexSpeed}, {"hook", g.hookSpeed}, {"growth", g.growthSpeed}, {"scale", g.scaleSpeed},
-		{"released", g.releasedSpeed},
+		{"released", g.releasedSpeed}, {"image", g.imageSpeed},
 	}
 	var sections []func() error
 	for _, section := range all {

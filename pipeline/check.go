@@ -27,8 +27,8 @@ type Checker struct {
 	Advisories Advisories
 	// GoCode is where the source of Go's modules is.
 	GoCode imports.GoCode
-	// Registry is nil unless images may be downloaded.
-	Registry Registry
+	// Images is nil unless they may be downloaded.
+	Images *Downloads
 }
 
 // Request says what to check.

@@ -37,7 +37,7 @@ func imagesAmong(refs []dep.Reference) []dep.ImageRef {
 
 // indexedImages gives the uses of the images among some names, or none where nothing could be known of them.
 func (c Checker) indexedImages(ctx context.Context, names []dep.Reference) ([]dep.Use, error) {
-	if has, err := c.Index.Store.HasImages(ctx); err != nil || !has && c.Registry == nil {
+	if has, err := c.Index.Store.HasImages(ctx); err != nil || !has && c.Images == nil {
 		return nil, err
 	}
 	return c.Index.Store.Uses(ctx, lists.Map(imagesAmong(names), dep.ImageRef.Artifact))

@@ -36,24 +36,27 @@ const (
 	mostNewerTags = 3
 )
 
-// downloader reads each reference and each digest once in a run.
-type downloader struct {
-	Checker
-	// once holds a function with the result for each of them, and for each list of tags.
-	once sync.Map
+// Downloads lets all the checks of one command ask about each reference, digest and list of tags once.
+type Downloads struct {
+	Registry
+	// answers holds a function with the result for each of those.
+	answers sync.Map
 }
 
-func once[T any](d *downloader, key any, compute func() (T, error)) (T, error) {
-	stored, _ := d.once.LoadOrStore(key, sync.OnceValues(compute))
+// downloader is a Checker that may download.
+type downloader struct{ Checker }
+
+func once[T any](d downloader, key any, compute func() (T, error)) (T, error) {
+	stored, _ := d.Images.answers.LoadOrStore(key, sync.OnceValues(compute))
 	return stored.(func() (T, error))()
 }
 
 // downloadImages brings the index up to date with the wanted images, their bases and their newer tags, and notes what failed.
 func (c Checker) downloadImages(ctx context.Context, wanted *wantedImages) ([]report.Gap, error) {
-	if c.Registry == nil || len(wanted.refs) == 0 {
+	if c.Images == nil || len(wanted.refs) == 0 {
 		return nil, nil
 	}
-	d := &downloader{Checker: c}
+	d := downloader{c}
 	wanted.asked = true
 	if wanted.failures == nil {
 		wanted.failures = map[dep.ImageRef]error{}
@@ -82,20 +85,20 @@ func (c Checker) downloadImages(ctx context.Context, wanted *wantedImages) ([]re
 }
 
 // refresh asks what a reference stands for, and reads that unless the index has it.
-func (d *downloader) refresh(ctx context.Context, ref dep.ImageRef) (dep.KnownImage, error) {
+func (d downloader) refresh(ctx context.Context, ref dep.ImageRef) (dep.KnownImage, error) {
 	return once(d, ref, func() (dep.KnownImage, error) {
 		ctx, cancel := context.WithTimeout(ctx, imageDeadline)
 		defer cancel()
 		image, _, err := d.Index.Store.Image(ctx, ref)
 		tag, digest := ref.Parts()
 		if err == nil && digest == "" {
-			digest, err = d.Registry.Resolve(ctx, ref.Name, tag)
+			digest, err = d.Images.Resolve(ctx, ref.Name, tag)
 		}
 		if err != nil {
 			return image, err
 		}
 		read := func(ctx context.Context) (dep.ImageContents, error) {
-			return oci.Read(ctx, d.Registry.Source(ref.Name), digest)
+			return oci.Read(ctx, d.Images.Source(ref.Name), digest)
 		}
 		image.Ref, image.ResolvedAt = ref, d.Index.Now
 		image.Contents, err = d.contents(ctx, digest, read)
@@ -107,7 +110,7 @@ func (d *downloader) refresh(ctx context.Context, ref dep.ImageRef) (dep.KnownIm
 }
 
 // contents lets one reader of a digest go at a time. One that fails leaves the next to try, whose registry may be another.
-func (d *downloader) contents(ctx context.Context, digest string, read func(context.Context) (dep.ImageContents, error)) (dep.ImageContents, error) {
+func (d downloader) contents(ctx context.Context, digest string, read func(context.Context) (dep.ImageContents, error)) (dep.ImageContents, error) {
 	turn, _ := once(d, digest, func() (*sync.Mutex, error) { return new(sync.Mutex), nil })
 	turn.Lock()
 	defer turn.Unlock()
@@ -132,7 +135,7 @@ func (c Checker) cachedContents(ctx context.Context, digest string, read func(co
 }
 
 // seekNewer reads later tags, one for each image in a round, until nothing with a fix is left or enough have been read.
-func (d *downloader) seekNewer(ctx context.Context, refs []dep.ImageRef) (gaps []report.Gap, err error) {
+func (d downloader) seekNewer(ctx context.Context, refs []dep.ImageRef) (gaps []report.Gap, err error) {
 	advisories := d.Advisories
 	for round := 0; round < mostNewerTags && len(refs) > 0; round++ {
 		evaluator, _, err := advisories.Fetch(ctx, Wanted{images: wantedImages{refs: refs}}, false)
@@ -167,14 +170,14 @@ func (d *downloader) seekNewer(ctx context.Context, refs []dep.ImageRef) (gaps [
 var errNoNewerTag = errors.New("there is no further tag")
 
 // readNewer reads the later tag at one position, and records it with those before it.
-func (d *downloader) readNewer(ctx context.Context, ref dep.ImageRef, position int) error {
+func (d downloader) readNewer(ctx context.Context, ref dep.ImageRef, position int) error {
 	tag, digest := ref.Parts()
 	if tag == "" {
 		return errNoNewerTag
 	}
 	var candidates []string
 	if version.HasLine(tag) {
-		all, err := once(d, ref.Artifact(), func() ([]string, error) { return d.Registry.Tags(ctx, ref.Name) })
+		all, err := once(d, ref.Artifact(), func() ([]string, error) { return d.Images.Tags(ctx, ref.Name) })
 		if err != nil {
 			return err
 		}

@@ -24,7 +24,7 @@ type imageEntry struct {
 
 func newImageEntry(findings []report.Finding) imageEntry {
 	entry := imageEntry{Image: findings[0].Vulnerability().Image}
-	sorted := slices.Clone(findings)
+	sorted := firsts(findings, func(f report.Finding) *report.Flaw { return f.Vulnerability().Flaw })
 	slices.SortStableFunc(sorted, func(a, b report.Finding) int { return countedLevel(a) - countedLevel(b) })
 	entry.flaws = firsts(sorted, func(f report.Finding) string { return f.Vulnerability().ID })
 	var counts [3]int

@@ -20,7 +20,7 @@ func (t *terminal) alerts(doc report.Alerts) {
 		t.alert(alert)
 		if doc.Incident {
 			t.grid(4, mapped(alert.Findings, func(f report.Finding) []cell {
-				return []cell{{place(f.At), plain}, {f.Declared().Pin(), plain}, {cmp.Or(howUsed(f), "direct"), dim}}
+				return []cell{{place(f.At), plain}, {f.Declared().Pin(), plain}, {cmp.Or(howUsed(f), when(!inImage(f), "direct")), dim}}
 			}))
 		}
 	}

@@ -179,7 +179,7 @@ func (r *run) plan(ctx context.Context, files overlay, facts []dep.File, code gi
 		return result, err
 	}
 	r.now, r.gaps = first, slices.Concat(first.Unfetched, first.Gaps)
-	r.Checker.Registry = nil // The later checks find the images in the index.
+	r.Checker.Images = nil // The later checks find the images in the index.
 	r.moveImages(ctx)
 	if r.Pin {
 		if err := r.pinActions(ctx); err != nil {

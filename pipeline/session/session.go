@@ -38,8 +38,6 @@ type Session struct {
 	OSV   fetch.Source
 	// DownloadGo puts modules into Go's cache; nil unless downloads are allowed.
 	DownloadGo func(context.Context, []dep.GoSource) error
-	// Registry is likewise nil unless downloads are allowed.
-	Registry pipeline.Registry
 	// Progress hears of each repository that is done; nil for none.
 	Progress func(done, total int, name string)
 
@@ -47,6 +45,8 @@ type Session struct {
 	// indexedPOM is nil until WithIndex, and download until WithDownloads.
 	indexedPOM func(dep.Coordinates) (*dep.POM, error)
 	download   *poms.Download
+	// images is nil until WithRegistry.
+	images *pipeline.Downloads
 }
 
 // New reads the user's settings. If only those cannot be read, the error comes with a session
@@ -93,7 +93,7 @@ func (s Session) Advisories() pipeline.Advisories {
 
 // WithRegistry allows images to be downloaded.
 func (s Session) WithRegistry(open func(config.Images, func(string) string) pipeline.Registry) Session {
-	s.Registry = open(s.Config.Images, s.getenv)
+	s.images = &pipeline.Downloads{Registry: open(s.Config.Images, s.getenv)}
 	return s
 }
 
@@ -107,7 +107,7 @@ func (s Session) Packages() impact.Packages {
 
 // Checker is for the main job.
 func (s Session) Checker() pipeline.Checker {
-	checker := pipeline.Checker{Index: s.Index(), Advisories: s.Advisories(), Registry: s.Registry}
+	checker := pipeline.Checker{Index: s.Index(), Advisories: s.Advisories(), Images: s.images}
 	checker.GoCode.Download = s.DownloadGo
 	if s.getenv != nil {
 		checker.GoCode.Folders = func() (cache, root string) { return config.GoCache(s.getenv), config.GoRoot(s.getenv) }

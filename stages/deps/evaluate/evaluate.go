@@ -87,9 +87,7 @@ func (e *Evaluator) Advisories(inventory dep.Inventory, which Paths) []report.Fi
 	for i := range inventory.Pins {
 		pin := &inventory.Pins[i]
 		if pin.Type == ecosystem.DockerImage {
-			for _, finding := range e.imageFindings(inventory.Repository, pin) {
-				findings.add(finding)
-			}
+			e.addImageFindings(&findings, inventory.Repository, pin)
 			continue
 		}
 		answer := e.answerFor(pin.Reference)

@@ -103,17 +103,17 @@ type packageAnswer struct {
 	exposure *report.Exposure
 }
 
-func (e *Evaluator) imageFindings(repository string, pin *dep.Pin) []report.Finding {
-	var findings []report.Finding
+func (e *Evaluator) addImageFindings(found *findings, repository string, pin *dep.Pin) {
 	for _, pkg := range e.imageAnswer(pin.Image()).packages {
 		exposure := pkg.exposure
 		if pin.Scope == dep.Development {
 			exposure = new(*exposure)
 			exposure.Dev = true
 		}
-		findings = append(findings, pinFindings(repository, pin, exposure, pkg.answer)...)
+		for _, finding := range pinFindings(repository, pin, exposure, pkg.answer) {
+			found.add(finding)
+		}
 	}
-	return findings
 }
 
 func (e *Evaluator) imageVerdicts(ref dep.ImageRef) []verdict {
