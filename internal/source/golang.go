@@ -98,7 +98,7 @@ func likelyGoName(importPath string) string {
 // qualifiedNames lists each X.Name whose X the file does not declare, and under DotImport each exported name that it does not.
 func (f goFile) qualifiedNames() (uses []Use) {
 	isUnresolved := map[*ast.Ident]bool{}
-	for _, ident := range f.Unresolved { //nolint:staticcheck // Resolving names within one file is all that can be done without types.
+	for _, ident := range f.Unresolved {
 		isUnresolved[ident] = true
 	}
 	calls := map[ast.Expr]*Call{}

@@ -34,6 +34,7 @@ var useCases = []struct{ file, content, want string }{
 	{"a.js", "const { a, b: { c } } = require('p')\nconst d = require('q').e\nd(1)\nrequire('r').f()", "p:1[a:1 b:1 b.c:1] q:2[e:2 e:3(1)] r:4[f:4(0)]"},
 	{"a.js", "const { a } = await import('p')\n;(await import('q')).b\nimport('r').then(m => m.c)\nimport('s').then(({ d }) => 1)\nimport(name)", "p:1[a:1] q:2[b:2] r:3[c:3] s:4[d:4]"},
 	{"a.js", "const later = import('p')\nlater.then(f)\nconst made = require('q')()\nmade.x", "p:1[] q:3[]"},
+	{"a.js", "import\u00a0{ a }\u00a0from 'p'", "p:1[a:1]"},
 	{"a.js", "try { require('p') } catch {}", "p?:1[]"},
 	{"a.js", "// import 'a'\n/* require('b') */ x = \"import 'c'\" + /import 'd/ + `import 'e' ${require('f')}`\ny.require('g')", "f:2[]"},
 	{"a.ts", "import * as n from 'p'\nfunction f(n: T): R { n.a }\nconst g = n => n.b, h = n.c\n{ const { n } = o; n.d }\nfor (const n of o) n.e\ntry {} catch (n) { n.f }\no.n.g", "p:1[c:3]"},
@@ -105,4 +106,21 @@ func FuzzScanners(f *testing.F) {
 			}
 		}
 	})
+}
+
+func BenchmarkUses(b *testing.B) {
+	for file, unit := range map[string]string{
+		"a.tsx": "import { a } from 'p'\nexport const b = (c: T) => <d.E f={a(c, 1)}>some text</d.E> // A comment.\n",
+		"a.py":  "from p import a\ndef b(c, d=1):\n    return a(c, key=f'{d}')  # A comment.\n",
+	} {
+		content := strings.Repeat(unit, 200)
+		b.Run(file, func(b *testing.B) {
+			b.SetBytes(int64(len(content)))
+			for b.Loop() {
+				if _, err := UsesOf(file, content); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
 }

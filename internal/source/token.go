@@ -2,6 +2,7 @@ package source
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -71,13 +72,7 @@ func (t tokens) are(i int, texts ...string) bool {
 
 // isAny reports whether a token has one of the texts.
 func (t tokens) isAny(i int, texts ...string) bool {
-	own := t.text(i)
-	for _, text := range texts {
-		if own == text {
-			return true
-		}
-	}
-	return false
+	return slices.Contains(texts, t.text(i))
 }
 
 // next is the index after a token, or after the whole pair for an opening bracket.
@@ -195,9 +190,16 @@ func (s *scanner) take(kind tokenKind, length int) {
 	}
 }
 
+// noBreakSpace is blank, though every other character outside ASCII is taken for a letter.
+const noBreakSpace = "\u00a0"
+
 func (s *scanner) takeWord() {
+	if strings.HasPrefix(s.rest(), noBreakSpace) {
+		s.offset += len(noBreakSpace)
+		return
+	}
 	length := 1
-	for isWordByte(s.peek(length)) {
+	for isWordByte(s.peek(length)) && !strings.HasPrefix(s.source[s.offset+length:], noBreakSpace) {
 		length++
 	}
 	kind := wordToken

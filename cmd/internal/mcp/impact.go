@@ -23,7 +23,8 @@ func (s Server) addImpact(server *sdk.Server) {
 	sdk.AddTool(server, &sdk.Tool{
 		Name: "impact", Annotations: readOnly(),
 		Description: "What a diff breaks: the call sites in other repositories that use a removed, retyped or newly required input, output or permission of a " +
-			"module, action, template or chart, and when it arrives at each (merge, release or bump). Also the web pages that it reaches.",
+			"module, action, template or chart, or a removed export of an npm, Go or Python package, and when it arrives at each (merge, release or bump). " +
+			"For a moved pin, the lines of this repository that break. Also the web pages that it reaches.",
 	}, handler(s, func(ctx context.Context, env session.Session, in input) (report.Document, error) {
 		change := impact.Request{Dir: cmp.Or(in.Path, "."), Base: cmp.Or(in.Base, "HEAD"), Head: in.Head}
 		result, err := journeys.Impact(ctx, env.Index(), journeys.ImpactRequest{Request: change, As: in.As, Packages: env.Packages()})
