@@ -18,7 +18,8 @@ func TestAReadIsRankedAndCompact(t *testing.T) {
 lodash 4.17.20; high GHSA-35jh-r3h4-6jhm fix 4.17.21; 1 other repo: acme/dashboard 4.17.21
 axios 1.5.1; medium GHSA-wf5p-g6vw-rhxx fix 1.6.0; 1 other repo: acme/dashboard 1.7.9 packages/charts/package.json
 react 18.2.0; 1 other repo: acme/dashboard 17.0.2 pnpm-workspace.yaml
-redis 4.6.13; 1 other repo: acme/dashboard 4.5.1`
+redis 4.6.13; 1 other repo: acme/dashboard 4.5.1
+` + "`blastradius fix` plans these upgrades"
 	if got := newWorld(t).read("package.json"); got != want {
 		t.Errorf("got:\n%s", got)
 	}

@@ -113,13 +113,17 @@ func TestTools(t *testing.T) {
 		{"blast_radius", `{"identifier": "minimist", "version": "soon"}`, `choose another type`, true},
 		{"check", `{"repository": "acme/web"}`, `^fail: .* in 1 repository.*\ntj-actions`, false},
 		{"fix", `{"repository": "acme/web", "id": "GHSA-mrrh-fwg8-r2c3", "major": true}`, `tj-actions/changed-files \S+ → v46.0.1 \(major\)`, false},
+		{"fix", `{"repository": "acme/web", "id": "GHSA-mrrh-fwg8-r2c3"}`, `a new major: set major`, false},
 		{"check", `{"repository": "acme/none"}`, `no indexed repository is called`, true},
 		{"record_dependencies", `{"repository": "acme/api", "dependencies": [
 			{"type": "docker_image", "identifier": "cache", "file_path": "Dockerfile", "line_number": 51},
 			{"type": "docker_image", "identifier": "guess", "file_path": "Dockerfile", "line_number": 51}]}`, `(?s)cache .*recorded.*guess was not recorded`, false},
 		{"blast_radius", `{"identifier": "cache"}`, `Dockerfile:51 \(recorded by an agent\)`, false},
 	} {
-		if text, failed := f.call(test.tool, test.arguments); failed != test.fails || !regexp.MustCompile(test.pattern).MatchString(text) || strings.Contains(text, " --") {
+		text, failed := f.call(test.tool, test.arguments)
+		// No tool writes, so the command that does is the only flag that an agent is told.
+		namesFlag := strings.Contains(strings.ReplaceAll(text, "`blastradius fix --write`", ""), " --")
+		if failed != test.fails || !regexp.MustCompile(test.pattern).MatchString(text) || namesFlag {
 			t.Errorf("%s %s: failed is %v, and the reply:\n%s", test.tool, test.arguments, failed, text)
 		}
 	}

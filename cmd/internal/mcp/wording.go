@@ -17,6 +17,9 @@ func forAgent(text string) string {
 		"use --offline after", "ask the user to work offline after",
 		"by --limit", "by a limit on indexing",
 		"--archived and --forks take them in", "the user can have them indexed",
+		"pass --major", "set major",
+		"pass --id, or --severity low", "set id, or min_severity to low",
+		"pass --pin", "run `blastradius fix --pin`",
 		"pass --index", "ask the user to pull the team's index",
 	).Replace(text)
 }
