@@ -16,7 +16,7 @@ func (c *call) begin(ctx context.Context) (answer, error) {
 		return answer{}, c.conversation.Reset()
 	}
 	said, err := c.refreshed(ctx, func(*agent.Visit) (answer, error) { return answer{}, nil })
-	return said, errors.Join(err, c.env.Home.Ledger().Prune(c.env.Now), c.commandGuard().ExpireSaves())
+	return said, errors.Join(err, c.env.Home.Ledger().Prune(c.env.Now), c.env.Guard(c.uses).ExpireSaves())
 }
 
 func (c *call) refreshed(ctx context.Context, then func(*agent.Visit) (answer, error)) (answer, error) {

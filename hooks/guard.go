@@ -31,7 +31,7 @@ func (c *call) guard(ctx context.Context) (answer, error) {
 	working, stop := context.WithTimeout(ctx, work)
 	defer stop()
 	preview, err := contain.Run(waiting, func() (report.Preview, error) {
-		return c.commandGuard().Preview(working, guard.Request{Line: c.command, Dir: c.dir, PowerShell: c.powerShell, Session: c.session, Imminent: true})
+		return c.env.Guard(c.uses).Preview(working, guard.Request{Line: c.command, Dir: c.dir, PowerShell: c.powerShell, Session: c.session, Imminent: true})
 	})
 	if preview.Verdict == "" {
 		preview = guard.Unmeasured(c.command)
@@ -40,10 +40,6 @@ func (c *call) guard(ctx context.Context) (answer, error) {
 		return answer{}, err
 	}
 	return answer{hold: reporters.Summary(preview)}, err
-}
-
-func (c *call) commandGuard() guard.Guard {
-	return guard.Guard{Settings: c.env.Config.Guard, Home: c.home, Getenv: c.getenv, Now: c.env.Now, Log: c.env.Log, Uses: c.uses}
 }
 
 func (c *call) uses(ctx context.Context, artifacts []dep.Artifact) (uses []dep.Use, err error) {
@@ -70,5 +66,5 @@ func (c *call) noteCreatedFiles(context.Context) (answer, error) {
 	if c.command == "" {
 		return answer{}, nil
 	}
-	return answer{}, c.commandGuard().NoteCreated(c.session, c.command)
+	return answer{}, c.env.Guard(c.uses).NoteCreated(c.session, c.command)
 }

@@ -10,7 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/blastradius/blastradius/internal/config"
 	"github.com/blastradius/blastradius/internal/contain"
 	"github.com/blastradius/blastradius/internal/ledger"
 	"github.com/blastradius/blastradius/internal/store"
@@ -50,8 +49,6 @@ type call struct {
 	event
 	host         Host
 	env          session.Session
-	home         config.Home
-	getenv       func(string) string
 	conversation ledger.Conversation
 	// allTouches are the files that the tool, or its command line, uses. They are worked out once.
 	allTouches func() []touch
@@ -114,7 +111,7 @@ func newCall(host Host, p Process) (*call, error) {
 	if err != nil {
 		p.Log.Debug("using the default settings, and storing nothing", "error", err)
 	}
-	c := &call{event: in.event(), host: host, home: env.Home, getenv: p.Getenv, env: env}
+	c := &call{event: in.event(), host: host, env: env}
 	if host.Name == "codex" && c.command != "" {
 		c.dir = codexFolder(in.Transcript, c.toolUse, c.dir)
 	}
@@ -130,7 +127,7 @@ func newCall(host Host, p Process) (*call, error) {
 
 // withIndex opens the index only for the events that need it, which most do not.
 func (c *call) withIndex(ctx context.Context, work func(session.Session) (answer, error)) (answer, error) {
-	db, err := store.OpenWaiting(ctx, c.home.Index(), lockWait)
+	db, err := store.OpenWaiting(ctx, c.env.Home.Index(), lockWait)
 	if err != nil {
 		return answer{}, err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/blastradius/blastradius/internal/store"
 	"github.com/blastradius/blastradius/pipeline"
 	"github.com/blastradius/blastradius/pipeline/agent"
+	"github.com/blastradius/blastradius/pipeline/guard"
 	"github.com/blastradius/blastradius/pipeline/impact"
 	"github.com/blastradius/blastradius/pipeline/index"
 	"github.com/blastradius/blastradius/stages/deps/fetch"
@@ -113,6 +114,11 @@ func (s Session) Checker() pipeline.Checker {
 		checker.GoCode.Folders = func() (cache, root string) { return config.GoCache(s.getenv), config.GoRoot(s.getenv) }
 	}
 	return checker
+}
+
+// Guard is for shell commands. Most need no index, so uses opens it when it is called.
+func (s Session) Guard(uses func(context.Context, []dep.Artifact) ([]dep.Use, error)) guard.Guard {
+	return guard.Guard{Settings: s.Config.Guard, Home: s.Home, Getenv: s.getenv, Now: s.Now, Log: s.Log, Uses: uses}
 }
 
 // Agent is for a visit to an agent's folder. It never asks OSV.

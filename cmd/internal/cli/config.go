@@ -40,7 +40,7 @@ func initConfig(p Process) error {
 }
 
 func showConfig(p Process) error {
-	env, home, err := p.env()
+	env, err := p.env()
 	if err != nil {
 		return err
 	}
@@ -48,7 +48,7 @@ func showConfig(p Process) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintln(p.Stderr, "The defaults, under whatever is set in", home.Config())
+	fmt.Fprintln(p.Stderr, "The defaults, under whatever is set in", env.Home.Config())
 	_, err = fmt.Fprint(p.Stdout, active)
 	return err
 }

@@ -39,14 +39,14 @@ func doctorCommand(p Process) *cobra.Command {
 
 // checkState looks at the settings, the index and the advisory store.
 func (p Process) checkState(ctx context.Context) []setup.Check {
-	env, home, err := p.env()
+	env, err := p.env()
 	if err != nil {
 		return []setup.Check{{
 			Health: setup.Broken, Subject: "Settings", Found: err.Error(),
 			Fix: "correct the file. Until then hooks use the defaults and record nothing, and other commands refuse to run",
 		}}
 	}
-	settings := setup.Check{Health: setup.Good, Subject: "Settings", Found: home.Config()}
+	settings := setup.Check{Health: setup.Good, Subject: "Settings", Found: env.Home.Config()}
 	if !env.Config.Inject.Enabled {
 		settings.Found += " (inject.enabled is false, so the hooks add nothing to agents' contexts)"
 	}

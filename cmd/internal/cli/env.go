@@ -13,19 +13,18 @@ import (
 )
 
 // env gives a pipeline the user's settings, and neither index nor network.
-func (p Process) env() (session.Session, config.Home, error) {
-	env, err := session.New(p.Getenv, p.Now(), p.logger())
-	return env, env.Home, err
+func (p Process) env() (session.Session, error) {
+	return session.New(p.Getenv, p.Now(), p.logger())
 }
 
 // openEnv adds the index, cleared of what the user has excluded, and OSV unless the settings say offline.
 // The caller closes the store.
 func (p Process) openEnv(ctx context.Context) (session.Session, error) {
-	env, home, err := p.env()
+	env, err := p.env()
 	if err != nil {
 		return env, err
 	}
-	db, err := store.Open(ctx, home.Index())
+	db, err := store.Open(ctx, env.Home.Index())
 	if err != nil {
 		return env, err
 	}

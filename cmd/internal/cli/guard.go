@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/blastradius/blastradius/internal/config"
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/pipeline/guard"
@@ -20,15 +19,14 @@ func guardCommands(p Process) []*cobra.Command {
 
 // guard goes on with the default settings when the user's cannot be read, as the hook does.
 func (p Process) guard() (guard.Guard, error) {
-	home, err := config.FindHome(p.Getenv)
-	if err != nil {
+	env, err := p.env()
+	if env.Home == "" {
 		return guard.Guard{}, err
 	}
-	settings, err := home.Load(p.Getenv)
 	if err != nil {
 		fmt.Fprintln(p.Stderr, "blastradius: using the default settings:", report.Plain(err.Error()))
 	}
-	return guard.Guard{Settings: settings.Guard, Home: home, Getenv: p.Getenv, Now: p.Now(), Log: p.logger(), Uses: p.indexedUses}, nil
+	return env.Guard(p.indexedUses), nil
 }
 
 func (p Process) indexedUses(ctx context.Context, artifacts []dep.Artifact) ([]dep.Use, error) {

@@ -71,14 +71,14 @@ func indexCommand(p Process) *cobra.Command {
 
 // setIndexAside leaves the index as it is unless the request can fill a new one.
 func (p Process) setIndexAside(ctx context.Context, request index.Request) error {
-	env, home, err := p.env()
+	env, err := p.env()
 	if err != nil {
 		return err
 	}
 	if err := env.Index().CheckSources(ctx, request); err != nil {
 		return fmt.Errorf("the index was left as it is: %w", err)
 	}
-	aside, err := store.SetAside(home.Index(), p.Now())
+	aside, err := store.SetAside(env.Home.Index(), p.Now())
 	if aside != "" {
 		fmt.Fprintf(p.Stderr, "blastradius: the old index is kept as %s. The new one has no advisories until `check` or `advisories sync`.\n", aside)
 	}

@@ -29,7 +29,7 @@ func journeyCommand(p Process, request journeys.Request, cmd *cobra.Command) *co
 	flags := &journeyFlags{Request: request}
 	flags.register(cmd.Flags())
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		env, _, err := p.env()
+		env, err := p.env()
 		if err := errors.Join(err, flags.claimFiles(args)); err != nil {
 			return err
 		}

@@ -30,7 +30,7 @@ func listCommand(p Process) *cobra.Command {
 		if indexed {
 			return listIndex(ctx, paths, bar)
 		}
-		env, _, err := p.env()
+		env, err := p.env()
 		if err != nil {
 			return report.References{}, err
 		}

@@ -18,7 +18,7 @@ func sbomCommand(p Process) *cobra.Command {
 		Args:    cobra.MaximumNArgs(1),
 	}
 	return printing(p, cmd, func(ctx context.Context, paths []string, _ *progressBar) (report.Bill, error) {
-		env, _, err := p.env()
+		env, err := p.env()
 		if err != nil {
 			return report.Bill{}, err
 		}
