@@ -16,15 +16,17 @@ type gapLine struct {
 // isPressing marks the lines that are never cut from a list.
 func (l gapLine) isPressing() bool { return l.Decisive || l.Kind == report.GapSettings }
 
-// weight puts the pressing lines first, then those for whole files.
+// weight puts the pressing lines first, then those for whole repositories, then those for whole files.
 func (l gapLine) weight() int {
 	switch {
 	case l.isPressing():
 		return 0
-	case l.Kind.HidesFile():
+	case l.Kind == report.GapStale:
 		return 1
-	default:
+	case l.Kind.HidesFile():
 		return 2
+	default:
+		return 3
 	}
 }
 

@@ -81,8 +81,7 @@ func (x Index) doubts(ctx context.Context) ([]doubt, error) {
 			doubts = append(doubts, checkoutEdited(repo))
 		}
 		if repo.ID != 0 && repo.Head.Readers < formats.Generation {
-			const summary = "not read whole by this version, which knows more kinds of file"
-			doubts = append(doubts, doubt{repository: repo.Label, reason: "was " + summary + ": " + refreshHint(repo), summary: "were " + summary})
+			doubts = append(doubts, readByEarlierVersion(repo))
 		}
 		if filter := repo.Head.Filter; filter != "" && filter != x.Loader.Exclude.ContentMark() && filter != clearedFor+x.Loader.Exclude.ContentMark() {
 			const summary = "read with exclusions other than yours, and may use more"
@@ -135,6 +134,15 @@ func lapsed(repo store.Repository) doubt {
 		d.reason = "could not be fetched since " + dayOf(lapse.Since) + ", and " + rows
 	}
 	return d
+}
+
+func readByEarlierVersion(repo store.Repository) doubt {
+	const cause = "read by an earlier version, which knew fewer kinds of file"
+	return doubt{
+		repository: repo.Label,
+		summary:    "were " + cause + ", and need `blastradius resolve` or `index`",
+		reason:     "was " + cause + ": " + refreshHint(repo),
+	}
 }
 
 func checkoutBehind(repo store.Repository) doubt {

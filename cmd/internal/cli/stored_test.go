@@ -38,7 +38,9 @@ func TestTheFirstIndexOpens(t *testing.T) {
 	u.unpack("index-1.db.gz", u.state("index.db"))
 	u.holdsTheSamples()
 	u.says(u.run(0, "alerts", "--offline", "--id", "CVE-2021-23337"), "high 7.2", "open since 2026-09-02", "upgrade to 4.17.21")
+	u.says(u.run(1, "check", "--offline"), "acme/api and 5 others were read by an earlier version", "names them\n  the advisory data")
 	u.run(0, "index", "samples/code")
+	u.says(u.run(1, "check", "--offline"), "!earlier version")
 }
 
 func TestTheFirstTeamIndexOpens(t *testing.T) {
