@@ -162,5 +162,5 @@ func TestALockfileAloneMovesAPinToWhatIsInstalled(t *testing.T) {
 		site + "py_kit-2.0.dist-info/RECORD": "kit/__init__.py,,\n", site + "kit/__init__.py": "kept = 1\n",
 	})
 	shop.Write(map[string]string{"poetry.lock": lock("2.0")})
-	u.says(u.run(1, "impact", shop.Dir), "export gone is removed", "run.py:2", "!run.py:1", "py-kit 1.0 was not at hand")
+	u.says(u.run(1, "impact", shop.Dir), "export gone is removed", "run.py:2", "!run.py:1", "py-kit 1.0 was not available")
 }

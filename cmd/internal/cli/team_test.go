@@ -222,7 +222,7 @@ func TestADamagedOrNewerSnapshotChangesNothing(t *testing.T) {
 		reader.says(reader.run(2, "team", "pull", team.address), "upgrade blastradius")
 		u.says(u.run(2, "team", "push", team.address), "upgrade blastradius")
 		reader.hasRedis("acme/a=1 acme/b=1")
-		u.says(u.run(2, "team", "push", u.state("index.db")), "a database of something else")
+		u.says(u.run(2, "team", "push", u.state("index.db")), "another program's database")
 	})
 }
 
