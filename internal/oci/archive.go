@@ -118,7 +118,7 @@ func (a Archive) savedImages() ([]Archived, error) {
 	var images []Archived
 	for _, image := range saved {
 		layers := lists.Map(image.Layers, func(name string) layer { return func() (io.ReadCloser, error) { return a.open(name) } })
-		label := append(image.RepoTags, path.Base(image.Config))[0] //nolint:gocritic // Only the first is wanted.
+		label := append(image.RepoTags, path.Base(image.Config))[0]
 		images = append(images, Archived{Label: label, Read: func(ctx context.Context) (dep.ImageContents, error) {
 			var config platform
 			if err := a.readJSON(image.Config, &config); err != nil {
@@ -212,14 +212,30 @@ func (a Archive) entries() (entries *tar.Reader, closeAll func(), err error) {
 	}
 	head := make([]byte, len(zstdMagic))
 	if _, err := file.ReadAt(head, 0); err != nil || !strings.HasPrefix(string(head), gzipMagic) && string(head) != zstdMagic {
-		return tar.NewReader(file), func() { file.Close() }, nil
+		return tar.NewReader(seekableTar{wholeTar{file}, file}), func() { file.Close() }, nil
 	}
 	plain, err := decompress(file)
 	if err != nil {
 		return nil, nil, errors.Join(err, file.Close())
 	}
-	return tar.NewReader(plain), func() {
+	return tar.NewReader(wholeTar{plain}), func() {
 		plain.Close()
 		file.Close()
 	}, nil
+}
+
+// wholeTar fails where a tar file ends before its end marker. The tar reader would take one that is cut between two entries for whole.
+type wholeTar struct{ io.Reader }
+
+func (w wholeTar) Read(p []byte) (int, error) {
+	n, err := w.Reader.Read(p)
+	if errors.Is(err, io.EOF) {
+		return n, io.ErrUnexpectedEOF
+	}
+	return n, err
+}
+
+type seekableTar struct {
+	wholeTar
+	io.Seeker
 }

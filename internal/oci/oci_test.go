@@ -102,14 +102,16 @@ func TestArchives(t *testing.T) {
 		content []byte
 		want    string
 	}{
-		"platforms":      {blobs.Layout(arm, amd), "linux/amd64 debian 12 deb [amd@1]"},
-		"a nested index": {blobs.Layout(blobs.Index(arm, amd)), "linux/amd64 debian 12 deb [amd@1]"},
-		"the only one":   {blobs.Layout(blobs.Index(arm)), "linux/arm64 debian 12 deb [arm@1]"},
-		"docker save":    {saved, both},
-		"compressed":     {ocitest.Gzip(saved), both},
-		"docker export":  {layerOf("flat"), "debian 12 deb [flat@1]"},
-		"text":           {bytes.Repeat([]byte("FROM a\n"), 200), "no archive"},
-		"cut short":      {saved[:700], "the archive is cut short or damaged: unexpected EOF"},
+		"platforms":         {blobs.Layout(arm, amd), "linux/amd64 debian 12 deb [amd@1]"},
+		"a nested index":    {blobs.Layout(blobs.Index(arm, amd)), "linux/amd64 debian 12 deb [amd@1]"},
+		"the only one":      {blobs.Layout(blobs.Index(arm)), "linux/arm64 debian 12 deb [arm@1]"},
+		"docker save":       {saved, both},
+		"compressed":        {ocitest.Gzip(saved), both},
+		"docker export":     {layerOf("flat"), "debian 12 deb [flat@1]"},
+		"text":              {bytes.Repeat([]byte("FROM a\n"), 200), "no archive"},
+		"cut between files": {layerOf("flat")[:2048], "the archive is cut short or damaged: unexpected EOF"},
+		"cut, then packed":  {ocitest.Gzip(layerOf("flat")[:2048]), "the archive is cut short or damaged: unexpected EOF"},
+		"cut short":         {saved[:700], "the archive is cut short or damaged: unexpected EOF"},
 	} {
 		if got := readArchive(t, c.content); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
