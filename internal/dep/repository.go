@@ -68,6 +68,8 @@ type GoSource struct {
 	Path            string
 	Folder          string
 	Module, Version string
+	// InWorkspace marks another member of the module's workspace.
+	InWorkspace bool
 }
 
 // Pin is one thing to evaluate: a version in a lockfile, or a reference that no lockfile decides.

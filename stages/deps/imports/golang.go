@@ -25,17 +25,30 @@ func IsOfGo(finding report.Finding) bool {
 func (f Finder) NoteGo(ctx context.Context, code Code, files []string, inventory dep.Inventory, findings []report.Finding) []report.Gap {
 	own := newOwnCode(code.Files, files)
 	graphs := map[string]*goGraph{}
+	graphOf := func(goMod string) *goGraph {
+		if graphs[goMod] == nil {
+			graphs[goMod] = f.graphOf(ctx, own, inventory.GoSources(goMod))
+		}
+		return graphs[goMod]
+	}
+	required := requirementsOf(findings)
 	var gaps []report.Gap
 	for i, finding := range findings {
 		goMod := goModOf(finding, inventory)
 		if goMod == "" {
 			continue
 		}
-		if graphs[goMod] == nil {
-			graphs[goMod] = f.graphOf(ctx, own, inventory.GoSources(goMod))
+		flaw, graph := finding.Vulnerability(), graphOf(goMod)
+		found, isKnown := graph.importOf(flaw)
+		for _, member := range graph.borrowers(flaw.Artifact.Name, required) {
+			if !isKnown || found.By == report.Imported {
+				break
+			}
+			if other := graphOf(member); other.hasCode {
+				graph = other
+				found, isKnown = graph.strongerImport(flaw, found)
+			}
 		}
-		graph := graphs[goMod]
-		found, isKnown := graph.importOf(finding.Vulnerability())
 		if isKnown {
 			code.note(&findings[i], found)
 		} else if gap := graph.gap(inventory.Repository, goMod); gap.Reason != "" && finding.Certainty == report.Affected && !slices.Contains(gaps, gap) {
@@ -51,6 +64,44 @@ func goModOf(finding report.Finding, inventory dep.Inventory) string {
 		return ""
 	}
 	return finding.At.File
+}
+
+// requirement is a module in one go.mod.
+type requirement struct{ goMod, module string }
+
+func requirementsOf(findings []report.Finding) map[requirement]bool {
+	required := map[requirement]bool{}
+	for _, finding := range findings {
+		if IsOfGo(finding) {
+			required[requirement{finding.At.File, finding.Artifact().Name}] = true
+		}
+	}
+	return required
+}
+
+// borrowers lists the go.mod files of the workspace that have no finding of their own for a module.
+// A workspace lets their code import it all the same.
+func (g *goGraph) borrowers(module string, required map[requirement]bool) []string {
+	var goMods []string
+	for _, s := range g.sources {
+		if !s.InWorkspace || module == ecosystem.GoStdlib {
+			continue
+		}
+		if goMod := path.Join(s.Folder, "go.mod"); !required[requirement{goMod, module}] {
+			goMods = append(goMods, goMod)
+		}
+	}
+	slices.Sort(goMods)
+	return goMods
+}
+
+// strongerImport is importOf, unless another module's import counts for more.
+func (g *goGraph) strongerImport(flaw report.Vulnerability, earlier report.Import) (report.Import, bool) {
+	found, isKnown := g.importOf(flaw)
+	if found.By <= earlier.By {
+		return earlier, isKnown
+	}
+	return found, isKnown
 }
 
 // importOf reports false where the graph cannot tell.

@@ -65,7 +65,7 @@ func goSources(goMod string, byPath map[string]*dep.File) []dep.GoSource {
 	}
 	sources := []dep.GoSource{{Path: file.Project.Name, Folder: path.Dir(goMod)}}
 	for name, folder := range b.members {
-		sources = append(sources, dep.GoSource{Path: name, Folder: folder})
+		sources = append(sources, dep.GoSource{Path: name, Folder: folder, InWorkspace: name != file.Project.Name})
 	}
 	for name, version := range b.highest {
 		source := dep.GoSource{Path: name, Module: name, Version: version}
