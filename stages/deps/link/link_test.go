@@ -221,6 +221,20 @@ func FuzzLockfiles(f *testing.F) {
 	})
 }
 
+func TestPathsOfProductionComeFirst(t *testing.T) {
+	const lock = `{"lockfileVersion": 3, "packages": {
+		"": {"dependencies": {"server": "1.0.0"}, "devDependencies": {"linter": "1.0.0"}},
+		"node_modules/linter": {"version": "1.0.0", "dev": true, "dependencies": {"spawn": "1.0.0"}},
+		"node_modules/server": {"version": "1.0.0", "dependencies": {"shell": "1.0.0"}},
+		"node_modules/shell": {"version": "1.0.0", "dependencies": {"spawn": "1.0.0"}},
+		"node_modules/spawn": {"version": "1.0.0"}}}`
+	pins := link.Repository(read(t, loader(), fstest.MapFS{"package-lock.json": {Data: []byte(lock)}})).Pins
+	want := [][]string{{"server@1.0.0", "shell@1.0.0", "spawn@1.0.0"}, {"linter@1.0.0", "spawn@1.0.0"}}
+	if diff := cmp.Diff(want, pins[3].Paths(false)); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestLongPathsAreShortened(t *testing.T) {
 	const count = 2000
 	entries := []string{`"": {"dependencies": {"p0": "1.0.0"}}`}

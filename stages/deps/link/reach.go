@@ -91,12 +91,11 @@ func newAncestry(packages []dep.Package, direct []request, scopes []dep.Scope) a
 	return a
 }
 
-// paths gives one shortest chain from each direct dependency that reaches the target, production first among equals.
+// paths gives one shortest chain from each direct dependency that reaches the target: production first, and then the shorter.
 // Where none does, as when a manifest is missing, chains start at the packages that nothing needs.
 // With nearest, it gives only the shortest of all.
 func (a ancestry) paths(target int32, nearest bool) [][]string {
 	towards := map[int32]int32{target: target}
-	distance := map[int32]int{}
 	queue := []int32{target}
 	for i := 0; i < len(queue); i++ {
 		if nearest && a.direct[queue[i]] && a.scopes[queue[i]] == a.scopes[target] {
@@ -105,7 +104,6 @@ func (a ancestry) paths(target int32, nearest bool) [][]string {
 		for _, parent := range a.parents[queue[i]] {
 			if _, seen := towards[parent]; !seen {
 				towards[parent], queue = queue[i], append(queue, parent)
-				distance[parent] = distance[queue[i]] + 1
 			}
 		}
 	}
@@ -118,7 +116,6 @@ func (a ancestry) paths(target int32, nearest bool) [][]string {
 			}
 		}
 	}
-	slices.SortStableFunc(starts, func(x, y int32) int { return distance[x] - distance[y] })
 	var chains [][]string
 	for _, start := range starts {
 		chains = append(chains, a.chain(start, towards))
