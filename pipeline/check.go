@@ -119,6 +119,7 @@ func (c Checker) run(ctx context.Context, selected selection) (report.Report, er
 func (c Checker) gather(selected selection, outcomes []outcome, drift outcome) (report.Report, error) {
 	result := report.Report{Scope: report.Scope{
 		Base: selected.base, Existing: drift.existing, IndexedAt: selected.coverage.AsOf, Parts: map[string][]string{}, Projects: map[string][]string{},
+		PinsIn: map[string]int{},
 	}}
 	ignores, earlierIgnores := ignore.New(c.Index.Now), ignore.New(c.Index.Now)
 	pins := map[ecosystem.Type]int{}
@@ -139,6 +140,7 @@ func (c Checker) gather(selected selection, outcomes []outcome, drift outcome) (
 		for kind, count := range o.pins {
 			pins[kind] += count
 			result.Scope.Pins += count
+			result.Scope.PinsIn[name] += count
 		}
 	}
 	result.Findings = takeFindings(drift.findings, outcomes)

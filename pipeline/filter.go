@@ -34,6 +34,11 @@ func (f Filter) apply(result *report.Report) error {
 	result.Changes = slices.DeleteFunc(result.Changes, func(change report.PinChange) bool { return !f.HasRepository(change.At.Repository) })
 	result.Gaps = slices.DeleteFunc(result.Gaps, func(gap report.Gap) bool { return gap.At.Repository != "" && !f.HasRepository(gap.At.Repository) })
 	result.Scope.Repositories = slices.DeleteFunc(result.Scope.Repositories, func(name string) bool { return !f.HasRepository(name) })
+	for name, pins := range result.Scope.PinsIn {
+		if !f.HasRepository(name) {
+			result.Scope.Pins -= pins
+		}
+	}
 	result.Scope.Filtered, result.Trend = before-len(result.Findings), nil
 	result.Scope.Filter = strings.Join(slices.Concat(f.Repositories, f.Owners, lists.Map(f.Scopes, report.FindingScope.String)), ", ")
 	return nil

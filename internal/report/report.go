@@ -34,8 +34,9 @@ type Scope struct {
 	Projects map[string][]string
 	// Among counts the indexed repositories, where the index showed that only some needed examining.
 	Among int
-	// Pins counts the references and locked packages examined.
-	Pins int
+	// Pins counts the references and locked packages examined, and PinsIn those of each repository.
+	Pins   int
+	PinsIn map[string]int
 	// Advisories counts the records fetched for those pins, whether they apply or not.
 	Advisories int
 	// AsOf is the age of the oldest advisory data used; zero when none was.
