@@ -66,6 +66,7 @@ type judge struct {
 	*evaluate.Evaluator
 	paths          evaluate.Paths
 	advisoriesOnly bool
+	skipsPinning   bool
 	imports        imports.Finder
 	calendar       func() (lifecycle.Calendar, error)
 	now            time.Time
@@ -90,9 +91,13 @@ func (j judge) findings(load reload) (Subject, []report.Finding, error) {
 	if j.advisoriesOnly {
 		return subject, findings, err
 	}
-	ended, undated, endErr := evaluate.EndOfLife(subject.Inventory, subject.Settings, j.calendar, j.now)
+	ended, undated, endErr := j.EndOfLife(subject.Inventory, subject.Settings, j.calendar, j.now)
 	subject.Gaps = slices.Concat(subject.Gaps, undated)
-	return subject, slices.Concat(findings, ended, evaluate.Unpinned(subject.Inventory)), cmp.Or(err, endErr)
+	findings = slices.Concat(findings, ended)
+	if !j.skipsPinning {
+		findings = append(findings, evaluate.Unpinned(subject.Inventory)...)
+	}
+	return subject, findings, cmp.Or(err, endErr)
 }
 
 // evaluateAll gives an outcome for each candidate, in order.
@@ -124,7 +129,7 @@ func (c Checker) evaluateAll(ctx context.Context, selected selection, evaluator 
 }
 
 func (c Checker) evaluateOne(ctx context.Context, repo candidate, judge judge) (outcome, error) {
-	judge.advisoriesOnly = judge.advisoriesOnly || repo.isArchive
+	judge.skipsPinning = repo.isArchive
 	subject, findings, err := judge.findings(repo.load)
 	if err != nil {
 		return outcome{}, err

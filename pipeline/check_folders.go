@@ -8,10 +8,10 @@ import (
 	"sync"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/lists"
 	"github.com/blastradius/blastradius/internal/parallel"
 	"github.com/blastradius/blastradius/internal/report"
-	"github.com/blastradius/blastradius/stages/deps/evaluate"
 	"github.com/blastradius/blastradius/stages/deps/load"
 	"github.com/blastradius/blastradius/stages/ignore"
 	"github.com/blastradius/blastradius/stages/rank"
@@ -54,7 +54,7 @@ func (c Checker) selectFolders(ctx context.Context, request Request) (selection,
 	}
 	reader := &folderReader{
 		loader: c.Index.Loader, isFew: len(trees) <= fewRepositories,
-		images: wantedImages{bases: map[string]evaluate.Base{}}, publications: c.Index.Publications,
+		images: wantedImages{builds: map[string][]imageBuild{}}, publications: c.Index.Publications,
 	}
 	labels, primaries := load.Labels(trees), load.Primaries(trees)
 	folders, err := parallel.Map(ctx, c.Index.Work, trees, load.Tree.Name, func(tree load.Tree) (folder, error) {
@@ -146,10 +146,8 @@ func (r *folderReader) noteBases(subject Subject, tree load.Tree, files []dep.Fi
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, image := range published {
-		// Folders are read in any order, so of two that build one image the first by name stands.
-		earlier, isTaken := r.images.bases[image.Name]
-		if base, ok := baseOf(image, uses); ok && (!isTaken || base.Repository < earlier.Repository) {
-			r.images.bases[image.Name] = base
+		if image.Type == ecosystem.DockerImage {
+			r.images.builds[image.Name] = append(r.images.builds[image.Name], buildOf(image, uses))
 		}
 	}
 }

@@ -211,7 +211,10 @@ func CommitMessage(repo report.FixedRepository) string {
 	return message.String()
 }
 
-// hasFix reports whether it is worth pointing to the fix command.
+// hasFix reports whether it is worth pointing to the fix command. That can only move an image to a newer tag.
 func hasFix(findings []report.Finding) bool {
-	return slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Vulnerability().FixedIn != "" })
+	return slices.ContainsFunc(findings, func(f report.Finding) bool {
+		flaw := f.Vulnerability()
+		return flaw.FixedIn != "" && (flaw.Image == nil || flaw.Image.Newer != nil)
+	})
 }

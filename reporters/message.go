@@ -88,7 +88,9 @@ func endOfLifeMessage(finding report.Finding) string {
 	ending, _ := finding.Detail.(report.EndOfLife)
 	subject := ending.Product + " " + ending.Cycle
 	if ending.Artifact.Type == string(ecosystem.DockerImage) {
-		subject += ", in " + ending.Artifact.Name + ":" + shortHash(ending.Artifact.Pin()) + ","
+		pin := shortHash(ending.Artifact.Pin())
+		hasTag := pin != "" && !strings.HasPrefix(pin, "@")
+		subject += ", in " + ending.Artifact.Name + when(hasTag, ":") + pin + ","
 	}
 	state := "reached its end of life"
 	if finding.Severity == report.Low {

@@ -47,7 +47,7 @@ func (t *terminal) alerts(doc report.Alerts) {
 func (t *terminal) alert(alert report.Alert) {
 	worst := alert.Findings[0]
 	flaw := worst.Vulnerability()
-	cves := slices.DeleteFunc(slices.Clone(flaw.Aliases), func(id string) bool { return !strings.HasPrefix(id, "CVE-") })
+	cves := slices.DeleteFunc(slices.Clone(flaw.Aliases), func(id string) bool { return !strings.HasPrefix(id, "CVE-") || id == flaw.ID })
 	t.paragraph()
 	t.line(cell{words(severityLabel(worst), score(flaw)), toneOf(severityLabel(worst))}, cell{flaw.ID, bold},
 		cell{join(", ", few(cves, 2), when(!alert.Since.IsZero(), "open since "+day(alert.Since))), dim})

@@ -120,6 +120,8 @@ type Publication struct {
 	Version string `cbor:"7,keyasint,omitempty"`
 	// Tags are the fixed tags that an image is pushed as. Each push replaces what they point to.
 	Tags []PushedTag `cbor:"8,keyasint,omitempty"`
+	// Target is the stage of the recipe that is built, in lower case; empty for the last.
+	Target string `cbor:"9,keyasint,omitempty"`
 }
 
 // PushedTag is one tag of an image.
@@ -142,6 +144,8 @@ const (
 type Ownership struct {
 	Pattern string   `cbor:"1,keyasint,omitempty"`
 	Owners  []string `cbor:"2,keyasint,omitempty"`
+	// Section is the name of GitLab's section, in lower case; empty outside any.
+	Section string `cbor:"3,keyasint,omitempty"`
 }
 
 // AddCall says what the reference that was added last passes and reads.

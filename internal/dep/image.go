@@ -2,6 +2,7 @@ package dep
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,6 +18,14 @@ type ImageRef struct {
 
 // Image is the image that a reference of that type pulls.
 func (r Reference) Image() ImageRef { return ImageRef{r.Name, cmp.Or(r.Spec, r.Resolved, "latest")} }
+
+// LastStage stands for the stage that a build makes when it is given no target. No stage can have this name.
+const LastStage = "."
+
+// IsBaseOf reports whether a build of the reference's Dockerfile starts from it. An empty target is the last stage.
+func (r Reference) IsBaseOf(target string) bool {
+	return slices.Contains(strings.Fields(r.BaseOf), cmp.Or(target, LastStage))
+}
 
 // Parts splits the spec. Either part may be empty.
 func (r ImageRef) Parts() (tag, digest string) {

@@ -25,6 +25,8 @@ type Reference struct {
 	Conditional bool `cbor:"15,keyasint,omitempty"`
 	// Recorded marks what an agent read in a file that the parsers could not resolve.
 	Recorded bool `cbor:"20,keyasint,omitempty"`
+	// BaseOf lists, with spaces between, the stages of a Dockerfile that are built on this image. The last stage is also listed as LastStage.
+	BaseOf string `cbor:"21,keyasint,omitempty"`
 }
 
 // Scope says who installs a dependency.

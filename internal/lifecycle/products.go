@@ -8,7 +8,7 @@ import (
 	"sync"
 )
 
-// products maps the names of official images, and those that version managers use, to endoflife.date's.
+// products maps the names of official images and of systems, and those that version managers use, to endoflife.date's.
 // The data's own identifiers lack most images.
 var products = sync.OnceValue(func() map[string]string {
 	table := map[string]string{
@@ -16,6 +16,8 @@ var products = sync.OnceValue(func() map[string]string {
 		"node": "nodejs", "golang": "go", "postgres": "postgresql", "mongo": "mongodb", "httpd": "apache-http-server",
 		"temurin": "eclipse-temurin", "adopt": "eclipse-temurin", "amazoncorretto": "amazon-corretto", "corretto": "amazon-corretto",
 		"zulu": "azul-zulu", "otp": "erlang", "cassandra": "apache-cassandra", "buildpack-deps": "debian",
+		"rocky": "rocky-linux", "amzn": "amazon-linux", "ol": "oracle-linux", "adoptopenjdk": "eclipse-temurin",
+		"openjdk": "openjdk-builds-from-oracle", "nginx-unprivileged": "nginx",
 	}
 	for name := range strings.FieldsSeq(`debian ubuntu centos almalinux fedora rhel nodejs python go ruby php perl dotnet eclipse-temurin rust
 		elixir erlang postgresql mysql mariadb redis valkey mongodb elasticsearch kibana logstash rabbitmq memcached nginx haproxy traefik
@@ -30,8 +32,8 @@ func IsKnown(product string) bool {
 	return slices.Contains(slices.Collect(maps.Values(products())), product)
 }
 
-// OfRuntime reports false for a name that is no known product.
-func OfRuntime(name, version string) (Release, bool) {
+// OfName takes the name of a runtime, or a system's ID in os-release. It reports false for one that is no known product.
+func OfName(name, version string) (Release, bool) {
 	product := products()[strings.ToLower(name)]
 	return Release{product, strings.ToLower(version)}, product != ""
 }
@@ -64,7 +66,10 @@ func productOfImage(name string) string {
 		return "dotnet"
 	case folder == "" || strings.HasSuffix(folder, "/library/") || strings.HasPrefix(folder, "docker.elastic.co/"):
 		return products()[base]
-	case slices.Contains([]string{"bitnami/", "bitnamilegacy/", "cimg/", "circleci/", "valkey/", "hashicorp/", "amd64/", "arm64v8/"}, folder):
+	case slices.Contains([]string{
+		"bitnami/", "bitnamilegacy/", "cimg/", "circleci/", "valkey/", "hashicorp/", "amd64/", "arm64v8/", "nginxinc/", "rockylinux/",
+		"public.ecr.aws/lambda/", "public.ecr.aws/amazonlinux/", "public.ecr.aws/nginx/", "public.ecr.aws/ubuntu/", "quay.io/centos/", "quay.io/fedora/",
+	}, folder):
 		return products()[base]
 	default:
 		return ""

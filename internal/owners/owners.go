@@ -8,6 +8,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/git"
+	"github.com/blastradius/blastradius/internal/lists"
 )
 
 // Rules are those of one repository. They remember their answers, and so are for one goroutine. Nil has none.
@@ -26,7 +27,7 @@ func Of(files []dep.File) *Rules {
 	return &Rules{rules: files[i].Owners, known: map[string][]string{}}
 }
 
-// File takes the last rule that fits the file or a folder above it.
+// File takes the last rule that fits the file or a folder above it. Each of GitLab's sections gives its own owners.
 func (r *Rules) File(name string) []string {
 	if r == nil {
 		return nil
@@ -43,15 +44,25 @@ func (r *Rules) find(name string) []string {
 	for _, rule := range r.rules[len(r.matchers):] {
 		r.matchers = append(r.matchers, git.Ignores{}.With("", rule.Pattern))
 	}
+	var owners, decided []string
 	for i, rule := range slices.Backward(r.rules) {
-		// Unlike git's, the pattern "docs/*" leaves the folders below docs alone.
-		for above := name; above != "." && (above == name || !strings.HasSuffix(rule.Pattern, "/*")); above = path.Dir(above) {
-			if r.matchers[i].Match(above, above != name) {
-				return rule.Owners
-			}
+		if !slices.Contains(decided, rule.Section) && r.fits(i, name) {
+			decided = append(decided, rule.Section)
+			owners = slices.Concat(rule.Owners, owners)
 		}
 	}
-	return nil
+	return lists.Distinct(owners)
+}
+
+func (r *Rules) fits(rule int, name string) bool {
+	// Unlike git's, the pattern "docs/*" leaves the folders below docs alone.
+	isShallow := strings.HasSuffix(r.rules[rule].Pattern, "/*")
+	for above := name; above != "." && (above == name || !isShallow); above = path.Dir(above) {
+		if r.matchers[rule].Match(above, above != name) {
+			return true
+		}
+	}
+	return false
 }
 
 // All lists every owner that a rule names, with repeats.

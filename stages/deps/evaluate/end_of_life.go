@@ -27,8 +27,8 @@ type supported struct {
 
 // EndOfLife gives a finding for each release cycle in a file that is past its support, or near the end of it.
 // The calendar is asked for only if the repository has an image or a runtime.
-func EndOfLife(inventory dep.Inventory, settings dep.Settings, calendar func() (lifecycle.Calendar, error), now time.Time) ([]report.Finding, []report.Gap, error) {
-	uses, gaps := supportedIn(inventory, settings)
+func (e *Evaluator) EndOfLife(inventory dep.Inventory, settings dep.Settings, calendar func() (lifecycle.Calendar, error), now time.Time) ([]report.Finding, []report.Gap, error) {
+	uses, gaps := e.supportedIn(inventory, settings)
 	if len(uses)+len(gaps) == 0 {
 		return nil, nil, nil
 	}
@@ -52,18 +52,24 @@ func EndOfLife(inventory dep.Inventory, settings dep.Settings, calendar func() (
 	return findings.list, gaps, nil
 }
 
-func supportedIn(inventory dep.Inventory, settings dep.Settings) (uses []supported, gaps []report.Gap) {
+func (e *Evaluator) supportedIn(inventory dep.Inventory, settings dep.Settings) (uses []supported, gaps []report.Gap) {
 	for i := range inventory.Pins {
 		pin := &inventory.Pins[i]
 		if pin.Type != ecosystem.DockerImage {
 			continue
 		}
-		if releases := lifecycle.OfImage(pin.Name, cmp.Or(pin.Resolved, pin.Spec)); len(releases) > 0 {
+		releases := lifecycle.OfImage(pin.Name, cmp.Or(pin.Resolved, pin.Spec))
+		// An image that was read names its system, whatever its tag leaves out.
+		contents := e.Images.Read[pin.Image()].Contents
+		if system, isKnown := lifecycle.OfName(contents.System, contents.Version); isKnown {
+			releases = append(releases, system)
+		}
+		if len(releases) > 0 {
 			uses = append(uses, supported{artifactOf(pin.Reference), pin.At(inventory.Repository), pin.FindingScope, releases})
 		}
 	}
 	for _, runtime := range inventory.Runtimes {
-		release, isKnown := lifecycle.OfRuntime(runtime.Name, runtime.Version)
+		release, isKnown := lifecycle.OfName(runtime.Name, runtime.Version)
 		at := dep.Reference{File: runtime.File, Span: runtime.Span}.At(inventory.Repository)
 		scope := settings.ScopeOfPath(runtime.File)
 		if runtime.InMatrix {

@@ -16,8 +16,8 @@ import (
 // Images is what is known of the images that repositories name.
 type Images struct {
 	Read map[dep.ImageRef]dep.KnownImage
-	// Bases gives, for the name of an image that an indexed repository builds, what it is built on.
-	Bases map[string]Base
+	// Bases gives, for an image that an indexed repository builds, what it is built on.
+	Bases map[dep.ImageRef]Base
 	// Failures says why an image could not be read or resolved in this run.
 	Failures map[dep.ImageRef]error
 	// Asked says that the user asked for images to be read, so that one which is not examined makes the answer incomplete.
@@ -81,7 +81,7 @@ func (i Images) nearest(ref dep.ImageRef) (image dep.KnownImage, via []report.Ho
 		if image, ok := i.Read[ref]; ok {
 			return image, via, true
 		}
-		base, isBuilt := i.Bases[ref.Name]
+		base, isBuilt := i.Bases[ref]
 		if !isBuilt {
 			break
 		}

@@ -23,7 +23,10 @@ func (e *Evaluator) ImageGaps(inventory dep.Inventory) (gaps []report.Gap) {
 			continue
 		}
 		for _, gap := range e.imageAnswer(pin.Image()).gaps {
-			gap.At = report.Location{Repository: inventory.Repository, File: pin.File, Line: pin.Span.Line}
+			// The reason names an archive already.
+			if !e.Images.isArchive(pin.Image()) {
+				gap.At = report.Location{Repository: inventory.Repository, File: pin.File, Line: pin.Span.Line}
+			}
 			gaps = append(gaps, gap)
 		}
 	}
@@ -34,6 +37,11 @@ func (e *Evaluator) ImageGaps(inventory dep.Inventory) (gaps []report.Gap) {
 func (i Images) AccountsFor(ref dep.ImageRef) bool {
 	_, isRead := i.Read[ref]
 	return isRead || i.Failures[ref] != nil
+}
+
+func (i Images) isArchive(ref dep.ImageRef) bool {
+	known, isRead := i.Read[ref]
+	return isRead && known.ResolvedAt.IsZero()
 }
 
 // IsExamined reports whether an image's own packages were matched against data that covers its release.
@@ -49,7 +57,7 @@ func (e *Evaluator) gapsOf(ref dep.ImageRef) []report.Gap {
 		gaps = append(gaps, report.Gap{Kind: kind, Types: dep.SetOf(ecosystem.DockerImage), Reason: reason, Decisive: decisive})
 	}
 	known, isRead := e.Images.Read[ref]
-	isArchive := known.ResolvedAt.IsZero()
+	isArchive := e.Images.isArchive(ref)
 	day := known.ResolvedAt.UTC().Format(time.DateOnly)
 	_, digest := ref.Parts()
 	switch failure := e.Images.Failures[ref]; {

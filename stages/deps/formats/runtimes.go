@@ -23,14 +23,20 @@ func runtimeOfFile(file string) string {
 	}
 }
 
-func isMiseFile(file string) bool { return strings.TrimPrefix(path.Base(file), ".") == "mise.toml" }
+func isMiseFile(file string) bool {
+	folder, name := path.Split(file)
+	if name == "config.toml" {
+		return strings.TrimPrefix(path.Base(folder), ".") == "mise"
+	}
+	return strings.TrimPrefix(name, ".") == "mise.toml"
+}
 
 // versionFileFormat reads the files of nvm, pyenv, asdf, mise and their kin.
 func versionFileFormat() dep.Format {
 	match := func(file string) bool {
 		return runtimeOfFile(file) != "" || path.Base(file) == ".tool-versions" || isMiseFile(file)
 	}
-	return dep.Format{Name: "versions", Version: 1, Types: report.NoType, Match: match, Parse: parseVersionFile}
+	return dep.Format{Name: "versions", Version: 2, Types: report.NoType, Match: match, Parse: parseVersionFile}
 }
 
 func parseVersionFile(source dep.Source, facts *dep.Facts) error {
@@ -55,7 +61,7 @@ func parseMise(source dep.Source, facts *dep.Facts) error {
 	for _, tool := range root.Get("tools").Entries() {
 		for _, entry := range tool.Value.OneOrMany() {
 			version := manifest.ScalarOrField(entry, "version")
-			addRuntime(facts, version.Token(), tool.Key, version.Text())
+			addRuntime(facts, version.Token(), strings.TrimPrefix(tool.Key, "core:"), version.Text())
 		}
 	}
 	return err
@@ -64,10 +70,22 @@ func parseMise(source dep.Source, facts *dep.Facts) error {
 // addRuntime keeps only what looks like a version, since these files may also name folders.
 func addRuntime(facts *dep.Facts, at tree.Token, name, version string) {
 	version = strings.TrimPrefix(strings.TrimPrefix(version, name+"-"), "lts/")
-	if name == "java" {
+	switch name {
+	case "java":
 		name, version, _ = strings.Cut(version, "-")
+	case "python":
+		version = pythonVersion(version)
 	}
 	if manifest.IsVersionWord(version) {
 		facts.AddRuntime(at, dep.Runtime{Name: name, Version: version})
 	}
+}
+
+// pythonVersion also reads uv's cpython@3.8 and cpython-3.8.10-linux-x86_64-gnu, and pyenv's 3.8.10/envs/NAME.
+func pythonVersion(request string) string {
+	if rest, isNamed := strings.CutPrefix(request, "cpython"); isNamed {
+		request, _, _ = strings.Cut(strings.TrimLeft(rest, "-@"), "-")
+	}
+	version, _, _ := strings.Cut(request, "/envs/")
+	return version
 }

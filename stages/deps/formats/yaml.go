@@ -25,7 +25,7 @@ func yamlDialects() []manifest.Dialect {
 // yamlFormat takes every YAML file that no other format has.
 func yamlFormat() dep.Format {
 	types := dep.SetOf(ecosystem.DockerImage, ecosystem.HelmChart, ecosystem.GitLabInclude)
-	return dep.Format{Name: "yaml", Version: 6, Types: types, Generic: true, Match: isYAMLManifest, Parse: manifest.Distinct(parseYAMLManifest)}
+	return dep.Format{Name: "yaml", Version: 7, Types: types, Generic: true, Match: isYAMLManifest, Parse: manifest.Distinct(parseYAMLManifest)}
 }
 
 func parseYAMLManifest(source dep.Source, facts *dep.Facts) error {

@@ -17,7 +17,7 @@ func Formats(readOther func(dep.Source, *dep.Facts) error) []dep.Format {
 		return parseAction(source, facts)
 	}
 	return []dep.Format{
-		{Name: "workflow", Version: 6, Types: types, Match: isWorkflow, Parse: manifest.Distinct(parseWorkflow)},
-		{Name: "action", Version: 5, Types: types, Match: isAction, Parse: manifest.Distinct(readAction)},
+		{Name: "workflow", Version: 7, Types: types, Match: isWorkflow, Parse: manifest.Distinct(parseWorkflow)},
+		{Name: "action", Version: 6, Types: types, Match: isAction, Parse: manifest.Distinct(readAction)},
 	}
 }

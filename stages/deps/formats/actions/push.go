@@ -44,6 +44,7 @@ func (s pushingStep) add(facts *dep.Facts) {
 		return
 	}
 	from := images.Build{Context: s.expand(buildContext(with.Get("context").Text())), Dockerfile: s.expand(with.Get("file").Text()), OnMerge: s.runsOnMerge()}
+	from.Target = s.expand(with.Get("target").Text())
 	lists := with.Get("tags").OneOrMany()
 	// The tags mostly come from docker/metadata-action, which is given the names.
 	for _, other := range s.job.Get("steps").Elements() {

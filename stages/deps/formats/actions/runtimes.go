@@ -23,13 +23,13 @@ func addRuntimes(facts *dep.Facts, workflow, job *tree.Node) {
 				name = cmp.Or(step.Get("with", "distribution").Text(), name)
 			}
 			if isVersion && manifest.IsVersionWord(name) {
-				addRuntime(facts, workflow, job, name, input.Value)
+				addRuntime(facts, workflow, job, step, name, input.Value)
 			}
 		}
 	}
 }
 
-func addRuntime(facts *dep.Facts, workflow, job *tree.Node, name string, written *tree.Node) {
+func addRuntime(facts *dep.Facts, workflow, job, step *tree.Node, name string, written *tree.Node) {
 	variants := []*tree.Node{nil}
 	if strings.Contains(written.Text(), "matrix.") {
 		variants = workflowMatrix(job.Get("strategy", "matrix"))
@@ -38,7 +38,7 @@ func addRuntime(facts *dep.Facts, workflow, job *tree.Node, name string, written
 	for _, variant := range variants {
 		values = append(values, manifest.ReplaceBetween(written.Text(), "${{", "}}", func(expression string) string {
 			key, isVariable := strings.CutPrefix(strings.TrimSpace(expression), "env.")
-			if value := cmp.Or(job.Get("env", key), workflow.Get("env", key)); isVariable && value != nil {
+			if value := cmp.Or(step.Get("env", key), job.Get("env", key), workflow.Get("env", key)); isVariable && value != nil {
 				return value.Text()
 			}
 			return workflowValue(expression, workflow, variant)
@@ -52,10 +52,19 @@ func addRuntime(facts *dep.Facts, workflow, job *tree.Node, name string, written
 		}
 		// A range such as ">=18" takes the newest release, and is left out.
 		for line := range strings.Lines(value) {
-			version := strings.TrimLeft(strings.TrimPrefix(strings.TrimSpace(line), "lts/"), "^~")
+			version := selectedBy(strings.TrimSpace(line))
 			if manifest.IsVersionWord(version) {
 				facts.AddRuntime(written.Token(), dep.Runtime{Name: name, Version: version, InMatrix: len(values) > 1})
 			}
 		}
 	}
+}
+
+// selectedBy gives the part of a version that its operator holds fixed: ^1.20 takes the newest 1.x, and ~1.20 stays at 1.20.
+func selectedBy(spec string) string {
+	if version, isCaret := strings.CutPrefix(spec, "^"); isCaret && !strings.HasPrefix(version, "0.") {
+		major, _, _ := strings.Cut(version, ".")
+		return major
+	}
+	return strings.TrimLeft(strings.TrimPrefix(spec, "lts/"), "^~")
 }

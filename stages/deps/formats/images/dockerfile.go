@@ -54,6 +54,7 @@ func parseDockerfile(source dep.Source, facts *dep.Facts) error {
 		d.flags(instruction, current)
 	}
 	d.markBuildImages()
+	d.markBases()
 	return nil
 }
 
@@ -96,6 +97,9 @@ func (d *dockerfile) arg(instruction *parser.Node) {
 func (d *dockerfile) from(instruction *parser.Node) {
 	added := new(stage)
 	d.use(instruction, instruction.Next.Value, added)
+	if len(added.images) > 0 {
+		added.base = new(added.images[0])
+	}
 	d.stages = append(d.stages, added)
 	if as := instruction.Next.Next; as != nil && as.Next != nil && strings.EqualFold(as.Value, "as") {
 		added.name = strings.ToLower(as.Next.Value)

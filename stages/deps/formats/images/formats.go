@@ -11,7 +11,7 @@ import (
 func Formats() []dep.Format {
 	types := dep.SetOf(ecosystem.DockerImage)
 	return []dep.Format{
-		{Name: "dockerfile", Version: 5, Types: types, Match: dep.IsDockerfile, Parse: manifest.WithinLines(manifest.MaxStatements, manifest.Distinct(parseDockerfile))},
+		{Name: "dockerfile", Version: 6, Types: types, Match: dep.IsDockerfile, Parse: manifest.WithinLines(manifest.MaxStatements, manifest.Distinct(parseDockerfile))},
 		{Name: "devcontainer", Version: 3, Types: types, Match: isDevcontainer, Parse: parseDevcontainer},
 	}
 }

@@ -16,6 +16,8 @@ import (
 // Build is where an image is built from. Both paths are relative to the repository, and may be empty or unresolved.
 type Build struct {
 	Context, Dockerfile string
+	// Target is the stage that is built; empty for the last.
+	Target string
 	// OnMerge says that a push to a branch runs it.
 	OnMerge bool
 	// Declared says that a Bake or Compose file describes it, and something else runs it.
@@ -48,10 +50,13 @@ func AddPush(facts *dep.Facts, line int, image string, from Build) {
 	} else if from.Dockerfile == "" && from.Context != "" && isKnown(from.Context) {
 		pushed.Recipe = path.Join(from.Context, "Dockerfile")
 	}
+	if !manifest.IsTemplated(from.Target) {
+		pushed.Target = strings.ToLower(from.Target)
+	}
 	// A push of what an earlier command built says less than that command did.
 	isOnlyPush := from.Context == "" && from.Dockerfile == ""
 	i := slices.IndexFunc(facts.Publishes, func(p dep.Publication) bool {
-		return p.Name == name && (isOnlyPush || p.Folder == pushed.Folder && p.Recipe == pushed.Recipe)
+		return p.Name == name && (isOnlyPush || p.Folder == pushed.Folder && p.Recipe == pushed.Recipe && p.Target == pushed.Target)
 	})
 	if i < 0 {
 		facts.Publishes = append(facts.Publishes, pushed)
@@ -71,6 +76,7 @@ func addComposePush(source dep.Source, service *tree.Node, environment func() ma
 		return
 	}
 	from := Build{Declared: true, Context: path.Join(path.Dir(source.Path), environment().Expand(manifest.ScalarOrField(section, "context").Text()))}
+	from.Target = environment().Expand(section.Get("target").Text())
 	if dockerfile := section.Get("dockerfile").Text(); dockerfile != "" {
 		from.Dockerfile = path.Join(from.Context, environment().Expand(dockerfile))
 	}

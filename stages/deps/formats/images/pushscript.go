@@ -80,6 +80,7 @@ func builders() []string { return []string{"docker ", "podman ", "buildah ", "ka
 
 func addBuilt(facts *dep.Facts, line int, dir string, words []string, onMerge bool) {
 	from := Build{OnMerge: onMerge, Context: path.Join(dir, cmp.Or(optionValue(words, "--context"), lastOperand(words), "."))}
+	from.Target = optionValue(words, "--target")
 	if dockerfile := optionValue(words, "-f", "--file", "--dockerfile"); dockerfile != "" {
 		from.Dockerfile = path.Join(dir, dockerfile)
 	}

@@ -1,6 +1,7 @@
 package images
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -18,6 +19,8 @@ type stage struct {
 	// ships are the stages that become part of this one whole, and images the positions of the references that do.
 	ships  []*stage
 	images []int
+	// base is the position of the image whose system it has; nil for scratch, and for an image that is not known.
+	base *int
 	// isUsed says that another stage builds on it or takes files from it.
 	isUsed bool
 }
@@ -26,6 +29,31 @@ func (s *stage) take(others ...*stage) {
 	s.ships = append(s.ships, others...)
 	for _, other := range others {
 		other.isUsed = true
+	}
+}
+
+// markBases notes in each image the stages that are built on it. A stage from scratch has the base of the first system that it copies whole.
+func (d *dockerfile) markBases() {
+	names := map[int][]string{}
+	for i, s := range d.stages {
+		for _, part := range s.ships {
+			s.base = cmp.Or(s.base, part.base)
+		}
+		if s.base == nil && len(s.images) > 0 {
+			s.base = &s.images[0]
+		}
+		if s.base == nil {
+			continue
+		}
+		if s.name != "" {
+			names[*s.base] = append(names[*s.base], s.name)
+		}
+		if i == len(d.stages)-1 {
+			names[*s.base] = append(names[*s.base], dep.LastStage)
+		}
+	}
+	for image, stages := range names {
+		d.facts.References[image].BaseOf = strings.Join(stages, " ")
 	}
 }
 

@@ -22,8 +22,10 @@ func parseBake(source dep.Source, facts *dep.Facts) error {
 	body, err := parseHCL(source.Path, source.Text, func(name, _ string) bool { return name == "variable" || name == "target" })
 	defaults := bakeVariables(hclLabelledAttributes(body, "variable", "default"))
 	contexts, dockerfiles := hclLabelledAttributes(body, "target", "context"), hclLabelledAttributes(body, "target", "dockerfile")
+	stages := hclLabelledAttributes(body, "target", "target")
 	for _, target := range hclBlocks(body, "target", 1) {
 		from := images.Build{Declared: true, Context: path.Join(path.Dir(source.Path), defaults.inherited(target, contexts))}
+		from.Target = defaults.inherited(target, stages)
 		if dockerfile := defaults.inherited(target, dockerfiles); dockerfile != "" {
 			from.Dockerfile = path.Join(from.Context, dockerfile)
 		}

@@ -12,7 +12,7 @@ func Formats() []dep.Format {
 	return []dep.Format{
 		{Name: "terraform", Version: 6, Types: types, Match: dep.IsTerraform, Parse: parseTerraform},
 		{Name: "provider lock", Version: 3, Types: dep.SetOf(ecosystem.TerraformProvider), Match: isProviderLock, Parse: parseProviderLock},
-		{Name: "bake", Version: 4, Types: dep.SetOf(ecosystem.DockerImage), Match: isBakeFile, Parse: parseBake},
+		{Name: "bake", Version: 5, Types: dep.SetOf(ecosystem.DockerImage), Match: isBakeFile, Parse: parseBake},
 		{Name: "terragrunt", Version: 5, Types: types, Match: isTerragrunt, Parse: parseTerragrunt},
 	}
 }
