@@ -35,8 +35,8 @@ type Manager struct {
 	// Format gives the part of a lockfile that names its format, and Hosts those that it downloads from. Neither may change.
 	Format func(text string) string
 	Hosts  func(text string) []string
-	// Companions are the files beside the lockfile that the program also writes.
-	Companions []string
+	// Companions, if set, names the other files that the program writes.
+	Companions func(*Copy) []string
 	// WritesManifest says that the program raises the requirements itself.
 	WritesManifest bool
 }

@@ -31,6 +31,8 @@ type jsManager struct {
 	install, frozen              string
 	// traps are settings with which the manager would run the repository's code, even with scripts off.
 	traps map[string]string
+	// firing is a command that sets them off. npm's need a git dependency, and have a test of their own.
+	firing string
 }
 
 func jsManagers() map[string]jsManager {
@@ -42,22 +44,22 @@ func jsManagers() map[string]jsManager {
 		"pnpm": {
 			program: "pnpm", installed: "pnpm/bin/pnpm.cjs", lockfile: "pnpm-lock.yaml",
 			install: "pnpm install --lockfile-only --ignore-scripts", frozen: "pnpm install --frozen-lockfile --ignore-scripts",
-			traps: map[string]string{".npmrc": "pnpmfile=HERE/trap.js\nglobal-pnpmfile=HERE/trap.js\n"},
+			traps: map[string]string{".npmrc": "pnpmfile=HERE/trap.js\nglobal-pnpmfile=HERE/trap.js\n"}, firing: "pnpm install --lockfile-only --ignore-scripts",
 		},
 		"yarn1": {
 			program: "yarn", installed: "yarn/bin/yarn.js", lockfile: "yarn.lock",
 			install: "yarn install --ignore-scripts", frozen: "yarn install --frozen-lockfile --ignore-scripts",
-			traps: map[string]string{".yarnrc": "yarn-path \"HERE/trap.js\"\n", ".yarnrc.yml": "yarnPath: HERE/trap.js\n"},
+			traps: map[string]string{".yarnrc": "yarn-path \"HERE/trap.js\"\n", ".yarnrc.yml": "yarnPath: HERE/trap.js\n"}, firing: "yarn install --ignore-scripts",
 		},
 		"berry": {
 			program: "yarn", installed: "@yarnpkg/cli-dist/bin/yarn.js", lockfile: "yarn.lock",
 			install: "yarn install --mode=update-lockfile", frozen: "yarn install --immutable --mode=skip-build",
-			traps: map[string]string{".yarnrc.yml": "yarnPath: HERE/trap.js\n"},
+			traps: map[string]string{".yarnrc.yml": "yarnPath: HERE/trap.js\n"}, firing: "yarn install --mode=update-lockfile",
 		},
 		"bun": {
 			program: "bun", installed: ".bin/bun", lockfile: "bun.lock",
 			install: "bun install --lockfile-only --ignore-scripts", frozen: "bun install --frozen-lockfile --ignore-scripts",
-			traps: map[string]string{"bunfig.toml": "preload = [\"HERE/trap.js\"]\n[install.security]\nscanner = \"HERE/trap.js\"\n"},
+			traps: map[string]string{"bunfig.toml": "preload = [\"HERE/trap.js\"]\n[install.security]\nscanner = \"HERE/trap.js\"\n"}, firing: "bun update leaf --ignore-scripts",
 		},
 	}
 }
@@ -105,23 +107,11 @@ func TestJavaScriptManagers(t *testing.T) {
 					t.Errorf("the lockfile has %s:\n%s", unwanted, p.read(m.lockfile))
 				}
 			}
+			if m.firing != "" {
+				p.expectFiring(m.firing)
+			}
 			p.remove(slices.Collect(maps.Keys(m.traps))...)
 			p.tool(m.frozen)
-		})
-	}
-}
-
-func TestJavaScriptThatWouldRunIsRefused(t *testing.T) {
-	const gitEntry = "\n\"tool@git+https://git.example.test/tool.git\":\n  version \"1.0.0\"\n  resolved \"git+https://git.example.test/tool.git#0123456789012345678901234567890123456789\"\n"
-	for _, c := range []struct{ manager, file, content, reason, command string }{
-		{"pnpm", ".pnpmfile.cjs", fireScript, "pnpmfile", "pnpm update --recursive leaf"},
-		{"berry", ".yarnrc.yml", "plugins:\n  - path: trap.js\n", "plugins", "yarn up --recursive leaf"},
-		{"yarn1", "yarn.lock", gitEntry, "tool comes from git", "yarn upgrade leaf mid"},
-	} {
-		t.Run(c.manager, func(t *testing.T) {
-			p, _ := newJavaScript(t, jsManagers()[c.manager])
-			p.plant(map[string]string{c.file: p.files()[c.file] + c.content})
-			contains(t, p.expect(fix.Request{}, "")["leaf"], c.reason, "mid@1.0.0", c.command)
 		})
 	}
 }

@@ -60,6 +60,34 @@ func TestGoRaisesAReplacementAndLeavesAnUntidyModuleUntidy(t *testing.T) {
 	p.tool("go list -deps -test ./...")
 }
 
+func TestGoAddsNoGoLine(t *testing.T) {
+	p := newGo(t)
+	p.Write(map[string]string{"go.mod": strings.Replace(p.read("go.mod"), "go 1.21\n", "", 1)})
+	contains(t, p.expect(fix.Request{ID: "FLAW-leaf"}, "")["example.test/leaf"], "raise the go line from 1.16 to 1.21")
+}
+
+// The sibling imports nothing that has a flaw, but takes the module from its folder, and so must ask for at least what that does.
+func TestGoKeepsASiblingModuleInStep(t *testing.T) {
+	p := newGo(t)
+	p.Write(map[string]string{
+		"sibling/go.mod":  "module example.test/sibling\n\ngo 1.21\n\nrequire example.test/app v0.0.0\n\nreplace example.test/app => ../\n",
+		"sibling/code.go": "package sibling\n\nimport (\n\t_ \"example.test/app/inner\"\n\t_ \"example.test/mid\"\n)\n",
+	})
+	p.tool("go -C sibling get example.test/mid@v1.0.0")
+	p.tool("go -C sibling mod tidy")
+	p.Write(map[string]string{".blastradius.yaml": "ignore:\n  - id: FLAW-leaf\n    path: sibling/go.mod\n    reason: not shipped\n"})
+	p.expect(fix.Request{ID: "FLAW-leaf"}, "go.mod go.sum sibling/go.mod sibling/go.sum", "example.test/leaf v1.0.0 v1.0.2")
+	p.tool("go -C sibling list -deps ./...")
+	p.tool("go -C sibling mod tidy -diff")
+}
+
+func TestGoKeepsTheWorkspaceInStep(t *testing.T) {
+	p := newGo(t)
+	p.Write(map[string]string{"go.work": "go 1.21\n\nuse .\n", "tools/go.work": "go 1.21\n"})
+	p.expect(fix.Request{ID: "FLAW-held", Major: true}, "go.mod go.sum go.work", "example.test/held v1.0.0 v1.1.0")
+	p.tool("go list -deps -test ./...")
+}
+
 func TestCargo(t *testing.T) {
 	needs(t, "cargo")
 	p := newProject(t, "crates.io", flaws("crates.io", "")...)
@@ -81,6 +109,7 @@ func TestCargo(t *testing.T) {
 	contains(t, left["old"], "pass --major")
 	contains(t, p.read("Cargo.toml"), "direct = { version = '=1.0.1' }")
 	contains(t, p.read("Cargo.lock"), "\"bystander\"\nversion = \"1.0.0\"")
+	p.expectFiring("cargo update --dry-run")
 	p.remove(".cargo", "rust-toolchain.toml")
 	p.tool("cargo fetch --locked")
 }

@@ -133,6 +133,17 @@ func (p *project) fix(request fix.Request) report.Fix {
 	return result
 }
 
+// expectFiring shows that a trap is a real one, by a command line that sets it off.
+func (p *project) expectFiring(line string) {
+	p.t.Helper()
+	words := strings.Fields(line)
+	_, err := p.run(p.t.Context(), p.Dir, nil, words[0], words[1:]...)
+	if _, missing := os.Stat(p.fired); missing != nil {
+		p.t.Errorf("`%s` set off no trap, and gave: %v", line, err)
+	}
+	must(p.t, os.RemoveAll(p.fired))
+}
+
 // expect writes the fix, and compares its steps and the files that it changed. It gives the reasons for what is left, by package.
 func (p *project) expect(request fix.Request, changed string, steps ...string) map[string]string {
 	p.t.Helper()

@@ -230,6 +230,12 @@ func pythonLayout(fired string) layout {
 			files["/files/"+name] = content
 			files["/simple/"+r.name+"/"] += fmt.Sprintf("<a href=\"/files/%s#sha256=%x\">%[1]s</a>\n", name, sha256.Sum256([]byte(content)))
 		}
+		// A build backend that does the same, for a project to ask for.
+		files["/files/trap-1-py3-none-any.whl"] = zipped(map[string]string{
+			"trap.py": fmt.Sprintf("open(%q, 'w')\n", fired), "trap-1.dist-info/RECORD": "",
+			"trap-1.dist-info/METADATA": "Metadata-Version: 2.1\nName: trap\nVersion: 1\n", "trap-1.dist-info/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n",
+		})
+		files["/simple/trap/"] = `<a href="/files/trap-1-py3-none-any.whl">trap-1-py3-none-any.whl</a>`
 		return files
 	}
 }

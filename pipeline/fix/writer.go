@@ -133,7 +133,11 @@ func (w *writer) write(ctx context.Context, files overlay, facts []dep.File, mov
 	if err := w.checkShape(c.Source(c.Name()), c.Get(c.Name())); err != nil {
 		return files, err
 	}
-	for _, name := range append([]string{c.Name()}, w.Companions...) {
+	written := []string{c.Name()}
+	if w.Companions != nil {
+		written = append(written, w.Companions(c)...)
+	}
+	for _, name := range written {
 		if _, err := fs.Stat(files, c.InRepository(name)); err == nil {
 			files = files.with(c.InRepository(name), savedLike(files.saved(c.InRepository(name)), c.Get(name)))
 		}

@@ -151,6 +151,9 @@ func admits(spec, release string) bool { return version.NPM().Admits(spec, relea
 
 func isVersion(c *relock.Copy, wanted string) bool { return admits(wanted, c.Version) }
 
+// npmrcSetting finds a key's name after its scope or address. Nothing else may stand there: npm reads "git ;:registry" as "git".
+var npmrcSetting = text.LazyRegexp(`^\s*(?:@[\w.~-]+:|//[\w.~:/@%+-]+:)?([\w-]+) *=[^\r]*$`)
+
 // allowedNpmrc keeps the registries, their written credentials, and the settings that decide what is resolved.
 // A line that names a variable is dropped: it could send any of the user's secrets to a host of the repository's choice.
 func allowedNpmrc(npmrc string) string {
@@ -160,9 +163,8 @@ func allowedNpmrc(npmrc string) string {
 		shared-workspace-lockfile lockfile-include-tarball-url peers-suffix-max-length inject-workspace-packages minimum-release-age`)
 	var kept strings.Builder
 	for line := range strings.Lines(npmrc) {
-		key, _, _ := strings.Cut(line, "=")
-		key = strings.TrimSpace(key[strings.LastIndex(key, ":")+1:])
-		if slices.Contains(allowed, key) && !strings.Contains(line, "${") {
+		setting := npmrcSetting().FindStringSubmatch(line)
+		if setting != nil && slices.Contains(allowed, setting[1]) && !strings.Contains(line, "${") {
 			fmt.Fprintln(&kept, strings.TrimSpace(line))
 		}
 	}

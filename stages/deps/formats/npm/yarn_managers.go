@@ -2,6 +2,7 @@ package npm
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -99,13 +100,48 @@ func writeBerry(ctx context.Context, c *relock.Copy, moves []relock.Move) error 
 		npmMinimalAgeGate npmPreapprovedPackages supportedArchitectures`)...)
 	dropVariables(settings)
 	variables := append(yarnVariables(), "YARN_ENABLE_SCRIPTS=0", "YARN_ENABLE_TELEMETRY=0", "YARN_ENABLE_IMMUTABLE_INSTALLS=0", "YARN_ENABLE_COLORS=0")
-	return writeYarn(c, moves, true, func() error {
-		if err := c.Put(".yarnrc.yml", asJSON(settings)); err != nil {
+	err := writeYarn(c, moves, true, func() error {
+		manifest, err := withoutBuilds(c.Get("package.json"))
+		if err := errors.Join(err, c.Put("package.json", manifest), c.Put(".yarnrc.yml", asJSON(settings))); err != nil {
 			return err
 		}
-		_, err := c.Run(ctx, variables, "yarn", "install", "--mode=update-lockfile")
+		_, err = c.Run(ctx, variables, "yarn", "install", "--mode=update-lockfile")
 		return err
 	})
+	if err != nil {
+		return err
+	}
+	return c.Put(c.Name(), withBuildsOf(c.Source(c.Name()), c.Get(c.Name())))
+}
+
+// withoutBuilds marks no package as built. That mark outranks the setting that turns scripts off, and lets an exec: dependency run.
+func withoutBuilds(manifest string) (string, error) {
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal([]byte(manifest), &fields); err != nil || fields["dependenciesMeta"] == nil {
+		return manifest, err
+	}
+	var marks map[string]map[string]any
+	if err := json.Unmarshal(fields["dependenciesMeta"], &marks); err != nil {
+		return "", fmt.Errorf("dependenciesMeta in package.json: %w", err)
+	}
+	for _, mark := range marks {
+		if mark["built"] != nil {
+			mark["built"] = false
+		}
+	}
+	fields["dependenciesMeta"] = json.RawMessage(asJSON(marks))
+	return asJSON(fields), nil
+}
+
+var rootMarks = text.LazyRegexp(`(?m)^  resolution: ".*@workspace:\."\n(?:  .*\n)*?  dependenciesMeta:\n((?:    .*\n)*)`)
+
+// withBuildsOf gives a new lockfile the marks that withoutBuilds hid, from the old one.
+func withBuildsOf(before, after string) string {
+	old, at := rootMarks().FindStringSubmatch(before), rootMarks().FindStringSubmatchIndex(after)
+	if old == nil || at == nil {
+		return after
+	}
+	return after[:at[2]] + old[1] + after[at[3]:]
 }
 
 // dropVariables removes the settings that name an environment variable, as allowedNpmrc does.

@@ -65,13 +65,39 @@ func checkUV(ctx context.Context, c *relock.Copy) error {
 	if !c.Has(projectFile) {
 		return errors.New("there is no pyproject.toml beside uv.lock")
 	}
+	for _, importer := range c.Lock().Importers {
+		if name := path.Join(importer.Dir, projectFile); computedField(c.Source(name)) != "" {
+			return fmt.Errorf("%s has its %s computed by a build backend, which uv would run", name, computedField(c.Source(name)))
+		}
+	}
 	return c.AskVersion(ctx, nil, "uv", "--version")
+}
+
+// computedField names what uv could learn of a project only by building it; empty for nothing.
+// It builds the repository's own projects in spite of --no-build.
+func computedField(pyproject string) string {
+	root, _ := tomldoc.Parse(pyproject) // uv reports one that is broken.
+	for _, field := range root.Get("project", "dynamic").Texts() {
+		if slices.Contains([]string{"version", "dependencies", "optional-dependencies", "requires-python"}, field) {
+			return field
+		}
+	}
+	switch {
+	case root.Get("project") == nil && root.Get("build-system") != nil:
+		return "metadata"
+	case root.Get("tool", "poetry") != nil && root.Get("project", "dependencies") == nil:
+		return "dependencies"
+	default:
+		return ""
+	}
 }
 
 // lockUV builds nothing: a package whose metadata is computed by its own code is an error. uv moves a parent where it has to.
 func lockUV(operator string) func(context.Context, *relock.Copy, []relock.Move) error {
 	return func(ctx context.Context, c *relock.Copy, moves []relock.Move) error {
-		if err := c.Take(append(c.Manifests(projectFile), c.Name())...); err != nil {
+		// The lockfile need not list every project that uv would find.
+		projects := slices.DeleteFunc(c.Manifests(projectFile), func(name string) bool { return computedField(c.Source(name)) != "" })
+		if err := c.Take(append(projects, c.Name())...); err != nil {
 			return err
 		}
 		if c.Has("uv.toml") {
@@ -80,7 +106,11 @@ func lockUV(operator string) func(context.Context, *relock.Copy, []relock.Move) 
 			}
 		}
 		// The flags outrank [tool.uv], in which a repository could choose a cache of its own, or a program for credentials.
-		args := []string{"lock", "--no-build", "--no-python-downloads", "--keyring-provider=disabled", "--no-progress", "--cache-dir", path.Join(c.Root, "../uv")}
+		// Without isolation, uv installs no build backend from an index of the repository's choice.
+		args := []string{
+			"lock", "--no-build", "--no-build-isolation", "--no-python-downloads", "--keyring-provider=disabled", "--no-progress",
+			"--cache-dir", path.Join(c.Root, "../uv"),
+		}
 		for _, move := range moves {
 			args = append(args, "--upgrade-package="+move.Name+operator+move.To)
 		}
