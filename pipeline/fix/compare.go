@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -77,7 +78,53 @@ func (r *run) checkSideEffects(after *state, place string) error {
 			return fmt.Errorf("it needs %s %s, a new major: pass --major", pin.Name, to)
 		}
 	}
-	return r.checkGaps(after)
+	return cmp.Or(checkUses(r.now, after, place), r.checkGaps(after))
+}
+
+// use is a package, as one manifest or one version of a parent gets it.
+type use struct {
+	by string
+	dep.Artifact
+}
+
+// usesIn gives the lowest version that each use has in one lockfile.
+func (s *state) usesIn(place string) map[use]string {
+	lowest := map[use]string{}
+	add := func(u use, version string) {
+		if known, ok := lowest[u]; !ok || isBelow(u.Artifact, version, known) {
+			lowest[u] = version
+		}
+	}
+	for i := range s.Pins {
+		pin := &s.Pins[i]
+		if pin.Lockfile != place || pin.Node.Lock == nil {
+			continue
+		}
+		for _, ref := range pin.Users {
+			add(use{ref.File, pin.Artifact}, pin.Resolved)
+		}
+		packages := pin.Node.Lock.Packages
+		for _, index := range packages[pin.Node.Index].Needs {
+			add(use{pin.Name + " " + pin.Resolved, dep.Artifact{Type: pin.Type, Name: packages[index].Name}}, packages[index].Version)
+		}
+	}
+	return lowest
+}
+
+// checkUses refuses a change that takes a package back for one of its users, while another keeps the later version.
+func checkUses(before, after *state, place string) error {
+	had, has := before.usesIn(place), after.usesIn(place)
+	var lowered []use
+	for u, version := range has {
+		if was, ok := had[u]; ok && isBelow(u.Artifact, version, was) {
+			lowered = append(lowered, u)
+		}
+	}
+	if len(lowered) == 0 {
+		return nil
+	}
+	first := slices.MinFunc(lowered, func(a, b use) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.by, b.by)) })
+	return fmt.Errorf("it would take %s back from %s to %s for %s", first.Name, had[first], has[first], first.by)
 }
 
 // checkGaps refuses a change after which less can be checked than before.

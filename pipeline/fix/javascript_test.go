@@ -139,6 +139,31 @@ func TestNPMKeepsTheLockfileAsItWasSaved(t *testing.T) {
 	contains(t, p.read("package-lock.json"), "\r\n\t\"lockfileVersion\": 3,\r\n", "https://npm.example.test/mirror/old/-/old-2.0.0.tgz", "/mirror/leaf/-/leaf-1.0.0.tgz")
 }
 
+// An override of the old version also catches a range that admits it, though that range had a later one.
+func TestNoParentIsGivenAnEarlierVersion(t *testing.T) {
+	for _, name := range []string{"npm", "pnpm"} {
+		t.Run(name, func(t *testing.T) {
+			m := jsManagers()[name]
+			p, r := newJavaScript(t, m)
+			second := []release{
+				{name: "leaf", version: "2.0.0"}, {name: "current", version: "1.0.0", needs: "leaf", from: "2.0.0"},
+				{name: "either", version: "1.0.0", needs: "leaf", from: "1.0.0 || ^2.0.0"},
+			}
+			r.publish(append(firstReleases(), second...))
+			p.remove("member", "pnpm-workspace.yaml", m.lockfile)
+			p.Write(map[string]string{"package.json": `{"dependencies": {"current": "1.0.0", "either": "1.0.0", "mid": "1.0.0"}}`})
+			p.tool(m.install)
+			r.publish(append(laterReleases(), second...))
+			p.home = t.TempDir()
+			if result := p.fix(fix.Request{Write: true}); result.LeavesAny() {
+				t.Fatalf("%+v", result)
+			}
+			p.tool(m.frozen)
+			p.tool(`node -e assert.equal(require(require.resolve("leaf/package.json",{paths:[fs.realpathSync("node_modules/either")]})).version,"2.0.0")`)
+		})
+	}
+}
+
 func TestAStepThatBringsAWorseFindingIsDropped(t *testing.T) {
 	p, _ := newJavaScript(t, jsManagers()["npm"], flawBetween("FLAW-fresh", "CRITICAL", "npm", "fresh", "0", "9.0.0"))
 	left := p.expect(fix.Request{}, "package-lock.json", "leaf 1.0.0 1.0.2", "pinner 1.0.0 1.1.0")

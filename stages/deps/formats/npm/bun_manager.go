@@ -49,22 +49,16 @@ func writeBun(ctx context.Context, c *relock.Copy, moves []relock.Move) error {
 		_, err := c.Run(ctx, []string{noGit}, "bun", append(args, "--lockfile-only", "--ignore-scripts", "--no-progress")...)
 		return err
 	}
-	var exact, newest []relock.Move
+	exact := map[string]string{}
+	var newest []relock.Move
 	for _, move := range moves {
 		if slices.ContainsFunc(c.Lock().Packages, func(p dep.Package) bool { return p.Name == move.Name && p.Version != move.From }) {
 			newest = append(newest, move)
 		} else {
-			exact = append(exact, move)
+			exact[move.Name] = move.To
 		}
 	}
-	err := overriding(c, moves, nil, func() error {
-		pinned := c.Get("package.json")
-		for _, move := range exact {
-			pinned = withField(pinned, []string{"overrides", move.Name}, move.To)
-		}
-		if err := c.Put("package.json", pinned); err != nil {
-			return err
-		}
+	err := overriding(c, moves, []string{"overrides"}, exact, func() error {
 		if err := run("install"); err != nil || len(newest) == 0 {
 			return err
 		}

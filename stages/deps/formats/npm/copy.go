@@ -3,6 +3,7 @@ package npm
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -92,14 +93,14 @@ func asJSON(value any) string {
 }
 
 // overriding runs a manager while the manifests ask for the moves' exact versions. Table is the path of the overrides in package.json.
-func overriding(c *relock.Copy, moves []relock.Move, table []string, run func() error) error {
+func overriding(c *relock.Copy, moves []relock.Move, table []string, overrides map[string]string, run func() error) error {
 	manifests := map[string]string{}
 	for _, name := range c.Manifests("package.json") {
 		manifests[name] = c.Get(name)
 		pinned := withExactVersions(manifests[name], moves)
-		if name == "package.json" && table != nil {
-			for selector, to := range overridesOf(c, moves) {
-				pinned = withField(pinned, append(slices.Clone(table), selector), to)
+		if name == "package.json" {
+			for _, selector := range slices.Sorted(maps.Keys(overrides)) {
+				pinned = withField(pinned, append(slices.Clone(table), selector), overrides[selector])
 			}
 		}
 		if err := c.Put(name, pinned); err != nil {

@@ -52,7 +52,7 @@ func writeNPM(ctx context.Context, c *relock.Copy, moves []relock.Move) error {
 	if err := fill(c); err != nil {
 		return err
 	}
-	err := overriding(c, moves, []string{"overrides"}, func() error { return runNPM(ctx, c, "install") })
+	err := overriding(c, moves, []string{"overrides"}, overridesOf(c, moves), func() error { return runNPM(ctx, c, "install") })
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/jsondoc"
@@ -79,26 +80,46 @@ func writePNPM(ctx context.Context, c *relock.Copy, moves []relock.Move) error {
 	if err := fill(c); err != nil {
 		return err
 	}
-	table, pinned := []string{"pnpm", "overrides"}, settings
+	inManifest, pinned := pnpmOverrides(c, moves), settings
 	if workspace.Get("overrides") != nil || isVersion(c, ">=11") {
 		overrides, _ := relock.Plain(workspace.Get("overrides")).(map[string]any)
 		if overrides == nil {
 			overrides = map[string]any{}
 		}
-		for selector, to := range overridesOf(c, moves) {
+		for selector, to := range inManifest {
 			overrides[selector] = to
 		}
 		settings["ignoreScripts"] = true // This has the file written again even where the repository has none.
-		table, pinned = nil, maps.Clone(settings)
+		inManifest, pinned = nil, maps.Clone(settings)
 		pinned["overrides"] = overrides
 	}
-	if err := overriding(c, moves, table, func() error { return install(pinned) }); err != nil {
+	if err := overriding(c, moves, []string{"pnpm", "overrides"}, inManifest, func() error { return install(pinned) }); err != nil {
 		return err
 	}
 	if err := install(settings); err != nil {
 		return err
 	}
 	return keepRegistry(c)
+}
+
+// pnpmOverrides also holds each parent to a later version that it has, since pnpm overrides every range that overlaps a selector.
+func pnpmOverrides(c *relock.Copy, moves []relock.Move) map[string]string {
+	overrides, packages := overridesOf(c, moves), c.Lock().Packages
+	for _, parent := range packages {
+		for _, index := range parent.Needs {
+			child := packages[index]
+			isCaught := func(move relock.Move) bool { return move.Name == child.Name && admits(">"+move.To, child.Version) }
+			isMoved := func(move relock.Move) bool { return move.Name == child.Name && move.From == child.Version }
+			if slices.ContainsFunc(moves, isCaught) && admits("*", parent.Version) {
+				kept := child.Version
+				if at := slices.IndexFunc(moves, isMoved); at >= 0 {
+					kept = moves[at].To
+				}
+				overrides[parent.Name+"@"+parent.Version+">"+child.Name] = kept
+			}
+		}
+	}
+	return overrides
 }
 
 func allowedWorkspace(workspace *tree.Node) map[string]any {
