@@ -15,6 +15,9 @@ import (
 
 var errNoPlace = errors.New("its version is not written in one piece in this repository")
 
+// notEdited is a failure to make an edit at all, after which no other guess is left.
+type notEdited struct{ error }
+
 // apply gives the files with the manifests edited, and the lockfile written by its manager.
 func (r *run) apply(ctx context.Context, attempts []attempt, moves []climb.Move) (overlay, error) {
 	if len(attempts) > 1 && slices.ContainsFunc(attempts, r.guesses) {
@@ -27,7 +30,7 @@ func (r *run) apply(ctx context.Context, attempts []attempt, moves []climb.Move)
 		for _, ref := range toEdit(move, w) {
 			more, err := r.editsOf(ctx, ref, move, w != nil, attempts[0].guess)
 			if err != nil {
-				return overlay{}, suspects{err, func(a attempt) bool { return hasMoveOf(a, move.Pin) }}
+				return overlay{}, suspects{notEdited{err}, func(a attempt) bool { return hasMoveOf(a, move.Pin) }}
 			}
 			edits = append(edits, more...)
 		}

@@ -147,12 +147,16 @@ func (r *run) tryAlone(ctx context.Context, a attempt) error {
 	first := r.try(ctx, []attempt{a})
 	err := first
 	if w := r.writerOf(a.goals[0].pins[0]); err != nil && w != nil {
-		if a.loosely = true; w.Loosely == nil || staysSo(first) || r.try(ctx, []attempt{a}) != nil {
+		a.loosely = true
+		if w.Loosely == nil || staysSo(first) || r.try(ctx, []attempt{a}) != nil {
 			return first
 		}
 		return nil
 	}
-	for err != nil && !errors.Is(err, errNoPlace) && r.guesses(a) && ctx.Err() == nil {
+	for err != nil && r.guesses(a) && ctx.Err() == nil {
+		if _, isLast := errors.AsType[notEdited](err); isLast {
+			break
+		}
 		a.guess++
 		err = r.try(ctx, []attempt{a})
 	}
