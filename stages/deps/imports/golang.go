@@ -41,12 +41,12 @@ func (f Finder) NoteGo(ctx context.Context, code Code, files []string, inventory
 		flaw, graph := finding.Vulnerability(), graphOf(goMod)
 		found, isKnown := graph.importOf(flaw)
 		for _, member := range graph.borrowers(flaw.Artifact.Name, required) {
-			if !isKnown || found.By == report.Imported {
+			if found.By == report.Imported {
 				break
 			}
-			if other := graphOf(member); other.hasCode {
-				graph = other
-				found, isKnown = graph.strongerImport(flaw, found)
+			// That member's go.mod says that it does not need the module, so only an import that is seen counts against it.
+			if borrowed, _ := graphOf(member).importOf(flaw); borrowed.By == report.Imported {
+				found, isKnown = borrowed, true
 			}
 		}
 		if isKnown {
@@ -93,15 +93,6 @@ func (g *goGraph) borrowers(module string, required map[requirement]bool) []stri
 	}
 	slices.Sort(goMods)
 	return goMods
-}
-
-// strongerImport is importOf, unless another module's import counts for more.
-func (g *goGraph) strongerImport(flaw report.Vulnerability, earlier report.Import) (report.Import, bool) {
-	found, isKnown := g.importOf(flaw)
-	if found.By <= earlier.By {
-		return earlier, isKnown
-	}
-	return found, isKnown
 }
 
 // importOf reports false where the graph cannot tell.
