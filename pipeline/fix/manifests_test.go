@@ -99,8 +99,7 @@ func TestAManifestIsNotPutOutOfStep(t *testing.T) {
 		}},
 		"image's Go": {"Go", "stdlib", "it is the Go of an image: build with 1.0.1 or later", map[string]string{"Dockerfile": "FROM golang:1.0.0\n"}},
 		"computed range": {"Maven", "org.x:lib", "cannot be raised", map[string]string{
-			"pom.xml": pom("<artifactId>a</artifactId><properties><lib>[1.0.0,1.0.0]</lib></properties><dependencies><dependency>" +
-				"<groupId>org.x</groupId><artifactId>lib</artifactId><version>${lib}</version></dependency></dependencies>"),
+			"build.gradle": "def v = '[1.0.0,1.0.1['\ndependencies {\n  implementation \"org.x:lib:$v\"\n}\n",
 		}},
 		"unread": {"npm", "lib", "bun.lockb was not read", map[string]string{"package.json": `{"dependencies": {"lib": "1.0.0"}}`, "bun.lockb": "\x00"}},
 		"stale": {"npm", "lib", "package-lock.json is out of date", map[string]string{
