@@ -89,8 +89,14 @@ func (s *scanner) scalar(inBrackets bool) tree.Token {
 	return tree.Token{Text: text, Line: s.number, Column: column}
 }
 
+// mayEndPlain spares the hashes that fill a lockfile a switch, whose branches the processor cannot predict on them.
+var mayEndPlain = [256]bool{',': true, '{': true, '}': true, '[': true, ']': true, ':': true, '#': true}
+
 func plainEnd(line string, inBrackets bool) int {
 	for i := range len(line) {
+		if !mayEndPlain[line[i]] {
+			continue
+		}
 		switch line[i] {
 		case ',', '{', '}', '[', ']':
 			if inBrackets {
