@@ -20,8 +20,8 @@ import (
 	"github.com/blastradius/blastradius/stages/deps/imports"
 )
 
-// fewRepositories is how many a check keeps whole in memory, and gives every dependency path for.
-const fewRepositories = 20
+// FewRepositories is how many a check keeps whole in memory, and how many an answer gives every dependency path for.
+const FewRepositories = 20
 
 // reload gives a repository, with at least the pins of the wanted artifacts and of its direct references.
 type reload func(wanted func(dep.Artifact) bool) (Subject, error)
@@ -74,7 +74,7 @@ type judge struct {
 
 func (c Checker) judge(ctx context.Context, s selection, evaluator *evaluate.Evaluator) judge {
 	paths := evaluate.AllPaths
-	if len(s.candidates) > fewRepositories {
+	if len(s.candidates) > FewRepositories {
 		paths = evaluate.NearestPath
 	}
 	return judge{

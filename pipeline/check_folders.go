@@ -53,7 +53,7 @@ func (c Checker) selectFolders(ctx context.Context, request Request) (selection,
 		return selection{}, err
 	}
 	reader := &folderReader{
-		loader: c.Index.Loader, isFew: len(trees) <= fewRepositories,
+		loader: c.Index.Loader, isFew: len(trees) <= FewRepositories,
 		images: wantedImages{builds: map[string][]imageBuild{}}, publications: c.Index.Publications,
 	}
 	labels, primaries := load.Labels(trees), load.Primaries(trees)

@@ -177,7 +177,7 @@ func lockedUses(ctx context.Context, indexed index.Index, ids []int64, request C
 			if len(pin.Users) == 0 && request.admits(pin.Reference) {
 				row := pin.LockedRow(s.Repository)
 				if pin.Paths != nil {
-					row.Paths = pin.Paths(false)
+					row.Paths = pin.Paths(len(carriers) > pipeline.FewRepositories)
 				}
 				rows = append(rows, row)
 			}
