@@ -31,7 +31,9 @@ func (t target) labelled(root *journey.Node) (values []string) {
 
 func valuesOf(part *journey.Node, label string) (values []string) {
 	leaves := part.Find(func(n *journey.Node) bool {
-		return !n.Unseen && n.Name != "*" && (n.Role == journey.TextRole || n.HasRole(rolesFor(journey.Fill)[0]...))
+		// What is struck out, such as the price before a sale, is no longer the value.
+		isCurrent := !n.Unseen && n.Closest("deletion") == nil
+		return isCurrent && n.Name != "*" && (n.Role == journey.TextRole || n.HasRole(rolesFor(journey.Fill)[0]...))
 	})
 	for i, leaf := range leaves {
 		head, value := splitLabel(leaf.Name)
