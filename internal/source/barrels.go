@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Barrels finds the imports that reach a package through the repository's own files, which pass it on with `export *`.
+// Barrels finds the imports that reach a package through the repository's own files, which export it again.
 type Barrels struct {
 	*Tree
 	known map[string]barrel
@@ -14,10 +14,14 @@ type Barrels struct {
 
 // barrel is what one script passes on.
 type barrel struct {
-	// packages are the specifiers outside the repository, and own the names that the repository's files give.
+	// packages are the specifiers outside the repository of which it passes on every name.
 	packages []string
-	own      map[string]bool
+	// names are those that the repository's files export by name. One that comes from no package has the zero value.
+	names map[string]origin
 }
+
+// origin is a name of a package, or with no name its whole module.
+type origin struct{ specifier, name string }
 
 // NewBarrels reads nothing yet.
 func NewBarrels(tree *Tree) *Barrels { return &Barrels{tree, map[string]barrel{}} }
@@ -26,20 +30,34 @@ func NewBarrels(tree *Tree) *Barrels { return &Barrels{tree, map[string]barrel{}
 func (b *Barrels) Through(importer string, imports []Import) (indirect []Import) {
 	for _, imported := range imports {
 		passed := b.of(importer, imported.Specifier)
-		var uses []Use
+		uses := map[string][]Use{}
 		for _, use := range imported.Uses {
-			if name, _, _ := strings.Cut(use.Path, "."); !passed.own[name] && name != "default" {
-				use.Qualifier = DotImport
-				uses = append(uses, use)
-			}
+			passed.trace(use, uses)
 		}
-		for _, specifier := range passed.packages {
-			if len(uses) > 0 {
-				indirect = append(indirect, Import{Specifier: specifier, Line: imported.Line, Uses: uses, Guarded: imported.Guarded, Indirect: true})
-			}
+		for _, specifier := range slices.Sorted(maps.Keys(uses)) {
+			indirect = append(indirect, Import{Specifier: specifier, Line: imported.Line, Uses: uses[specifier], Guarded: imported.Guarded, Indirect: true})
 		}
 	}
 	return indirect
+}
+
+// trace adds a use of the barrel to the uses of each package that it may reach, by specifier.
+func (b barrel) trace(use Use, uses map[string][]Use) {
+	name, members, _ := strings.Cut(use.Path, ".")
+	from, isNamed := b.names[name]
+	switch {
+	case !isNamed && name != "default":
+		use.Qualifier = DotImport
+		for _, specifier := range b.packages {
+			uses[specifier] = append(uses[specifier], use)
+		}
+	case from.specifier != "" && (members != "" || use.Call != nil && from.name != ""):
+		use.Path = joinPath(from.name, members)
+		if from.name != "" {
+			use.Qualifier = Reexport
+		}
+		uses[from.specifier] = append(uses[from.specifier], use)
+	}
 }
 
 // of is empty for an import that leads to no script of the repository.
@@ -56,10 +74,7 @@ func (b *Barrels) of(importer, specifier string) barrel {
 	// This entry ends a cycle.
 	b.known[file] = barrel{}
 	exports, _ := ExportsOf(file, b.Read(file)) // A file that cannot be read is named where its own imports are read.
-	found := barrel{own: map[string]bool{}}
-	for name := range exports.Names {
-		found.own[name] = true
-	}
+	found := barrel{names: map[string]origin{}}
 	for _, star := range exports.Stars {
 		if b.IsExternal(file, star) {
 			found.packages = append(found.packages, star)
@@ -67,10 +82,25 @@ func (b *Barrels) of(importer, specifier string) barrel {
 		}
 		inner := b.of(file, star)
 		found.packages = append(found.packages, inner.packages...)
-		maps.Copy(found.own, inner.own)
+		maps.Copy(found.names, inner.names)
+	}
+	for name, export := range exports.Names {
+		found.names[name] = b.originOf(file, export)
 	}
 	slices.Sort(found.packages)
 	found.packages = slices.Compact(found.packages)
 	b.known[file] = found
 	return found
+}
+
+// originOf is the zero value for what the repository declares itself.
+func (b *Barrels) originOf(file string, export Export) origin {
+	switch {
+	case export.From == "":
+		return origin{}
+	case b.IsExternal(file, export.From):
+		return origin{export.From, export.Original}
+	default:
+		return b.of(file, export.From).names[export.Original]
+	}
 }

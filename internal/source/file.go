@@ -20,12 +20,17 @@ type Import struct {
 	Specifier string `cbor:"1,keyasint"`
 	Line      int    `cbor:"2,keyasint"`
 	Uses      []Use  `cbor:"3,keyasint,omitempty"`
-	// Guarded says that the file has a fallback for when the import fails, as under Python's `except ImportError`.
+	// Guarded says that the file may have a fallback for when the import fails, as under Python's `except ImportError`.
+	// That covers the module and the names that the import binds, but not the members that are read later.
 	Guarded bool `cbor:"4,keyasint,omitempty"`
 	// Indirect says that the file imports one of the repository's own, which passes on the module's names.
 	Indirect bool `cbor:"5,keyasint,omitempty"`
-	// PassesAll marks `export * from`.
-	PassesAll bool `cbor:"-"`
+	// Aliased says that a Go file gives the package a name of its own.
+	Aliased bool `cbor:"6,keyasint,omitempty"`
+	// TypesOnly marks a Python import that only a type checker runs.
+	TypesOnly bool `cbor:"7,keyasint,omitempty"`
+	// PassesOn says that the file exports the module, or some of its names.
+	PassesOn bool `cbor:"-"`
 }
 
 // Use is one place where a file names something of an imported module.
@@ -38,12 +43,19 @@ type Use struct {
 	// Imported marks the place that binds the name, as opposed to a later use of it.
 	Imported bool `cbor:"4,keyasint,omitempty"`
 	// Qualifier is set where a file does not show which import a name belongs to.
-	// The use counts only if that is a Go package's name, or is DotImport and the module had the name.
+	// The use counts only if that is a Go package's name, or is DotImport or Reexport and their condition holds.
 	Qualifier string `cbor:"5,keyasint,omitempty"`
+	// Guarded says that a `try` or a test may keep the line from failing.
+	Guarded bool `cbor:"6,keyasint,omitempty"`
 }
 
 // DotImport is the Qualifier of a name that may come from Go's `import . "path"`, Python's `import *` or an `export *`.
+// It counts if the module had the name.
 const DotImport = "."
+
+// Reexport is the Qualifier of a name that another file of the repository exports by name.
+// It counts while the module has the name, since a removal breaks that other file.
+const Reexport = ">"
 
 // mostMembers bounds the names in a Use's Path.
 const mostMembers = 5
@@ -71,6 +83,8 @@ type Export struct {
 	From, Original string
 	// Members are those of a TypeScript namespace or enum.
 	Members *Exports
+	// IsType marks what only a type checker sees: a TypeScript type, or a Python name under `if TYPE_CHECKING`.
+	IsType bool
 	// Private marks a Python name that can be imported, but that is not meant to be.
 	Private bool
 	// Unlisted marks a Python name that `import *` leaves out.

@@ -46,7 +46,7 @@ func goImports(content string, withUses bool) ([]Import, error) {
 	imports := make([]Import, len(file.Imports))
 	for i, spec := range file.Imports {
 		specifier, _ := strconv.Unquote(spec.Path.Value) // The parser has checked the quotes.
-		imports[i] = Import{Specifier: specifier, Line: file.line(spec.Path)}
+		imports[i] = Import{Specifier: specifier, Line: file.line(spec.Path), Aliased: spec.Name != nil}
 	}
 	if withUses {
 		file.addUses(imports)
@@ -132,14 +132,12 @@ func goCallee(function ast.Expr) ast.Expr {
 	}
 }
 
-// goCall is nil where the only argument is another call, which may give several values.
 func goCall(call *ast.CallExpr) *Call {
-	if len(call.Args) == 1 {
-		if _, isCall := call.Args[0].(*ast.CallExpr); isCall {
-			return nil
-		}
+	counted := &Call{Arguments: len(call.Args), Spreads: call.Ellipsis.IsValid()}
+	if len(call.Args) == 1 && !counted.Spreads {
+		_, counted.MayExpand = ast.Unparen(call.Args[0]).(*ast.CallExpr)
 	}
-	return &Call{Arguments: len(call.Args)}
+	return counted
 }
 
 // goExports gives no Package for a file that no build includes, or that cannot be imported.

@@ -56,6 +56,7 @@ func (t *Tree) hasPythonModule(importer, dotted string) bool {
 }
 
 // hasPythonModuleIn goes down through folders without an __init__.py, to which other distributions may add.
+// Such a folder is no module by itself, since Python prefers an installed package of its name.
 func (t *Tree) hasPythonModuleIn(dir string, parts []string) bool {
 	for _, part := range parts {
 		dir = path.Join(dir, part)
@@ -63,7 +64,7 @@ func (t *Tree) hasPythonModuleIn(dir string, parts []string) bool {
 			return true
 		}
 	}
-	return len(parts) == 1 && slices.ContainsFunc(t.Under(dir), func(file string) bool { return path.Dir(file) == dir })
+	return false
 }
 
 // Providers lists the artifacts that an import of a file can come from, going by its name alone.

@@ -16,6 +16,9 @@ func describe(imports []Import) string {
 			if use.Call != nil {
 				text += "(" + strings.Join(append([]string{fmt.Sprint(use.Call.Arguments)}, use.Call.Keywords...), ",") + ")"
 			}
+			if use.Guarded {
+				text += "?"
+			}
 			uses = append(uses, text)
 		}
 		guard := map[bool]string{true: "?"}[i.Guarded]
@@ -45,7 +48,7 @@ var useCases = []struct{ file, content, want string }{
 	{"a.svelte", "<script module>import 'p'</script>\n<script>\nimport { a } from 'q'</script>", "p:1[] q:3[a:3]"},
 	{"a.astro", "---\nimport { a } from 'p'\n---\n<p>it's</p>", "p:2[a:2]"},
 
-	{"a.go", "package a\nimport (\n w \"x.io/web\"\n \"x.io/lib/v2\"\n)\nfunc f(lib T) { lib.A(); w.B(1, 2) }\nvar _ = lib.C[int](g())", "x.io/web:3[B:6(2)] x.io/lib/v2:4[C:7]"},
+	{"a.go", "package a\nimport (\n w \"x.io/web\"\n \"x.io/lib/v2\"\n)\nfunc f(lib T) { lib.A(); w.B(1, 2) }\nvar _ = lib.C[int](g())", "x.io/web:3[B:6(2)] x.io/lib/v2:4[C:7(1)]"},
 	{"a.go", "package a\nimport (\"fmt\"; \"x.io/quic-go\")\nvar _ quic.Conn = fmt.Sprint()", "fmt:2[Sprint:3(0)] x.io/quic-go:2[quic.Conn:3]"},
 	{"a.go", "package a\nimport . \"x.io/m\"\ntype Own int\nvar _ Own = Equal(1)", "x.io/m:2[_.Equal:4(1)]"},
 
@@ -54,7 +57,7 @@ var useCases = []struct{ file, content, want string }{
 	{"a.py", "import p\ndef f(p): p.a\ndef g():\n  p = 1\n  p.b\nclass C:\n  p = 1\n  def m(self): p.c\n[p.d for p in x]", "p:1[c:8]"},
 	{"a.py", "import p\n'''\nimport q\n'''  # import r\nf'{p.a!r:#>{p.b}} {{p.c}}'", "p:1[a:5 b:5]"},
 	{"a.py", "try:\n  from p import a\nexcept ImportError:\n  from q import a\ntry: import r\nexcept ImportError: raise X", "p?:2[a:2] q?:4[a:4] r:5[]"},
-	{"a.py", "import p\nif p.VERSION < 2:\n  p.a\nelse:\n  p.b\nif x:\n  p.c", "p:1[c:7]"},
+	{"a.py", "import p\nif p.VERSION < 2:\n  p.a\nelse:\n  p.b\nif x:\n  p.c", "p:1[VERSION:2? a:3? b:5? c:7]"},
 	{"a.py", "from . import a\nimport importlib\nimportlib.import_module('p.q')", ".:1[a:1] importlib:2[import_module:3(1)] p.q:3[]"},
 	{"a.py", "from p import *\nown = 1\nif own: a(own)", "p:1[_.a:3(1)]"},
 }

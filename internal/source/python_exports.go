@@ -15,6 +15,8 @@ type pythonModule struct {
 	// listed is the names in __all__; nil without one. IsListWhole is false where it is partly computed.
 	listed      map[string]bool
 	isListWhole bool
+	// isStub says that the file only describes the module, and isForTypes that the block being read never runs.
+	isStub, isForTypes bool
 }
 
 func pythonExports(file, content string) (Exports, error) {
@@ -23,9 +25,12 @@ func pythonExports(file, content string) (Exports, error) {
 		return Exports{}, err
 	}
 	m := &pythonModule{tokens: all, exports: newExports(), isPackage: Stem(path.Base(file)) == "__init__", isListWhole: true}
+	m.isStub = path.Ext(file) == ".pyi"
 	m.readBlock(all.pythonStatements(), false)
 	m.findComputedNames()
+	isWhole := m.exports.Open == "" && len(m.exports.Stars) == 0
 	for name, export := range m.exports.Names {
+		export.IsType = export.IsType && isWhole && !m.isStub
 		export.Unlisted = strings.HasPrefix(name, "_")
 		export.Private = export.Private || export.Unlisted
 		if m.listed != nil && (m.isListWhole || m.listed[name]) {
@@ -56,6 +61,10 @@ func (m *pythonModule) readBlock(block []*statement, isConditional bool) {
 				delete(m.exports.Names, m.text(at))
 			}
 		case m.are(s.from, "if", "__name__", "=="):
+		case m.isTypeChecking(s.stretch) && !m.isForTypes:
+			m.isForTypes = true
+			m.readBlock(s.body, true)
+			m.isForTypes = false
 		default:
 			for _, at := range m.boundBy(s.stretch) {
 				m.add(m.text(at), Export{Line: m.line(at), Private: len(s.body) > 0})
@@ -67,8 +76,9 @@ func (m *pythonModule) readBlock(block []*statement, isConditional bool) {
 
 // add keeps only the fact that a name exists if it is bound twice, since either binding may hold.
 func (m *pythonModule) add(name string, export Export) {
+	export.IsType = m.isForTypes
 	if earlier, ok := m.exports.Names[name]; ok {
-		export = Export{Line: earlier.Line, Private: earlier.Private && export.Private}
+		export = Export{Line: earlier.Line, Private: earlier.Private && export.Private, IsType: earlier.IsType && export.IsType}
 	}
 	m.exports.Names[name] = export
 }

@@ -40,15 +40,22 @@ type pythonFile struct {
 	code []scopedCode
 }
 
+// surroundings is what the blocks around a statement mean for it.
+type surroundings struct {
+	scope *pythonScope
+	// isGuarded says that it may have a fallback, and isForTypes that only a type checker runs it.
+	isGuarded, isForTypes bool
+}
+
 type scopedCode struct {
 	stretch
-	scope *pythonScope
+	surroundings
 }
 
 func pythonImports(content string, withUses bool) ([]Import, error) {
 	all, err := lexPython(content)
 	f := &pythonFile{tokens: all}
-	f.readBlock(all.pythonStatements(), &pythonScope{names: map[string]*binding{}}, false)
+	f.readBlock(all.pythonStatements(), surroundings{scope: &pythonScope{names: map[string]*binding{}}})
 	if withUses {
 		for _, code := range f.code {
 			f.findUses(code)
@@ -58,30 +65,39 @@ func pythonImports(content string, withUses bool) ([]Import, error) {
 	return f.imports, err
 }
 
-func (f *pythonFile) readBlock(block []*statement, scope *pythonScope, isGuarded bool) {
+func (f *pythonFile) readBlock(block []*statement, around surroundings) {
 	// guardsBranch holds from an `if` or a `try` to its last branch.
 	guardsBranch := false
 	for i, s := range block {
 		if imports := f.importsIn(s.stretch); len(imports) > 0 {
-			f.addImports(s.from, imports, scope, isGuarded)
+			f.addImports(s.from, imports, around)
 			continue
 		}
-		for _, at := range f.boundBy(s.stretch) {
-			scope.bind(f.text(at), nil)
-		}
+		f.bindNames(s.stretch, around.scope)
 		switch f.text(s.from) {
 		case "try":
-			guardsBranch = f.handlesMissingNames(block[i+1:])
+			guardsBranch = f.hasFallback(s, block[i+1:])
 		case "elif", "else", "except":
-			guardsBranch = guardsBranch || f.testsVersion(s.stretch)
+			guardsBranch = guardsBranch || f.testsPackage(s.stretch)
 		default:
-			guardsBranch = f.isAny(s.from, "if", "with") && f.testsVersion(s.stretch)
+			guardsBranch = f.testsPackage(s.stretch)
 		}
-		if !isGuarded && !guardsBranch {
-			f.code = append(f.code, scopedCode{s.stretch, scope})
+		own := around
+		own.isGuarded = around.isGuarded || guardsBranch
+		f.code = append(f.code, scopedCode{s.stretch, own})
+		f.addDynamicImports(s.stretch, own.isGuarded)
+		own.scope = f.scopeOfBody(s.stretch, around.scope)
+		own.isForTypes = around.isForTypes || f.isTypeChecking(s.stretch)
+		f.readBlock(s.body, own)
+	}
+}
+
+// bindNames keeps an import that is set to None, as one that is optional usually is.
+func (f *pythonFile) bindNames(s stretch, scope *pythonScope) {
+	for _, at := range f.boundBy(s) {
+		if scope.names[f.text(at)] == nil || !f.are(s.to-2, "=", "None") {
+			scope.bind(f.text(at), nil)
 		}
-		f.addDynamicImports(s.stretch, isGuarded)
-		f.readBlock(s.body, f.scopeOfBody(s.stretch, scope), isGuarded || guardsBranch)
 	}
 }
 
@@ -103,32 +119,6 @@ func (f *pythonFile) scopeOfBody(header stretch, outer *pythonScope) *pythonScop
 	return scope
 }
 
-// handlesMissingNames reports whether the handlers that start a block have a fallback for a name that is gone.
-// One that only raises again has none.
-func (f *pythonFile) handlesMissingNames(block []*statement) bool {
-	for _, handler := range block {
-		if f.text(handler.from) != "except" {
-			break
-		}
-		isBroad := handler.size() == 1 || f.mentions(handler.stretch, "Exception", "BaseException")
-		raises := slices.ContainsFunc(handler.body, func(s *statement) bool { return f.text(s.from) == "raise" })
-		if !raises && (isBroad || f.mentions(handler.stretch, "ImportError", "ModuleNotFoundError", "AttributeError")) {
-			return true
-		}
-	}
-	return false
-}
-
-// testsVersion reports whether a header chooses code by a package's version, or by what the package has.
-func (f *pythonFile) testsVersion(header stretch) bool {
-	for i := header.from; i < header.to; i++ {
-		if f.isWord(i) && strings.Contains(strings.ToLower(f.text(i)), "version") && f.text(i-2) != "sys" {
-			return true
-		}
-	}
-	return f.mentions(header, "hasattr") || f.mentions(header, "suppress") && f.mentions(header, "ImportError", "AttributeError")
-}
-
 func (t tokens) mentions(s stretch, words ...string) bool {
 	for i := s.from; i < s.to; i++ {
 		if t.isAny(i, words...) {
@@ -138,10 +128,13 @@ func (t tokens) mentions(s stretch, words ...string) bool {
 	return false
 }
 
-func (f *pythonFile) addImports(keyword int, items []pythonImport, scope *pythonScope, isGuarded bool) {
+func (f *pythonFile) addImports(keyword int, items []pythonImport, around surroundings) {
+	add := func(module string) {
+		f.imports = append(f.imports, Import{Specifier: module, Line: f.line(keyword), Guarded: around.isGuarded, TypesOnly: around.isForTypes})
+	}
 	for i, item := range items {
 		if item.name == "" || i == 0 {
-			f.imports = append(f.imports, Import{Specifier: item.module, Line: f.line(keyword), Guarded: isGuarded})
+			add(item.module)
 		}
 		of, local := len(f.imports)-1, f.text(item.local)
 		if item.name == "*" {
@@ -149,18 +142,18 @@ func (f *pythonFile) addImports(keyword int, items []pythonImport, scope *python
 		} else if item.name != "" {
 			f.imports[of].Uses = append(f.imports[of].Uses, Use{Path: item.name, Line: f.line(item.at), Imported: true})
 		}
-		if item.name != "" || item.local != item.at {
-			scope.bind(local, &binding{of, item.name})
+		module := item.module
+		if item.name == "" && item.local == item.at {
+			module = local // `import a.b` binds a.
+		}
+		// Several statements may bind a name to the same thing.
+		if earlier := around.scope.names[local]; earlier != nil && earlier.path == item.name && f.imports[earlier.of].Specifier == module {
 			continue
 		}
-		// `import a.b` binds a, which several statements may do.
-		if earlier := scope.names[local]; earlier != nil && earlier.path == "" && f.imports[earlier.of].Specifier == local {
-			continue
+		if module != item.module {
+			add(module)
 		}
-		if local != item.module {
-			f.imports = append(f.imports, Import{Specifier: local, Line: f.line(keyword), Guarded: isGuarded})
-		}
-		scope.bind(local, &binding{of: len(f.imports) - 1})
+		around.scope.bind(local, &binding{len(f.imports) - 1, item.name})
 	}
 }
 
@@ -192,11 +185,11 @@ func (f *pythonFile) findUses(code scopedCode) {
 		switch {
 		case hidden[f.text(i)]:
 		case bound != nil:
-			f.addUse(*bound, "", i, code.to)
+			f.addUse(*bound, "", i, code)
 		default:
 			// The file does not show which star has the name.
 			for _, of := range f.starred[max(len(f.starred)-mostStars, 0):] {
-				f.addUse(binding{of, f.text(i)}, DotImport, i, code.to)
+				f.addUse(binding{of, f.text(i)}, DotImport, i, code)
 			}
 		}
 	}
@@ -230,7 +223,7 @@ func (t tokens) inlineNames(s stretch) map[string]bool {
 	return names
 }
 
-func (f *pythonFile) addUse(of binding, qualifier string, at, limit int) {
+func (f *pythonFile) addUse(of binding, qualifier string, at int, code scopedCode) {
 	end, path := at+1, of.path
 	for pathLength(path) < mostMembers && f.text(end) == "." && f.isWord(end+1) {
 		// Setting an attribute works whether or not it was there.
@@ -239,8 +232,8 @@ func (f *pythonFile) addUse(of binding, qualifier string, at, limit int) {
 		}
 		end, path = end+2, joinPath(path, f.text(end+1))
 	}
-	use := Use{Path: path, Line: f.line(at), Qualifier: qualifier}
-	if end < limit {
+	use := Use{Path: path, Line: f.line(at), Qualifier: qualifier, Guarded: code.isGuarded}
+	if end < code.to {
 		use.Call = f.pythonCall(end)
 	}
 	if path != "" {

@@ -30,6 +30,8 @@ type moduleBody struct {
 type listedName struct {
 	local string
 	line  int
+	// isType marks `export type { name }`.
+	isType bool
 }
 
 // local is all the declarations of one name, which TypeScript merges.
@@ -106,7 +108,7 @@ func (b *moduleBody) importLocals(keyword int) {
 	}
 	for _, item := range items {
 		imported := b.localNamed(b.text(item.local), item.local)
-		imported.isImported = true
+		imported.isImported, imported.IsType = true, item.isType
 		b.passOn(&imported.Export, item.local)
 	}
 }
@@ -134,7 +136,7 @@ func (b *moduleBody) export(i int) {
 		b.exports.Names[b.text(i+1)] = Export{Line: b.line(i)}
 	default:
 		for _, at := range b.declare(i) {
-			b.listed[b.text(at)] = listedName{b.text(at), b.line(at)}
+			b.listed[b.text(at)] = listedName{local: b.text(at), line: b.line(at)}
 		}
 	}
 }
@@ -146,7 +148,7 @@ func (b *moduleBody) exportDefault(i int) {
 	} else if b.endOfExpression(i) == i+1 {
 		name, b.hasList = b.text(i), true
 	}
-	b.listed["default"] = listedName{name, b.line(i)}
+	b.listed["default"] = listedName{local: name, line: b.line(i)}
 }
 
 func (b *moduleBody) exportClause(i int) {
@@ -158,11 +160,11 @@ func (b *moduleBody) exportClause(i int) {
 		name, _ := b.name(item.local)
 		switch {
 		case !isPassedOn:
-			b.listed[name] = listedName{item.original, b.line(item.at)}
+			b.listed[name] = listedName{item.original, b.line(item.at), item.isType}
 		case item.local < 0:
 			b.exports.Stars = append(b.exports.Stars, from)
 		default:
-			b.exports.Names[name] = Export{Line: b.line(item.at), From: from, Original: item.original}
+			b.exports.Names[name] = Export{Line: b.line(item.at), From: from, Original: item.original, IsType: item.isType}
 		}
 	}
 }
@@ -292,6 +294,7 @@ func (b *moduleBody) addMembers(at int, members Exports) {
 // finish joins the exported names to their declarations.
 func (b *moduleBody) finish() {
 	for name, declared := range b.locals {
+		declared.IsType = !declared.isValue && declared.Members == nil && (declared.IsType || !declared.isImported)
 		if declared.Members != nil && declared.hasProperties {
 			declared.Members.Open = "exports an object whose members only its type shows"
 		}
@@ -304,6 +307,7 @@ func (b *moduleBody) finish() {
 		if declared := b.locals[listed.local]; declared != nil {
 			export = declared.Export
 		}
+		export.IsType = export.IsType || listed.isType
 		b.exports.Names[name] = export
 	}
 	if b.assigned != "" {

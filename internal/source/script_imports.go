@@ -16,19 +16,29 @@ type script struct {
 	bindings map[int]binding
 	// statements are the import statements and re-exports, in which no name is a use.
 	statements []stretch
+	// assigned holds what `name = require("x")` gives a variable that is declared elsewhere, by the index of the name.
+	assigned map[int]binding
+	// listed are the local names in `export { … }`.
+	listed map[string]bool
+	// probed are the members that the file tests for.
+	probed map[binding]bool
 }
 
 func scriptImports(file, content string, withUses bool) ([]Import, error) {
 	s, err := readScript(file, content)
 	if err == nil && withUses {
 		s.findUses()
+		// A compiler rejects even the test for a member that is gone.
+		if !IsTypeScript(file) {
+			s.guardProbedUses()
+		}
 	}
 	return s.imports, err
 }
 
 func readScript(file, content string) (*script, error) {
 	all, err := lexScript(file, content)
-	s := &script{tokens: all, bindings: map[int]binding{}}
+	s := &script{tokens: all, bindings: map[int]binding{}, assigned: map[int]binding{}, listed: map[string]bool{}, probed: map[binding]bool{}}
 	for i, token := range all {
 		isKeyword := token.text == "import" || token.text == "require" || token.text == "export"
 		switch {
@@ -37,6 +47,11 @@ func readScript(file, content string) (*script, error) {
 			s.loadingCall(i)
 		case token.text != "require":
 			s.statement(i)
+		}
+	}
+	for at, bound := range s.bindings {
+		if s.listed[s.text(at)] {
+			s.imports[bound.of].PassesOn = true
 		}
 	}
 	return s, err
@@ -57,15 +72,18 @@ type clauseItem struct {
 	original string
 	// at is the index of the item's first name, and local that of its last; -1 for a "*" without one.
 	at, local int
+	isType    bool
 }
 
 // clause reads the names that follow `import` or `export`, and gives the index after them.
 func (t tokens) clause(i int) (items []clauseItem, end int) {
+	isType := false
 	if t.isAny(i, "type", "typeof", "defer") && !t.isAny(i+1, ",", "=") && t.at(i+2).kind != stringToken {
+		isType = t.text(i) != "defer"
 		i++
 	}
 	if t.isWord(i) && t.isAny(i+1, ",", "from") {
-		items = append(items, clauseItem{"default", i, i})
+		items = append(items, clauseItem{"default", i, i, isType})
 		i++
 		if t.text(i) == "," {
 			i++
@@ -73,9 +91,9 @@ func (t tokens) clause(i int) (items []clauseItem, end int) {
 	}
 	switch {
 	case t.are(i, "*", "as"):
-		return append(items, clauseItem{"", i, i + 2}), i + 3
+		return append(items, clauseItem{"", i, i + 2, isType}), i + 3
 	case t.text(i) == "*":
-		return append(items, clauseItem{"", i, -1}), i + 1
+		return append(items, clauseItem{"", i, -1, isType}), i + 1
 	case t.text(i) != "{":
 		return items, i
 	}
@@ -83,7 +101,7 @@ func (t tokens) clause(i int) (items []clauseItem, end int) {
 		// `name` and `name as local` have an odd number of tokens, so one more is the word `type`.
 		at := part.from + 1 - part.size()%2
 		if name, ok := t.name(at); ok && name != "" {
-			items = append(items, clauseItem{name, at, part.to - 1})
+			items = append(items, clauseItem{name, at, part.to - 1, isType || at > part.from})
 		}
 	}
 	return items, t.next(i)
@@ -98,17 +116,19 @@ func (s *script) statement(keyword int) {
 	}
 	items, end := s.clause(keyword + 1)
 	if s.text(end) != "from" || s.at(end+1).kind != stringToken {
+		for _, item := range items {
+			s.listed[item.original] = true
+		}
 		return
 	}
 	of := s.addImport(end + 1)
+	s.imports[of].PassesOn = !isImport
 	s.statements = append(s.statements, stretch{keyword, end})
 	for _, item := range items {
 		if item.original != "" {
 			s.addUse(of, Use{Path: item.original, Line: s.line(item.at), Imported: true})
 		}
-		if item.local < 0 {
-			s.imports[of].PassesAll = true
-		} else if isImport {
+		if isImport && item.local >= 0 {
 			s.bindings[item.local] = binding{of, item.original}
 		}
 	}
@@ -121,6 +141,7 @@ func (s *script) loadingCall(keyword int) {
 	}
 	of := s.addImport(keyword + 2)
 	s.imports[of].Guarded = s.isInTry(keyword) && s.text(keyword) == "require"
+	s.imports[of].PassesOn = s.are(keyword-2, "exports", "=")
 	value := stretch{keyword, s.next(keyword + 1)}
 	if s.text(keyword) == "import" {
 		switch {
@@ -137,15 +158,6 @@ func (s *script) loadingCall(keyword int) {
 		value = stretch{value.from - 1, value.to + 1}
 	}
 	s.useValue(binding{of: of}, value, true)
-}
-
-// isInTry reports whether a token lies directly in a try or catch block.
-func (t tokens) isInTry(i int) bool {
-	block := int(t.at(i).parent)
-	if t.text(block-1) == ")" {
-		return t.text(t.partner(block-1)-1) == "catch"
-	}
-	return t.isAny(block-1, "try", "catch")
 }
 
 // bindCallback binds the first parameter of the function that is given to `then`.
@@ -199,13 +211,21 @@ func (s *script) useValue(of binding, value stretch, declares bool) {
 		}
 		end, path = after, joinPath(path, member)
 	}
-	target, isDeclared := s.declaredBy(stretch{value.from, end})
-	isDeclared = isDeclared && (declares || s.text(target) == "{")
+	whole := stretch{value.from, end}
+	target, isSet := s.setBy(whole)
+	isDeclared := isSet && s.isAny(target-1, "const", "let", "var", "import", ",")
 	if path != "" {
-		s.addUse(of.of, Use{Path: path, Line: line, Call: s.callAt(end), Imported: isDeclared && declares})
+		s.addUse(of.of, Use{Path: path, Line: line, Call: s.callAt(end), Imported: isDeclared && declares, Guarded: s.sharesTry(of.of, value.from)})
 	}
-	if isDeclared {
+	if pathLength(path) == pathLength(of.path)+1 && s.isProbe(whole) {
+		s.probed[binding{of.of, path}] = true
+	}
+	isAlias := path == of.path && s.text(target-1) == "const"
+	switch {
+	case isDeclared && (declares || isAlias || s.text(target) == "{"):
 		s.bindPattern(binding{of.of, path}, target)
+	case isSet && declares:
+		s.assigned[target] = binding{of.of, path}
 	}
 }
 
@@ -220,12 +240,12 @@ func (t tokens) member(i int) (name string, after int) {
 	return "", i
 }
 
-// declaredBy finds the name or pattern that a declaration sets to exactly this expression.
-func (t tokens) declaredBy(value stretch) (target int, ok bool) {
+// setBy finds the name or pattern that is set to exactly this expression.
+func (t tokens) setBy(value stretch) (target int, ok bool) {
 	isWhole := value.to >= len(t) || t.isAny(value.to, ";", ",", "}") || t.at(value.to).startsLine && t.isWord(value.to)
 	target = value.from - 2
 	if t.text(target) == "}" {
 		target = t.partner(target)
 	}
-	return target, isWhole && t.text(value.from-1) == "=" && t.isAny(target-1, "const", "let", "var", "import", ",")
+	return target, isWhole && t.text(value.from-1) == "="
 }

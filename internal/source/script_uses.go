@@ -13,7 +13,7 @@ type declaration struct {
 
 // findUses adds the later uses of each imported name.
 func (s *script) findUses() {
-	if len(s.bindings) == 0 {
+	if len(s.bindings)+len(s.assigned) == 0 {
 		return
 	}
 	declarations := s.declarations()
@@ -44,9 +44,24 @@ func (s *script) findUses() {
 		if len(stack) == 0 {
 			continue
 		}
-		if bound, ok := s.bindings[stack[len(stack)-1].at]; ok && !s.isKey(i) {
+		declared := stack[len(stack)-1].at
+		if s.text(i+1) == "=" {
+			s.reassign(declared, i)
+		}
+		if bound, ok := s.bindings[declared]; ok && !s.isKey(i) {
 			s.useValue(bound, stretch{i, i + 1}, false)
 		}
+	}
+}
+
+// reassign follows an assignment to a variable. One that is set to nothing keeps its module, as an optional one does in a `catch`.
+func (s *script) reassign(declared, at int) {
+	_, wasAssigned := s.assigned[declared]
+	isVariable := wasAssigned || s.isAny(declared-1, "let", "var")
+	if module, ok := s.assigned[at]; ok {
+		s.bindings[declared], s.assigned[declared] = module, module
+	} else if isVariable && !s.isAny(at+2, "null", "undefined", "false") {
+		delete(s.bindings, declared)
 	}
 }
 

@@ -20,11 +20,20 @@ type Signature struct {
 type Call struct {
 	Arguments int      `cbor:"1,keyasint,omitempty"`
 	Keywords  []string `cbor:"2,keyasint,omitempty"`
+	// Spreads marks a Go call whose last argument has "...".
+	Spreads bool `cbor:"3,keyasint,omitempty"`
+	// MayExpand marks a Go call whose only argument is another call, which may give several values.
+	MayExpand bool `cbor:"4,keyasint,omitempty"`
 }
 
 // Accepts reports whether a call fits.
 func (s *Signature) Accepts(call Call) bool {
-	if s.Most != Unlimited && call.Arguments > s.Most {
+	switch {
+	case call.Spreads:
+		return s.Most == Unlimited && call.Arguments == s.Least+1
+	case call.MayExpand:
+		return s.Most != 0
+	case s.Most != Unlimited && call.Arguments > s.Most:
 		return false
 	}
 	required := call.Arguments
@@ -40,6 +49,18 @@ func (s *Signature) Accepts(call Call) bool {
 	return required >= s.Least && !slices.ContainsFunc(s.RequiredKeywords, isMissing)
 }
 
+// StopsFitting reports whether a call does not fit, though it fitted the earlier signature or that is unknown.
+func (s *Signature) StopsFitting(call Call, earlier *Signature) bool {
+	if earlier == nil {
+		return !s.Accepts(call)
+	}
+	if call.MayExpand && earlier.Least == earlier.Most {
+		// The earlier signature shows how many values the inner call gives.
+		call = Call{Arguments: max(earlier.Least, 1)}
+	}
+	return earlier.Accepts(call) && !s.Accepts(call)
+}
+
 // Narrows reports whether some call that the earlier signature accepts no longer fits. It is false where either is unknown.
 func (s *Signature) Narrows(earlier *Signature) bool {
 	if s == nil || earlier == nil {
@@ -47,7 +68,17 @@ func (s *Signature) Narrows(earlier *Signature) bool {
 	}
 	takesFewer := s.Most != Unlimited && (earlier.Most == Unlimited || s.Most < earlier.Most)
 	return takesFewer || s.Least > earlier.Least || earlier.AnyKeyword && !s.AnyKeyword ||
-		len(s.LostKeywords(earlier))+len(s.NewlyRequired(earlier)) > 0
+		len(s.LostKeywords(earlier))+len(s.NewlyRequired(earlier)) > 0 || s.Reorders(earlier)
+}
+
+// Reorders reports whether a parameter has moved forward, so that a call which names it may now pass it twice.
+func (s *Signature) Reorders(earlier *Signature) bool {
+	for at, name := range s.Positional {
+		if name != "" && slices.Index(earlier.Positional, name) > at {
+			return true
+		}
+	}
+	return false
 }
 
 // LostKeywords lists the names by which an argument could be passed, and no longer can.

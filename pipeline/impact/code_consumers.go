@@ -42,7 +42,7 @@ func (d *diff) findConsumers(ctx context.Context, p *changedPackage, now dep.Pub
 	}
 	p.changes = p.comparison.Changes()
 	// Any file of an npm package may be imported, and only its consumers tell which are.
-	if len(p.changes) == 0 && (!p.isTouched || artifact.Type != ecosystem.NPMPackage && !p.comparison.HasDoubts()) {
+	if len(p.changes) == 0 && (!p.isTouched || artifact.Type != ecosystem.NPMPackage && !p.comparison.MayBreakMore()) {
 		d.comparesCode = d.comparesCode || p.isTouched && len(sites) > 0
 		return nil
 	}
@@ -107,7 +107,7 @@ func (c codeConsumer) referenceFor(file string) (dep.Reference, bool) {
 func nearest(refs []dep.Reference, file string) []dep.Reference {
 	found, longest := refs, -1
 	for i := range refs {
-		folder, _ := path.Split(refs[i].File)
+		folder := governedFolder(refs[i])
 		if !strings.HasPrefix(file, folder) || len(folder) < longest {
 			continue
 		}
@@ -117,6 +117,15 @@ func nearest(refs []dep.Reference, file string) []dep.Reference {
 		found = append(found, refs[i])
 	}
 	return found
+}
+
+// governedFolder is that of a reference's manifest, with its last "/". Python's requirements folder serves the project above it.
+func governedFolder(ref dep.Reference) string {
+	folder, _ := path.Split(ref.File)
+	if ref.Type == ecosystem.PythonPackage && path.Base(folder) == "requirements" {
+		return strings.TrimSuffix(folder, "requirements/")
+	}
+	return folder
 }
 
 // view gives a file's imports as they bear on a package. Without a declaration, only a module that is named for it counts.

@@ -1,6 +1,7 @@
 package impact
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -28,7 +29,9 @@ type exportResult struct {
 	reach   map[exports.Key][]report.Impact
 	// doubts are grouped by their reason.
 	doubts map[string][]placedDoubt
-	unread []report.Gap
+	// guarded are the lines that would break, but that may have a fallback.
+	guarded []placedDoubt
+	unread  []report.Gap
 }
 
 type placedDoubt struct {
@@ -62,6 +65,9 @@ func (r *exportResult) add(repository string, importer source.Importer, row repo
 		row.Uses = lists.Map(append([]int{broken.At}, broken.Later...), at)
 		r.reach[broken.Key] = append(r.reach[broken.Key], row)
 	}
+	for _, guarded := range verdict.Guarded {
+		r.guarded = append(r.guarded, placedDoubt{cmp.Or(guarded.Name, guarded.Module), at(guarded.At)})
+	}
 	for _, doubt := range verdict.Doubts {
 		r.doubts[doubt.Reason] = append(r.doubts[doubt.Reason], placedDoubt{doubt.Name, at(doubt.At)})
 	}
@@ -92,7 +98,23 @@ func (r *exportResult) gaps() []report.Gap {
 		text := fmt.Sprintf("whether %s still has %s is not known: %s", r.release.Name(), names, reason)
 		gaps = append(gaps, report.Gap{At: doubts[0].at, Kind: report.GapUnresolved, Reason: text})
 	}
+	if len(r.guarded) > 0 {
+		gaps = append(gaps, r.guardedGap())
+	}
 	return gaps
+}
+
+// guardedGap is no finding, since syntax does not show whether a fallback works.
+func (r *exportResult) guardedGap() report.Gap {
+	names := someOf(lists.Map(r.guarded, func(line placedDoubt) string { return line.name }))
+	reason := fmt.Sprintf("%s loses or changes %s, but a `try` or a test may give this line a fallback, so it is not counted", r.release.Name(), names)
+	places := lists.Distinct(lists.Map(r.guarded, func(line placedDoubt) string {
+		return fmt.Sprintf("%s %s:%d", line.at.Repository, line.at.File, line.at.Line)
+	}))
+	if len(places) > 1 {
+		reason += ". The same goes for " + someOf(places[1:])
+	}
+	return report.Gap{At: r.guarded[0].at, Kind: report.GapUnresolved, Reason: reason}
 }
 
 // someOf names the first few of some distinct names, and counts the rest.

@@ -178,7 +178,9 @@ func (r *upgradeRun) isDeclared(to dep.Reference) bool { return len(r.references
 // governed picks the files of the package's language whose nearest manifest is one that is upgraded.
 func (r *upgradeRun) governed(alike []Upgrade) (importers []source.Importer) {
 	to := alike[0].To
-	refs := append(r.references(to), lists.Map(alike, func(u Upgrade) dep.Reference { return u.To })...)
+	// A peer's range selects no version: its files get that of the manifest above.
+	refs := slices.DeleteFunc(r.references(to), func(ref dep.Reference) bool { return ref.Scope == dep.Peer })
+	refs = append(refs, lists.Map(alike, func(u Upgrade) dep.Reference { return u.To })...)
 	isUpgraded := func(ref dep.Reference) bool {
 		return slices.ContainsFunc(alike, func(u Upgrade) bool { return u.To.File == ref.File })
 	}

@@ -72,7 +72,7 @@ func (l Loader) SourcePaths(paths []string, query ImportQuery) []string {
 func (l Loader) Importers(files fs.FS, paths []string, query ImportQuery) []source.Importer {
 	tree := source.NewTree(files, l.SourcePaths(paths, query))
 	importers := readImporters(tree, query, nil)
-	// A file that passes on a whole package lets others use that without a mention of it.
+	// A file that passes on a package's names lets others use them without a mention of it.
 	if slices.ContainsFunc(importers, query.isBarrel) {
 		query.Mentions = maps.Clone(query.Mentions)
 		query.Mentions[ecosystem.NPMPackage] = nil
@@ -87,7 +87,7 @@ func (q ImportQuery) wants(file, text string) bool {
 }
 
 func (q ImportQuery) isBarrel(importer source.Importer) bool {
-	return slices.ContainsFunc(importer.Imports, func(i source.Import) bool { return i.PassesAll && q.wants(importer.Path, i.Specifier) })
+	return slices.ContainsFunc(importer.Imports, func(i source.Import) bool { return i.PassesOn && q.wants(importer.Path, i.Specifier) })
 }
 
 // readImporters follows no import into the repository's own files if barrels is nil.

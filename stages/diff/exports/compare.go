@@ -29,6 +29,10 @@ const (
 	ModuleRemoved Effect = iota
 	NameRemoved
 	SignatureChanged
+	// ValueRemoved leaves a name to type checkers alone.
+	ValueRemoved
+	// PackageRenamed gives a Go package another name under the same path.
+	PackageRenamed
 )
 
 // Key tells one change from another.
@@ -73,6 +77,9 @@ func (c *Comparison) Changes() (changes []Change) {
 			changes = append(changes, moduleRemoved(specifier, before))
 			continue
 		}
+		if change, ok := packageRenamed(specifier, before, after); ok {
+			changes = append(changes, change)
+		}
 		for _, name := range before.names() {
 			if change, _, ok := compareName(Key{Module: specifier}, before, after, name); ok {
 				changes = append(changes, change)
@@ -83,12 +90,30 @@ func (c *Comparison) Changes() (changes []Change) {
 	return changes
 }
 
-// HasDoubts reports whether a module that may have changed has names that syntax does not show.
-func (c *Comparison) HasDoubts() bool {
-	return slices.ContainsFunc(c.Before.specifiers(c.Changed), func(specifier string) bool {
+// MayBreakMore reports whether some import may break by more than Changes lists: a changed file offers less than it did,
+// or a module that may have changed has names that syntax does not show.
+func (c *Comparison) MayBreakMore() bool {
+	return c.narrowsAFile() || slices.ContainsFunc(c.Before.specifiers(c.Changed), func(specifier string) bool {
 		before, after := c.Before.module(specifier, true), c.After.module(specifier, true)
 		return before != nil && before.table().doubt != "" || after != nil && after.table().doubt != ""
 	})
+}
+
+// narrowsAFile looks only at the files that Changes has read.
+func (c *Comparison) narrowsAFile() bool {
+	return slices.ContainsFunc(c.Changed, func(file string) bool {
+		before, wasRead := c.Before.Files.parsed[file]
+		after, isRead := c.After.Files.parsed[file]
+		return wasRead && isRead && Narrows(before, after)
+	})
+}
+
+func packageRenamed(specifier string, before, after *module) (change Change, isRenamed bool) {
+	if before == nil || before.Package == "" || after.Package == "" {
+		return change, false
+	}
+	isKept := slices.ContainsFunc(after.parts, func(file *module) bool { return file.Package == before.Package })
+	return Change{Key: Key{Effect: PackageRenamed, Module: specifier}, File: after.file, Line: 1}, !isKept
 }
 
 func moduleRemoved(specifier string, before *module) Change {
@@ -125,6 +150,9 @@ func compareName(in Key, before, after *module, name string) (change Change, fou
 			change.File, change.Line = after.file, 1
 		}
 		return change, found, was.presence != absent
+	case now.isType && was.presence == present && !was.isType:
+		change.Effect, change.File, change.Line = ValueRemoved, now.file, now.line
+		return change, found, true
 	default:
 		change.Effect, change.File, change.Line = SignatureChanged, now.file, now.line
 		change.was, change.now = was.signature, now.signature
@@ -138,7 +166,9 @@ func Narrows(before, after source.Exports) bool {
 	for name, was := range before.Names {
 		now, ok := after.Names[name]
 		isRedirected := now.From != was.From || now.Original != was.Original
-		if !ok || isRedirected || now.Signature.Narrows(was.Signature) || now.Unlisted && !was.Unlisted {
+		isHidden := now.Unlisted && !was.Unlisted || now.IsType && !was.IsType
+		takesLess := now.Signature.Narrows(was.Signature) || was.Signature == nil && now.Signature != nil
+		if !ok || isRedirected || isHidden || takesLess {
 			return true
 		}
 		if was.Members != nil && now.Members != nil && Narrows(*was.Members, *now.Members) {
@@ -146,5 +176,5 @@ func Narrows(before, after source.Exports) bool {
 		}
 	}
 	isDropped := func(specifier string) bool { return !slices.Contains(after.Stars, specifier) }
-	return slices.ContainsFunc(before.Stars, isDropped) || before.Open != "" && after.Open == ""
+	return slices.ContainsFunc(before.Stars, isDropped) || before.Open != "" && after.Open == "" || before.Package != after.Package
 }

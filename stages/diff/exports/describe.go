@@ -26,6 +26,11 @@ func (c *Comparison) Describe(change Change) report.Break {
 	case NameRemoved:
 		described.Kind, described.Summary = "export-removed", "export "+change.Name+" is removed"
 		described.Successor = cmp.Or(c.movedName(change), c.renamed(change))
+	case ValueRemoved:
+		described.Kind, described.Summary = "export-removed", "export "+change.Name+" is now only a type"
+	case PackageRenamed:
+		described.Kind, described.Summary = "package-renamed", "the package is renamed"
+		described.Successor = c.After.module(change.Module, true).Package
 	default:
 		described.Kind, described.Summary = "signature-changed", change.Name+" "+describeSignature(change.was, change.now)
 	}
@@ -66,6 +71,9 @@ func describeSignature(was, now *source.Signature) string {
 	}
 	if required := now.NewlyRequired(was); len(required) > 0 {
 		parts = append(parts, "now requires "+strings.Join(required, "=, ")+"=")
+	}
+	if len(parts) == 0 && now.Reorders(was) {
+		return "takes its arguments in another order"
 	}
 	return cmp.Or(strings.Join(parts, ", and "), "no longer takes any keyword")
 }
@@ -129,7 +137,11 @@ func (c *Comparison) movedModule(specifier string) string {
 	names := publicNames(c.Before, specifier)
 	gained := map[string]int{}
 	for _, name := range names {
+		isFunction := func(p *Package, specifier string) bool { return p.module(specifier, true).find(name).signature != nil }
 		for _, home := range c.newHomes(name) {
+			if isFunction(c.Before, specifier) != isFunction(c.After, home) {
+				continue // It only shares the name.
+			}
 			gained[home]++
 			if 2*gained[home] > len(names) {
 				return home

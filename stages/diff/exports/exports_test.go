@@ -76,6 +76,9 @@ func verdictOn(t *testing.T, comparison *Comparison, file, content string) strin
 	for _, broken := range verdict.Breaks {
 		fmt.Fprintf(&lines, "%s:%d %v %s: %s\n", file, broken.At, broken.Later, broken.Module, comparison.Describe(broken.Change).Summary)
 	}
+	for _, guarded := range verdict.Guarded {
+		fmt.Fprintf(&lines, "%s:%d guarded %s: %s\n", file, guarded.At, guarded.Module, comparison.Describe(guarded.Change).Summary)
+	}
 	for _, doubt := range verdict.Doubts {
 		fmt.Fprintf(&lines, "%s:%d %s? %s\n", file, doubt.At, doubt.Name, doubt.Reason)
 	}

@@ -30,12 +30,14 @@ type Doubt struct {
 // Verdict is what a comparison means for one file of a consumer.
 type Verdict struct {
 	Breaks []Break
-	Doubts []Doubt
+	// Guarded are the lines that would break, but that may have a fallback.
+	Guarded []Break
+	Doubts  []Doubt
 	// Imports says that the file imports the package at all.
 	Imports bool
 }
 
-// Judge looks at the imports of one file. Those that have a fallback break nothing.
+// Judge looks at the imports of one file.
 func (c *Comparison) Judge(file string, imports []source.Import) Verdict {
 	j := judge{Comparison: c, typed: !slices.Contains([]string{".js", ".jsx", ".mjs", ".cjs"}, path.Ext(file))}
 	j.ignoresExtraArguments = c.After.Type == ecosystem.NPMPackage && !source.IsTypeScript(file)
@@ -43,11 +45,11 @@ func (c *Comparison) Judge(file string, imports []source.Import) Verdict {
 		return Verdict{}
 	}
 	for _, imported := range imports {
-		if c.owns(imported.Specifier) && !imported.Guarded {
+		if c.owns(imported.Specifier) {
 			j.judgeImport(imported)
 		}
 	}
-	return Verdict{Breaks: j.breaks(), Doubts: j.doubts, Imports: j.imports}
+	return Verdict{Breaks: j.breaks(), Guarded: j.guarded, Doubts: j.doubts, Imports: j.imports}
 }
 
 func (c *Comparison) owns(specifier string) bool {
@@ -65,6 +67,7 @@ type judge struct {
 	imports bool
 	// bound are the broken lines that import a name, and used all other broken lines.
 	bound, used []Break
+	guarded     []Break
 	doubts      []Doubt
 }
 
@@ -83,20 +86,62 @@ func (j *judge) judgeImport(imported source.Import) {
 	if before == nil && j.Before != nil {
 		return // It does not work with the earlier version either.
 	}
+	if change, ok := packageRenamed(specifier, before, after); ok && !imported.Aliased {
+		j.bound = append(j.bound, Break{Change: change, At: imported.Line})
+	}
+	// excused are the changes for which the import has a fallback. That covers the later uses of their names.
+	excused := map[Key]bool{}
 	for _, use := range imported.Uses {
-		if isOfPackage(use, before, after) {
-			j.judgeUse(specifier, before, after, use)
+		if !isOfPackage(use, before, after) {
+			continue
+		}
+		change, isBroken := j.judgeUse(specifier, before, after, use, imported.TypesOnly)
+		broken := Break{Change: change, At: use.Line}
+		switch {
+		case !isBroken:
+			j.doubtVariants(specifier, use)
+		case excused[change.Key]:
+		case use.Guarded, use.Imported && imported.Guarded:
+			excused[change.Key] = use.Imported
+			j.guarded = append(j.guarded, broken)
+		case use.Imported:
+			j.bound = append(j.bound, broken)
+		default:
+			j.used = append(j.used, broken)
+		}
+	}
+}
+
+// doubtVariants notes a name that one file of an npm entry point has lost while another keeps it, as declarations that lag behind do.
+// Syntax does not show which of them a consumer meets. Built files are left alone, since they are large and come from one source.
+func (j *judge) doubtVariants(specifier string, use source.Use) {
+	if j.Before == nil || j.After.Type != ecosystem.NPMPackage || j.After.Files.IsPublished {
+		return
+	}
+	name, _, _ := strings.Cut(use.Path, ".")
+	before, after, whole := j.Before.module(specifier, false), j.After.module(specifier, false), j.After.module(specifier, j.typed)
+	if before == nil || after == nil || whole.find(name).presence != present {
+		return
+	}
+	for _, now := range after.parts {
+		had := slices.ContainsFunc(before.parts, func(was *module) bool { return was.file == now.file && was.find(name).presence == present })
+		if had && now.find(name).presence == absent {
+			j.doubts = append(j.doubts, Doubt{At: use.Line, Name: name, Reason: now.file + " has lost it, though another file of that entry point has not"})
 		}
 	}
 }
 
 // isOfPackage settles the uses whose import the file did not show.
 func isOfPackage(use source.Use, before, after *module) bool {
-	if use.Qualifier == source.DotImport {
-		name, _, _ := strings.Cut(use.Path, ".")
+	name, _, _ := strings.Cut(use.Path, ".")
+	switch use.Qualifier {
+	case source.DotImport:
 		return before != nil && before.find(name).presence == present && !before.isUnlisted(name)
+	case source.Reexport:
+		return after != nil && (name == "default" || after.find(name).presence == present)
+	default:
+		return use.Qualifier == "" || use.Qualifier == cmp.Or(before, after).Package
 	}
-	return use.Qualifier == "" || use.Qualifier == cmp.Or(before, after).Package
 }
 
 func (j *judge) judgeMissingModule(specifier string, before *module, imported source.Import) {
@@ -113,6 +158,9 @@ func (j *judge) judgeMissingModule(specifier string, before *module, imported so
 		return // It is in another module whose path starts with this one's, or was gone already.
 	case before == nil && (j.Before != nil || j.After.Type == ecosystem.GoModule):
 		doubt.Reason = "no source was found for that import"
+	case imported.Guarded:
+		j.guarded = append(j.guarded, Break{Change: moduleRemoved(specifier, before), At: imported.Line})
+		return
 	default:
 		broken := Break{Change: moduleRemoved(specifier, before), At: imported.Line}
 		for _, use := range imported.Uses {
@@ -123,7 +171,9 @@ func (j *judge) judgeMissingModule(specifier string, before *module, imported so
 		j.imports, j.bound = true, append(j.bound, broken)
 		return
 	}
-	j.doubts = append(j.doubts, doubt)
+	if !imported.Guarded {
+		j.doubts = append(j.doubts, doubt)
+	}
 }
 
 // pythonParent gives the nearest module above a missing one in the new version; nil for none, and in other languages.
@@ -137,8 +187,8 @@ func (j *judge) pythonParent(dotted string) *module {
 	return nil
 }
 
-// judgeUse follows a dotted path through both versions, as far as they show members.
-func (j *judge) judgeUse(specifier string, before, after *module, use source.Use) {
+// judgeUse follows a dotted path through both versions, as far as they show members, and gives the change that breaks it.
+func (j *judge) judgeUse(specifier string, before, after *module, use source.Use, typesOnly bool) (change Change, isBroken bool) {
 	names := strings.Split(use.Path, ".")
 	in := Key{Module: specifier}
 	for i, name := range names {
@@ -151,28 +201,36 @@ func (j *judge) judgeUse(specifier string, before, after *module, use source.Use
 		case name == "default" && i == 0 && was.presence != present && now.presence != present:
 			continue // Compilers and bundlers give the module itself for a default export that it lacks.
 		case was.presence == absent, was.presence != present && isImplicit(after, name), now.presence == absent && before == nil && after.isShared:
-			return
+			return change, false
 		case now.presence == unknown:
 			if i == 0 || was.presence == present || after.dotted != "" {
 				j.doubts = append(j.doubts, Doubt{At: use.Line, Name: in.Name + name, Reason: now.doubt})
 			}
-			return
+			return change, false
 		case now.presence == absent && isChanged:
-			j.addBreak(change, use)
-			return
+			return change, true
+		case change.Effect == ValueRemoved:
+			return change, !typesOnly && j.needsValue(use, i == len(names)-1, found)
 		case i == len(names)-1 && j.stopsFitting(use.Call, was, now):
-			j.used = append(j.used, Break{Change: change, At: use.Line})
-			return
+			return change, true
 		}
 		// An object that was opaque may have had any member, and so may an enum that is only known in its new form.
 		if now.members == nil || was.members == nil && (j.Before != nil || now.members.dotted == "" && now.members != after) {
-			return
+			return change, false
 		}
 		if now.members != after {
 			in.Name += name + "."
 		}
 		before, after = was.members, now.members
 	}
+	return change, false
+}
+
+// needsValue reports whether a use of what is now only a type cannot be a use as a type. IsLast says that no member is read of it.
+func (j *judge) needsValue(use source.Use, isLast bool, found step) bool {
+	losesMembers := !isLast && found.was.members != nil && found.now.members == nil
+	isRun := !j.typed || j.After.Type == ecosystem.PythonPackage && use.Imported
+	return isRun || use.Call != nil || losesMembers
 }
 
 // mayBeDeclaredElsewhere reports whether a TypeScript file sees a module through declarations that the package does not hold.
@@ -191,22 +249,10 @@ func isImplicit(m *module, name string) bool {
 }
 
 func (j *judge) stopsFitting(call *source.Call, was, now symbol) bool {
-	if call == nil || now.signature == nil || was.signature != nil && !was.signature.Accepts(*call) {
+	if call == nil || now.signature == nil || !now.signature.StopsFitting(*call, was.signature) {
 		return false
 	}
-	// A name that an earlier release already changed may be used by a consumer that is further behind.
-	if was.signature == nil && j.Before != nil {
-		return false
-	}
-	return !now.signature.Accepts(*call) && (!j.ignoresExtraArguments || call.Arguments < now.signature.Least)
-}
-
-func (j *judge) addBreak(change Change, use source.Use) {
-	if use.Imported {
-		j.bound = append(j.bound, Break{Change: change, At: use.Line})
-	} else {
-		j.used = append(j.used, Break{Change: change, At: use.Line})
-	}
+	return !j.ignoresExtraArguments || call.Arguments < now.signature.Least
 }
 
 // breaks lists each broken line once, and puts the uses of a broken import under that import.

@@ -99,8 +99,8 @@ type symbol struct {
 	line      int
 	signature *source.Signature
 	// members is set for a module, namespace or enum.
-	members   *module
-	isPrivate bool
+	members           *module
+	isPrivate, isType bool
 }
 
 // longestChain ends a cycle of re-exports.
@@ -153,7 +153,7 @@ func (m *module) isDefault() bool {
 // follow goes from one of the module's own names to its declaration.
 func (m *module) follow(name string, steps int) symbol {
 	export := m.Names[name]
-	found := symbol{presence: present, file: m.file, line: export.Line, signature: export.Signature, isPrivate: export.Private}
+	found := symbol{presence: present, file: m.file, line: export.Line, signature: export.Signature, isPrivate: export.Private, isType: export.IsType}
 	if export.Members != nil {
 		found.members = &module{Exports: *export.Members, file: m.file, load: m.load, isTyped: true}
 	}
@@ -172,7 +172,7 @@ func (m *module) follow(name string, steps int) symbol {
 		// A re-export of a name that is gone exports nothing. A default import may be made up by the compiler.
 		isGone := original.presence == absent && export.Original != "default" && !origin.isShared
 		if original.presence == present || isGone {
-			original.isPrivate = found.isPrivate
+			original.isPrivate, original.isType = found.isPrivate, found.isType || original.isType
 			return original
 		}
 	}

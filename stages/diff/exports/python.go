@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/blastradius/blastradius/internal/text"
 )
 
 // distribution is a Python project, whose modules are its files.
@@ -29,18 +31,34 @@ func newDistribution(files *Files, name, folder string) *distribution {
 	return d
 }
 
-// sourceFolders lists the folders beside a manifest that are no packages, and have a usual name or hold the project's namesake.
+// sourceFolders lists the folders beside a manifest that are no packages, and are declared, have a usual name
+// or hold the project's namesake.
 func (d *distribution) sourceFolders(folder, own string) (roots []string) {
+	likely := append(d.declaredFolders(folder), "src", "lib", "python")
 	for _, file := range d.Under(folder) {
 		rest, _ := relative(folder, file)
 		top, below, isBelow := strings.Cut(rest, "/")
 		root := path.Join(folder, top)
-		isLikely := top == "src" || top == "lib" || top == "python" || strings.EqualFold(below, own+"/__init__.py")
+		isLikely := slices.Contains(likely, top) || strings.EqualFold(below, own+"/__init__.py")
 		if isBelow && isLikely && !d.IsPublished && !isAside(top) && !slices.Contains(roots, root) && !d.Has(root+"/__init__.py") {
 			roots = append(roots, root)
 		}
 	}
 	return roots
+}
+
+// sourceSetting matches how setuptools, Poetry, Hatch, PDM, uv and maturin are told of a source folder.
+var sourceSetting = text.LazyRegexp(`\b(?:where|from|sources|package[-_]dir|module-root|python-source)[ \t]*=[\s"'\[{:=./]*([\w-]+)|\bpackages\s*=\s*\[\s*["']([\w-]+)/`)
+
+func (d *distribution) declaredFolders(folder string) (names []string) {
+	for _, manifest := range []string{"pyproject.toml", "setup.cfg", "setup.py"} {
+		if file := path.Join(folder, manifest); d.Has(file) {
+			for _, match := range sourceSetting().FindAllStringSubmatch(d.Read(file), -1) {
+				names = append(names, cmp.Or(match[1], match[2]))
+			}
+		}
+	}
+	return names
 }
 
 // addRoot takes the single files of a folder only if it holds nothing but the product, or if they are named for the project.
