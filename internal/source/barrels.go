@@ -21,7 +21,11 @@ type barrel struct {
 }
 
 // origin is a name of a package, or with no name its whole module.
-type origin struct{ specifier, name string }
+type origin struct {
+	specifier, name string
+	// namespace is set instead for a whole file of the repository.
+	namespace *barrel
+}
 
 // NewBarrels reads nothing yet.
 func NewBarrels(tree *Tree) *Barrels { return &Barrels{tree, map[string]barrel{}} }
@@ -51,6 +55,9 @@ func (b barrel) trace(use Use, uses map[string][]Use) {
 		for _, specifier := range b.packages {
 			uses[specifier] = append(uses[specifier], use)
 		}
+	case from.namespace != nil && members != "":
+		use.Path = members
+		from.namespace.trace(use, uses)
 	case from.specifier != "" && (members != "" || use.Call != nil && from.name != ""):
 		use.Path = joinPath(from.name, members)
 		if from.name != "" {
@@ -99,7 +106,9 @@ func (b *Barrels) originOf(file string, export Export) origin {
 	case export.From == "":
 		return origin{}
 	case b.IsExternal(file, export.From):
-		return origin{export.From, export.Original}
+		return origin{specifier: export.From, name: export.Original}
+	case export.Original == "":
+		return origin{namespace: new(b.of(file, export.From))}
 	default:
 		return b.of(file, export.From).names[export.Original]
 	}

@@ -44,7 +44,7 @@ var exportCases = []struct{ file, content, want string }{
 	{"a.js", "export function f(a, b) {}\nexport default class {}", "default f"},
 	{"a.ts", "import { a } from './a'\nimport * as n from './n'\nexport { a as b, n, f }\nfunction f() {}\nexport default f", "b=./a#a default(0,0) f(0,0) n=./n#"},
 	{"a.ts", "export * from './a'\nexport type * from './b'\nexport * as n from './n'\nexport type { T, default as U } from './t'", "T=./t#T U=./t#default n=./n# *./a *./b"},
-	{"a.ts", "export namespace N { export const a = 1; const b = 2 }\nexport class C {}\nexport namespace C { export type T = 1 }", "C{T ...} N{a}"},
+	{"a.ts", "export namespace N { export const a = 1; const b = 2 }\nexport class C {}\nexport namespace C { export type T = 1 }", "C(0,0){T ...} N{a}"},
 	{"a.d.ts", "import { x } from 'x'\ndeclare function f(a): void\nexport type T = 1", "T f(1,1)"},
 	{"a.d.ts", "declare const a: (x: X) => void, b: 1\nexport { a }", "a(1,1)"},
 	{"a.d.ts", "export = R\ndeclare namespace R {\n function use(a): void\n interface Props {}\n}", "Props use(1,1)"},
@@ -56,6 +56,7 @@ var exportCases = []struct{ file, content, want string }{
 	{"a.js", "function f() {}\nf.a = 1\nmodule.exports = f", "a"},
 	{"a.js", "const api = { a }\napi.b = 1\nmodule.exports = api", "a b"},
 	{"a.js", "const api = { a }\nextend(api, more)\nmodule.exports = api", "a ..."},
+	{"a.js", "(function (m) { m.exports = make() })(module)", "..."},
 	{"a.js", "for (const k of keys) exports[k] = 1", "..."},
 
 	{"a.go", "package a\nfunc F(a, b int, c ...int) {}\nfunc (T) M() {}\ntype T = int\nconst (A = 1; b = 2)\nvar V, W int", "A F(2,-1) T V W"},

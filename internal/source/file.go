@@ -69,6 +69,8 @@ type Exports struct {
 	Open string
 	// IsDefault says that a default import gives the module itself, as for CommonJS.
 	IsDefault bool
+	// Declared holds the bodies of `declare module "name"`, by that name.
+	Declared map[string]Exports
 	// Package is a Go file's package name.
 	Package string
 }

@@ -14,6 +14,8 @@ func (b *moduleBody) commonJS() Exports {
 			b.useOfExports(stretch{i - 2, i + 1})
 		case b.text(i-1) != "." && b.text(i+1) != ":":
 			b.useOfExports(stretch{i, i + 1})
+		default:
+			continue
 		}
 		isModule = true
 	}

@@ -68,6 +68,7 @@ func scriptExports(file, content string) (Exports, error) {
 	case !body.hasKeyword:
 		return body.commonJS(), nil
 	}
+	body.exports.Declared = body.declared
 	return body.exports, nil
 }
 
@@ -255,10 +256,11 @@ func (t tokens) functionValue(i int) *Signature {
 	return nil
 }
 
-// constructorOf is nil for a class that declares none.
+// constructorOf is nil for a class that inherits its own.
 func (t tokens) constructorOf(name int) (signature *Signature) {
-	body := name
+	body, inherits := name, false
 	for steps := 0; t.text(body) != "{" && steps < longestRun; steps++ {
+		inherits = inherits || t.text(body) == "extends"
 		body = t.nextTyped(body)
 	}
 	members := t.inside(body)
@@ -267,6 +269,9 @@ func (t tokens) constructorOf(name int) (signature *Signature) {
 			own := t.signatureAt(i + 1)
 			signature = Either(cmp.Or(signature, own), own)
 		}
+	}
+	if signature == nil && !inherits {
+		return &Signature{}
 	}
 	return signature
 }

@@ -37,7 +37,7 @@ type Verdict struct {
 	Imports bool
 }
 
-// Judge looks at the imports of one file.
+// Judge looks at the imports of one file. Without the earlier version, the caller leaves out those of other Go modules under this one's path.
 func (c *Comparison) Judge(file string, imports []source.Import) Verdict {
 	j := judge{Comparison: c, typed: !slices.Contains([]string{".js", ".jsx", ".mjs", ".cjs"}, path.Ext(file))}
 	j.ignoresExtraArguments = c.After.Type == ecosystem.NPMPackage && !source.IsTypeScript(file)
@@ -156,7 +156,7 @@ func (j *judge) judgeMissingModule(specifier string, before *module, imported so
 		doubt.Reason = parent.file + " " + parent.Open
 	case before == nil && j.After.Type == ecosystem.GoModule && j.Before != nil:
 		return // It is in another module whose path starts with this one's, or was gone already.
-	case before == nil && (j.Before != nil || j.After.Type == ecosystem.GoModule):
+	case before == nil && j.Before != nil:
 		doubt.Reason = "no source was found for that import"
 	case imported.Guarded:
 		j.guarded = append(j.guarded, Break{Change: moduleRemoved(specifier, before), At: imported.Line})
@@ -194,8 +194,8 @@ func (j *judge) judgeUse(specifier string, before, after *module, use source.Use
 	for i, name := range names {
 		change, found, isChanged := compareName(in, before, after, name)
 		was, now := found.was, found.now
-		if now.presence == absent && was.presence != present && j.mayBeDeclaredElsewhere(after) {
-			now = symbol{doubt: after.file + " leads to no type declarations"}
+		if doubt := j.doubtOfAbsence(specifier, after); now.presence == absent && was.presence != present && doubt != "" {
+			now = symbol{doubt: doubt}
 		}
 		switch {
 		case name == "default" && i == 0 && was.presence != present && now.presence != present:
@@ -233,19 +233,27 @@ func (j *judge) needsValue(use source.Use, isLast bool, found step) bool {
 	return isRun || use.Call != nil || losesMembers
 }
 
-// mayBeDeclaredElsewhere reports whether a TypeScript file sees a module through declarations that the package does not hold.
-func (j *judge) mayBeDeclaredElsewhere(m *module) bool {
-	return j.typed && j.After.Type == ecosystem.NPMPackage && !m.isTyped
+// doubtOfAbsence says why a name that an npm package does not show may be there all the same; empty if it cannot be.
+func (j *judge) doubtOfAbsence(specifier string, m *module) string {
+	switch {
+	case j.After.Type != ecosystem.NPMPackage:
+		return ""
+	case j.typed && !m.isTyped:
+		return m.file + " leads to no type declarations"
+	case slices.Contains([]string{"assert", "buffer", "events", "path", "process", "punycode", "querystring", "stream", "string_decoder", "url", "util"}, specifier):
+		return "Node.js has a module of that name too"
+	default:
+		return m.table().doubt // Declarations have answered for what runs, and may leave some of it out.
+	}
 }
 
 // isImplicit knows the attributes that Python gives every module, and JavaScript every function or object.
 func isImplicit(m *module, name string) bool {
-	if m.isDefault() {
-		return slices.Contains([]string{"call", "apply", "bind", "name", "length", "prototype", "hasOwnProperty", "toString"}, name)
+	if m.dotted != "" {
+		return slices.Contains([]string{"__name__", "__file__", "__path__", "__doc__", "__dict__", "__spec__", "__package__", "__loader__", "__class__", "__all__"}, name)
 	}
-	return m.dotted != "" && slices.Contains([]string{
-		"__name__", "__file__", "__path__", "__doc__", "__dict__", "__spec__", "__package__", "__loader__", "__class__", "__all__",
-	}, name)
+	isOfFunction := m.isDefault() && slices.Contains([]string{"call", "apply", "bind", "name", "length", "prototype"}, name)
+	return isOfFunction || slices.Contains([]string{"hasOwnProperty", "toString", "__proto__", "__esModule"}, name)
 }
 
 func (j *judge) stopsFitting(call *source.Call, was, now symbol) bool {

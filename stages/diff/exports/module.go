@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/blastradius/blastradius/internal/source"
 )
@@ -169,8 +170,10 @@ func (m *module) follow(name string, steps int) symbol {
 		found.members = m.childNamed(name) // Python's `from . import name`.
 	default:
 		original := origin.findWithin(export.Original, steps-1)
-		// A re-export of a name that is gone exports nothing. A default import may be made up by the compiler.
-		isGone := original.presence == absent && export.Original != "default" && !origin.isShared
+		// A re-export of a name that is gone exports nothing. A default import may be made up by the compiler,
+		// and the types of a JavaScript package may be declared by another.
+		mayBeElsewhere := origin.isShared || m.isTyped && !origin.isTyped && !strings.HasPrefix(export.From, ".")
+		isGone := original.presence == absent && export.Original != "default" && !mayBeElsewhere
 		if original.presence == present || isGone {
 			original.isPrivate, original.isType = found.isPrivate, found.isType || original.isType
 			return original

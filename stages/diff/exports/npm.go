@@ -121,13 +121,19 @@ func (p *npmPackage) readEntry(subpath string, typed bool) *module {
 		files = p.customarySource(subpath)
 	}
 	for _, file := range lists.Distinct(files) {
-		entry.parts = append(entry.parts, p.script(file, typed))
+		part := p.script(file, typed)
+		entry.parts = append(entry.parts, part)
+		if declared, ok := part.Declared[path.Join(p.name, subpath)]; ok {
+			entry.parts = append(entry.parts, &module{Exports: declared, file: file, load: part.load, isTyped: true})
+		}
 		entry.isTyped = entry.isTyped || source.IsTypeScript(file)
 	}
 	switch {
 	case len(files) > 0:
 		entry.isOpaque = false
 	case entry.isOpaque:
+	case p.subpaths() == nil && p.Has(path.Join(p.folder, subpath)+".json"):
+		entry.isOpaque = true // require() tries that extension too.
 	case isListed:
 		entry.Open = "names an entry point whose source was not found"
 	default:
