@@ -180,6 +180,7 @@ func (r *upgradeRun) governed(alike []Upgrade) (importers []source.Importer) {
 	to := alike[0].To
 	// A peer's range selects no version: its files get that of the manifest above.
 	refs := slices.DeleteFunc(r.references(to), func(ref dep.Reference) bool { return ref.Scope == dep.Peer })
+	refs = append(refs, goManifests(r.Facts, to)...)
 	refs = append(refs, lists.Map(alike, func(u Upgrade) dep.Reference { return u.To })...)
 	isUpgraded := func(ref dep.Reference) bool {
 		return slices.ContainsFunc(alike, func(u Upgrade) bool { return u.To.File == ref.File })
@@ -196,36 +197,6 @@ func (r *upgradeRun) governed(alike []Upgrade) (importers []source.Importer) {
 		}
 	}
 	return importers
-}
-
-// nestedGoModules lists the other modules of a repository, its own included, whose paths start with that of a reference.
-func nestedGoModules(facts []dep.File, ref dep.Reference) (nested []dep.Artifact) {
-	for _, file := range facts {
-		if file.Lock == nil || file.Lock.Type != ecosystem.GoModule || ref.Type != ecosystem.GoModule {
-			continue
-		}
-		names := lists.Map(file.Lock.Packages, func(required dep.Package) string { return required.Name })
-		if file.Project != nil {
-			names = append(names, file.Project.Name)
-		}
-		for _, name := range names {
-			if strings.HasPrefix(name, cmp.Or(ref.Alias, ref.Name)+"/") {
-				nested = append(nested, dep.Artifact{Type: ref.Type, Name: name}.Canonical())
-			}
-		}
-	}
-	return nested
-}
-
-// withoutModules leaves out the imports that some modules provide.
-func withoutModules(importer source.Importer, modules []dep.Artifact) source.Importer {
-	if len(modules) == 0 {
-		return importer
-	}
-	importer.Imports = slices.DeleteFunc(slices.Clone(importer.Imports), func(imported source.Import) bool {
-		return slices.ContainsFunc(source.Providers(importer.Path, imported.Specifier), func(a dep.Artifact) bool { return slices.Contains(modules, a) })
-	})
-	return importer
 }
 
 // mayImport goes by names alone.
