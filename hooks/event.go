@@ -33,6 +33,8 @@ type event struct {
 	// command is the line of a shell tool, and touches are the files of any other.
 	command string
 	touches []touch
+	// deleted are the files that a patch deletes.
+	deleted []string
 	// powerShell says that the command is PowerShell, and not a POSIX shell line.
 	powerShell bool
 	// toolUse tells one call of a tool from the next; empty where the host gives none.
@@ -117,7 +119,7 @@ func (p payload) event() event {
 	case "Edit", "MultiEdit", "Write", "replace", "write_file":
 		e.touches = []touch{{path: file, writes: true, content: cmp.Or(input.Content, input.FileText), edits: input.edits()}}
 	case "apply_patch":
-		e.touches = patchTouches(input.Command, e.absolute)
+		e.touches, e.deleted = patchTouches(input.Command, e.absolute)
 	}
 	return e
 }

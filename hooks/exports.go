@@ -4,9 +4,14 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
+	"github.com/blastradius/blastradius/internal/lists"
+	"github.com/blastradius/blastradius/internal/shell"
 	"github.com/blastradius/blastradius/internal/source"
 	"github.com/blastradius/blastradius/internal/text"
 	"github.com/blastradius/blastradius/pipeline/agent"
@@ -16,17 +21,47 @@ import (
 // exportsKey names what a write to a source file leaves for the event that follows it.
 func exportsKey(t touch) string { return "exports of " + t.path }
 
-// sourceWrites are the tool's writes to files that can export something.
+// sourceWrites are the tool's writes to files that can export something, and its removals of them.
 func (c *call) sourceWrites() (writes []touch) {
 	if !c.env.Config.Inject.Enabled {
 		return nil
 	}
-	for _, t := range c.allTouches() {
+	for _, t := range slices.Concat(c.allTouches(), c.removals()) {
 		if t.writes && source.TypeOf(t.path) != "" {
 			writes = append(writes, t)
 		}
 	}
 	return writes
+}
+
+// removals are the files that a patch deletes, or that a command line names for `rm` or `mv`.
+func (c *call) removals() (touches []touch) {
+	for _, path := range c.deleted {
+		touches = append(touches, touch{path: path, writes: true, deletes: true})
+	}
+	// Most lines need not be parsed again.
+	if !strings.Contains(c.command, "rm ") && !strings.Contains(c.command, "mv ") {
+		return touches
+	}
+	for _, call := range shell.Calls(c.command, c.dir, c.env.UserFolder) {
+		for _, path := range movedBy(call) {
+			touches = append(touches, touch{path: path, writes: true})
+		}
+	}
+	return touches
+}
+
+// predictedExports is not ok where the write's result is unknown, or does not parse.
+func (t touch) predictedExports() (after source.Exports, ok bool) {
+	if t.deletes {
+		return after, true
+	}
+	content, isKnown := t.predicted()
+	if !isKnown {
+		return after, false
+	}
+	after, err := source.ExportsOf(t.path, content)
+	return after, err == nil
 }
 
 // exportsOnDisk is not ok for a file that does not parse, which has not lost its exports. One that is gone has none.
@@ -45,14 +80,14 @@ func (c *call) exportsBefore(ctx context.Context) (answer, error) {
 	var failures error
 	for _, t := range c.sourceWrites() {
 		before, ok := exportsOnDisk(t.path)
-		if !ok || len(before.Names)+len(before.Stars) == 0 {
+		if !ok {
 			continue
 		}
-		content, isKnown := t.predicted()
-		if !isKnown || !c.host.speaksBefore {
-			failures = errors.Join(failures, c.conversation.Leave(exportsKey(t), before))
-		} else if after, err := source.ExportsOf(t.path, content); err == nil {
+		after, isKnown := t.predictedExports()
+		if isKnown && c.host.speaksBefore {
 			edits[t.path] = impact.ExportEdit{Before: before, After: after}
+		} else if len(before.Names)+len(before.Stars) > 0 {
+			failures = errors.Join(failures, c.conversation.Leave(exportsKey(t), before))
 		}
 	}
 	said, err := c.tellExports(ctx, edits)
@@ -87,18 +122,35 @@ func (c *call) earlierExports(t touch) (before source.Exports, ok bool) {
 }
 
 // tellExports opens the index only for an edit that takes something away.
+// It judges the edits of one checkout together, since a name may move from one file to another.
 func (c *call) tellExports(ctx context.Context, edits map[string]impact.ExportEdit) (answer, error) {
-	if len(edits) == 0 {
-		return answer{}, nil
-	}
 	var narrowing []touch
-	for _, t := range c.sourceWrites() {
-		if edits[t.path].MayBreak() {
-			narrowing = append(narrowing, t)
+	for _, path := range slices.Sorted(maps.Keys(edits)) {
+		if edits[path].MayBreak() {
+			narrowing = append(narrowing, touch{path: path})
 		}
 	}
+	narrowing = lists.DistinctBy(narrowing, func(t touch) string { return filepath.Dir(t.path) })
+	isJudged := map[string]bool{}
 	return c.eachOf(ctx, narrowing, func(ctx context.Context, visit *agent.Visit, t touch) (answer, error) {
-		brief, err := visit.BriefExports(ctx, visit.Path(filepath.Base(t.path)), edits[t.path])
+		if isJudged[visit.Top] {
+			return answer{}, nil
+		}
+		isJudged[visit.Top] = true
+		brief, err := visit.BriefExports(ctx, visit.Path(filepath.Base(t.path)), editsInCheckout(visit, filepath.Dir(t.path), edits))
 		return answer{context: c.tell(visit, brief)}, err
 	}, nil, nil)
+}
+
+// editsInCheckout picks the edits that lie in the checkout of a visited folder, and keys them by their paths in it.
+func editsInCheckout(visit *agent.Visit, dir string, edits map[string]impact.ExportEdit) map[string]impact.ExportEdit {
+	own := map[string]impact.ExportEdit{}
+	for path, edit := range edits {
+		relative, err := filepath.Rel(dir, path)
+		file := filepath.ToSlash(filepath.Clean(visit.Path(relative)))
+		if err == nil && fs.ValidPath(file) {
+			own[file] = edit
+		}
+	}
+	return own
 }

@@ -46,6 +46,29 @@ func TestRemovingAnExportNamesItsImporters(t *testing.T) {
 	w.expect(w.send("PostToolUse", fields{"tool_name": "Bash", "tool_input": fields{"command": line}}).AdditionalContext, "export parse is removed, breaks 1")
 }
 
+func TestAPatchIsJudgedAsAWhole(t *testing.T) {
+	w := withKit(t)
+	patch := func(sections string) string {
+		return w.before("apply_patch", fields{"command": "*** Begin Patch\n" + sections + "*** End Patch"}).AdditionalContext
+	}
+	const declaration = "export function parse(text: string) {}\n"
+	const removal = "*** Update File: src/text.ts\n@@\n-" + declaration
+	const addition = "*** Add File: src/parse.ts\n+" + declaration
+	const passOn = "*** Update File: src/index.ts\n@@\n export * from './text'\n+export * from './parse'\n"
+	w.expect(patch(removal + addition + passOn))
+	w.expect(patch(removal+addition), "export parse is removed, breaks 1")
+	w.session = "two"
+	w.expect(patch("*** Delete File: src/text.ts\n"), "export parse is removed, breaks 1")
+}
+
+func TestRemovingAFileNamesItsImporters(t *testing.T) {
+	w := withKit(t)
+	const line = "git rm -q src/text.ts"
+	w.expect(w.shell(line).AdditionalContext)
+	w.git("kit", "rm", "-q", "src/text.ts")
+	w.expect(w.send("PostToolUse", fields{"tool_name": "Bash", "tool_input": fields{"command": line}}).AdditionalContext, "export parse is removed, breaks 1")
+}
+
 func TestBumpingAPinNamesTheLinesThatBreak(t *testing.T) {
 	w := withKit(t)
 	w.write("kit/package.json", `{"name": "@acme/kit", "version": "2.0.0", "main": "dist/index.js"}`)

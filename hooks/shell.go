@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/blastradius/blastradius/internal/lists"
 	"github.com/blastradius/blastradius/internal/shell"
 )
 
@@ -44,6 +45,18 @@ func openedBy(call shell.Call) []string {
 		}
 	}
 	return paths
+}
+
+// movedBy lists the operands of `rm` and `mv`, with or without git.
+func movedBy(call shell.Call) (paths []string) {
+	args := call.Args
+	if len(args) > 0 && args[0] == "git" {
+		args = args[1:]
+	}
+	if len(args) == 0 || args[0] != "rm" && args[0] != "mv" {
+		return nil
+	}
+	return lists.Map(args[1:], event{dir: call.Dir}.absolute)
 }
 
 func editsInPlace(args []string) bool {

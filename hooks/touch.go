@@ -17,6 +17,7 @@ type touch struct {
 	// content or edits say what is written. With neither, that shows only afterwards.
 	content *string
 	edits   []replacement
+	deletes bool
 }
 
 // replacement is one edit, in the spellings of the hosts.
@@ -63,9 +64,8 @@ func (t touch) replayed(edits []replacement) (string, bool) {
 	return content, len(edits) > 0
 }
 
-// patchTouches reads Codex's apply_patch, taking each hunk as one replacement.
-func patchTouches(patch string, absolute func(string) string) []touch {
-	var touches []touch
+// patchTouches reads Codex's apply_patch, taking each hunk as one replacement. It lists the deleted files apart.
+func patchTouches(patch string, absolute func(string) string) (touches []touch, deleted []string) {
 	for _, section := range strings.Split("\n"+patch, "\n*** ")[1:] {
 		header, body, _ := strings.Cut(section, "\n")
 		switch verb, name, _ := strings.Cut(header, ": "); verb {
@@ -73,9 +73,11 @@ func patchTouches(patch string, absolute func(string) string) []touch {
 			touches = append(touches, touch{path: absolute(name), writes: true, content: new(hunk(body).NewString)})
 		case "Update File":
 			touches = append(touches, touch{path: absolute(name), writes: true, edits: hunks(body)})
+		case "Delete File":
+			deleted = append(deleted, absolute(name))
 		}
 	}
-	return touches
+	return touches, deleted
 }
 
 func hunks(body string) []replacement {

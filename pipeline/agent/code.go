@@ -14,11 +14,11 @@ import (
 // timeToAnswer is the part of a hook's deadline that is kept for the rest of its answer.
 const timeToAnswer = 750 * time.Millisecond
 
-// BriefExports is for an agent that changes what a source file exports.
-func (v *Visit) BriefExports(ctx context.Context, file string, edit impact.ExportEdit) (report.Brief, error) {
+// BriefExports is for an agent that changes what a source file exports. Edits has that file, and any that change with it.
+func (v *Visit) BriefExports(ctx context.Context, file string, edits map[string]impact.ExportEdit) (report.Brief, error) {
 	brief := report.Brief{Repository: v.Repository.Label, File: file}
 	err := inTime(ctx, &brief, func(ctx context.Context) (result impact.UpgradeResult, err error) {
-		result.Findings, result.Gaps, err = impact.OfExportEdit(ctx, v.Index, v.checkout(), file, edit)
+		result.Findings, result.Gaps, err = impact.OfExportEdits(ctx, v.Index, v.checkout(), edits)
 		return result, err
 	})
 	return brief, err

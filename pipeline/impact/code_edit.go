@@ -7,6 +7,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/git"
+	"github.com/blastradius/blastradius/internal/lists"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/source"
 	"github.com/blastradius/blastradius/pipeline/index"
@@ -20,10 +21,12 @@ type ExportEdit struct{ Before, After source.Exports }
 // MayBreak tells without the index, and without any other file, that most edits can break nobody.
 func (e ExportEdit) MayBreak() bool { return exports.Narrows(e.Before, e.After) }
 
-// OfExportEdit finds the lines in other repositories that an edit of one source file breaks.
-func OfExportEdit(ctx context.Context, indexed index.Index, checkout Checkout, file string, edit ExportEdit) ([]report.Finding, []report.Gap, error) {
+// OfExportEdits finds the lines in other repositories that the edits of some source files, by path, break together.
+func OfExportEdits(ctx context.Context, indexed index.Index, checkout Checkout, edits map[string]ExportEdit) ([]report.Finding, []report.Gap, error) {
+	changed := sortedKeys(edits)
+	types := lists.Map(changed, source.TypeOf)
 	published := indexed.Publications(checkout.Identity.Key, checkout.Identity.Name, checkout.Files)
-	if !slices.ContainsFunc(published, func(p dep.Publication) bool { return p.Type == source.TypeOf(file) }) {
+	if !slices.ContainsFunc(published, func(p dep.Publication) bool { return slices.Contains(types, p.Type) }) {
 		return nil, nil, nil
 	}
 	clone, ok := git.At(checkout.Dir)
@@ -34,12 +37,14 @@ func OfExportEdit(ctx context.Context, indexed index.Index, checkout Checkout, f
 	if err != nil {
 		return nil, nil, err
 	}
-	paths := slices.DeleteFunc(append(files.Paths, file), indexed.Loader.Exclude.Paths.MatchPath)
+	paths := slices.DeleteFunc(append(files.Paths, changed...), indexed.Loader.Exclude.Paths.MatchPath)
 	before, after := exports.NewFiles(files, paths), exports.NewFiles(files, paths)
-	before.Assume(file, edit.Before)
-	after.Assume(file, edit.After)
+	for file, edit := range edits {
+		before.Assume(file, edit.Before)
+		after.Assume(file, edit.After)
+	}
 	d := diff{
-		Index: indexed, identity: checkout.Identity, changed: []string{file}, isEdit: true,
+		Index: indexed, identity: checkout.Identity, changed: changed, isEdit: true,
 		before: revision{facts: checkout.Files}, after: revision{facts: checkout.Files},
 		releases: gitReleases(ctx, clone, "HEAD", "", ""), sites: newSiteReader(indexed),
 	}

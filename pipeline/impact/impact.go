@@ -85,7 +85,7 @@ type diff struct {
 	sites         *siteReader
 	// listsReach picks the types whose consumers are listed even when nothing is known to break.
 	listsReach func(ecosystem.Type) bool
-	// isEdit says that the diff is an agent's edit of one file.
+	// isEdit says that the diff is an agent's edit.
 	isEdit bool
 
 	// reached are the artifacts whose consumers the answer is about.

@@ -176,5 +176,6 @@ func Narrows(before, after source.Exports) bool {
 		}
 	}
 	isDropped := func(specifier string) bool { return !slices.Contains(after.Stars, specifier) }
-	return slices.ContainsFunc(before.Stars, isDropped) || before.Open != "" && after.Open == "" || before.Package != after.Package
+	isRenamed := before.Package != "" && after.Package != before.Package
+	return slices.ContainsFunc(before.Stars, isDropped) || before.Open != "" && after.Open == "" || isRenamed
 }
