@@ -31,7 +31,7 @@ func driftOf(folders []folder, others []dep.Use, usesIn func(folder) []dep.Use) 
 		examined[f.name] = len(usesIn(f)) > 0
 		lists = append(lists, usesIn(f))
 	}
-	findings := rank.Drift(slices.Concat(append(lists, others)...))
+	findings := rank.Drift(append(lists, others)...)
 	return slices.DeleteFunc(findings, func(f report.Finding) bool { return !examined[f.At.Repository] })
 }
 

@@ -120,6 +120,7 @@ func (c Checker) evaluateAll(ctx context.Context, selected selection, evaluator 
 	name := func(i int) string { return selected.candidates[i].name }
 	_, err = parallel.Map(ctx, c.Index.Work, due, name, func(i int) (done struct{}, err error) {
 		outcomes[i], err = c.evaluateOne(ctx, selected.candidates[i], judge)
+		selected.candidates[i].load = nil // It holds a folder's facts.
 		return done, err
 	})
 	if err == nil {

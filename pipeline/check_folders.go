@@ -65,8 +65,9 @@ func (c Checker) selectFolders(ctx context.Context, request Request) (selection,
 		return selection{}, err
 	}
 	selected := selection{wanted: reader.wanted(), base: request.Base, refresh: request.Refresh}
-	for _, f := range folders {
+	for i, f := range folders {
 		selected.candidates = append(selected.candidates, f.candidate)
+		folders[i].load = nil // Drift keeps the folders, and must not keep their facts.
 	}
 	selected.usage = func([]report.Finding) (rank.Usage, error) { return reader.usage, nil }
 	var others []dep.Use

@@ -55,7 +55,7 @@ func (c Checker) selectIndex(ctx context.Context, selected selection) (selection
 	selected.drift = func() ([]report.Finding, int, error) {
 		quiet := c.Index
 		quiet.Work.Progress = nil
-		findings, err := index.EachShared(ctx, quiet, "", 2, rank.Drift)
+		findings, err := index.EachShared(ctx, quiet, "", 2, func(uses []dep.Use) []report.Finding { return rank.Drift(uses) })
 		return findings, 0, err
 	}
 	return selected, cmp.Or(coverageErr, reposErr, err, imagesErr)

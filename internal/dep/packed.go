@@ -1,8 +1,13 @@
 package dep
 
-import "github.com/fxamacker/cbor/v2"
+import (
+	"slices"
 
-// Packed is the facts of a repository's files in their stored form, which takes a tenth of the memory.
+	"github.com/fxamacker/cbor/v2"
+	"github.com/klauspost/compress/s2"
+)
+
+// Packed is the facts of a repository's files in their stored form and compressed, which takes a small part of the memory.
 type Packed []packedFile
 
 type packedFile struct {
@@ -18,7 +23,8 @@ func Pack(files []File) (Packed, error) {
 		if err != nil {
 			return nil, err
 		}
-		packed[i] = packedFile{file.Path, facts}
+		// The encoder allocates for the worst case, and the clone gives that back.
+		packed[i] = packedFile{file.Path, slices.Clone(s2.Encode(nil, facts))}
 	}
 	return packed, nil
 }
@@ -28,7 +34,11 @@ func (p Packed) Unpack() ([]File, error) {
 	files := make([]File, len(p))
 	for i, file := range p {
 		files[i].Path = file.path
-		if err := Decode(file.facts, &files[i].Facts); err != nil {
+		facts, err := s2.Decode(nil, file.facts)
+		if err != nil {
+			return nil, err
+		}
+		if err := Decode(facts, &files[i].Facts); err != nil {
 			return nil, err
 		}
 		files[i].PlaceReferences()

@@ -10,10 +10,10 @@ import (
 )
 
 // Drift gives a finding for each repository that is behind the leading version of an artifact that it shares.
-// It takes uses in order of repository.
-func Drift(uses []dep.Use) []report.Finding {
+// It takes uses in order of repository, in one list or several.
+func Drift(lists ...[]dep.Use) []report.Finding {
 	var findings []report.Finding
-	for _, group := range groupUses(uses) {
+	for _, group := range groupUses(lists...) {
 		if group.drifts() {
 			findings = append(findings, group.laggards()...)
 		}
@@ -66,7 +66,7 @@ func (s shared) leader() *versionUse {
 	})
 }
 
-func driftFinding(use dep.Use, lead *report.Lead) report.Finding {
+func driftFinding(use *dep.Use, lead *report.Lead) report.Finding {
 	artifact := report.Artifact{Type: string(use.Type), Name: use.Name, Spec: use.Spec, Version: use.InUse()}
 	return report.Finding{
 		Rule: report.RuleDrift, Subject: report.Subject(string(use.Type), use.Canonical().Name),

@@ -13,7 +13,7 @@ import (
 
 // shared is one artifact's direct references, across repositories.
 type shared struct {
-	uses         []dep.Use
+	uses         []*dep.Use
 	repositories int
 	// versions are worst-pinned first.
 	versions []*versionUse
@@ -37,11 +37,13 @@ func References(refs []report.Reference) {
 }
 
 // groupUses takes uses in order of repository. Peer ranges are wide on purpose, so they are left out.
-func groupUses(uses []dep.Use) []shared {
-	byArtifact := map[dep.Artifact][]dep.Use{}
-	for _, use := range uses {
-		if use.Scope != dep.Peer {
-			byArtifact[use.Canonical()] = append(byArtifact[use.Canonical()], use)
+func groupUses(lists ...[]dep.Use) []shared {
+	byArtifact := map[dep.Artifact][]*dep.Use{}
+	for _, uses := range lists {
+		for i, use := range uses {
+			if use.Scope != dep.Peer {
+				byArtifact[use.Canonical()] = append(byArtifact[use.Canonical()], &uses[i])
+			}
 		}
 	}
 	var groups []shared
@@ -51,7 +53,7 @@ func groupUses(uses []dep.Use) []shared {
 	return groups
 }
 
-func newShared(uses []dep.Use) shared {
+func newShared(uses []*dep.Use) shared {
 	group := shared{uses: uses}
 	byLabel := map[string]*versionUse{}
 	for i, use := range uses {
