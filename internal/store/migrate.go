@@ -13,6 +13,11 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
+// schema is what all the migrations make of an empty file. Running them takes several times as long, and a CI job creates an index on each run.
+//
+//go:embed schema.sql
+var schema string
+
 func (s *Store) migrate(ctx context.Context) error {
 	names, err := fs.Glob(migrations, "migrations/*.sql")
 	if err != nil {
@@ -31,10 +36,13 @@ func (s *Store) migrate(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		for _, name := range todo {
-			if err := apply(ctx, tx, name); err != nil {
-				return fmt.Errorf("%s: %w", name, err)
-			}
+		if len(todo) == len(names) {
+			_, err = tx.ExecContext(ctx, schema)
+		} else {
+			err = apply(ctx, tx, todo)
+		}
+		if err != nil {
+			return err
 		}
 		_, err = tx.ExecContext(ctx, fmt.Sprintf("PRAGMA user_version = %d", len(names)))
 		return err
@@ -52,11 +60,15 @@ func pending(ctx context.Context, db querier, names []string) ([]string, error) 
 	return names[max(applied, 0):], nil
 }
 
-func apply(ctx context.Context, tx *sql.Tx, name string) error {
-	script, err := migrations.ReadFile(name)
-	if err != nil {
-		return err
+func apply(ctx context.Context, tx *sql.Tx, names []string) error {
+	for _, name := range names {
+		script, err := migrations.ReadFile(name)
+		if err != nil {
+			return err
+		}
+		if _, err := tx.ExecContext(ctx, string(script)); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
 	}
-	_, err = tx.ExecContext(ctx, string(script))
-	return err
+	return nil
 }

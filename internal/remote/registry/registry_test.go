@@ -180,7 +180,10 @@ func TestUnlistedHostsAreNotDialled(t *testing.T) {
 	unlisted := serve(t, content)
 	expect(t, fetch(t, New(config.Images{Public: true}, loggedIn(t, unlisted.host)), unlisted.host), "unless you add it to images.registries")
 	// This is the check that a name meets once it has been resolved.
-	_, err := hosts{}.client().Get("http://" + unlisted.host)
+	response, err := hosts{}.client().Get("http://" + unlisted.host)
+	if err == nil {
+		defer response.Body.Close()
+	}
 	expect(t, fmt.Sprint(err), "is a private address")
 	if seen := unlisted.authorizations(); len(seen) > 0 {
 		t.Errorf("it got %d requests", len(seen))
