@@ -60,6 +60,7 @@ var exportCases = []struct{ file, content, want string }{
 	{"a.js", "for (const k of keys) exports[k] = 1", "..."},
 
 	{"a.go", "package a\nfunc F(a, b int, c ...int) {}\nfunc (T) M() {}\ntype T = int\nconst (A = 1; b = 2)\nvar V, W int", "A F(2,-1) T V W"},
+	{"a.go", "package a\n\n// +build ignore\nvar V int", "V"},
 	{"a.go", "//go:build ignore\n\npackage a\nvar V int", ""},
 
 	{"a.py", "import os\nfrom .b import c\ndef f(a, b=1, *c, d): pass\n_p = 1\nx, (y, z) = 1\nv: int = 1\ngone = 1\ndel gone", "-_p -c=.b#c f(1,-1) -os=os# v x y z"},

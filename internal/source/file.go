@@ -3,6 +3,7 @@ package source
 import (
 	"errors"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/blastradius/blastradius/internal/ecosystem"
@@ -65,6 +66,8 @@ type Exports struct {
 	Names map[string]Export
 	// Stars are the specifiers of the modules whose names it passes on, as with `export *`.
 	Stars []string
+	// TypeStars are those of Stars that pass on only types, as with `export type *`.
+	TypeStars []string
 	// Open says why it may have more names than are listed; empty when it has none.
 	Open string
 	// IsDefault says that a default import gives the module itself, as for CommonJS.
@@ -85,12 +88,22 @@ type Export struct {
 	From, Original string
 	// Members are those of a TypeScript namespace or enum.
 	Members *Exports
-	// IsType marks what only a type checker sees: a TypeScript type, or a Python name under `if TYPE_CHECKING`.
+	// IsType marks what only a type checker sees: a TypeScript type, or a Python name under `if TYPE_CHECKING` or with an annotation alone.
 	IsType bool
 	// Private marks a Python name that can be imported, but that is not meant to be.
 	Private bool
 	// Unlisted marks a Python name that `import *` leaves out.
 	Unlisted bool
+}
+
+// addStar lets a star of values outweigh a star of the same module's types.
+func (e *Exports) addStar(specifier string, isType bool) {
+	if isType && !slices.Contains(e.Stars, specifier) {
+		e.TypeStars = append(e.TypeStars, specifier)
+	} else if !isType {
+		e.TypeStars = slices.DeleteFunc(e.TypeStars, func(other string) bool { return other == specifier })
+	}
+	e.Stars = append(e.Stars, specifier)
 }
 
 func newExports() Exports { return Exports{Names: map[string]Export{}} }

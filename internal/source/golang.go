@@ -188,8 +188,10 @@ func isNeverBuilt(content string) bool { return GoConstraint(content) == "ignore
 
 // GoConstraint is the expression of a file's build constraint; empty for none.
 func GoConstraint(content string) string {
-	header, _, _ := strings.Cut(content, "\npackage ")
-	for line := range strings.Lines(header) {
+	for line := range strings.Lines(content) {
+		if strings.HasPrefix(line, "package ") {
+			break
+		}
 		if expression, err := constraint.Parse(strings.TrimSpace(line)); err == nil {
 			return expression.String()
 		}

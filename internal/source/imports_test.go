@@ -36,6 +36,8 @@ var useCases = []struct{ file, content, want string }{
 	{"a.ts", "import { f } from 'p'\nf<A, B>(new Map<A, B>(), c)\nf(a < b, c > d)\nf(...all)", "p:1[f:1 f:2(2) f:3(2) f:4]"},
 	{"a.js", "const { a, b: { c } } = require('p')\nconst d = require('q').e\nd(1)\nrequire('r').f()", "p:1[a:1 b:1 b.c:1] q:2[e:2 e:3(1)] r:4[f:4(0)]"},
 	{"a.js", "const { a } = await import('p')\n;(await import('q')).b\nimport('r').then(m => m.c)\nimport('s').then(({ d }) => 1)\nimport(name)", "p:1[a:1] q:2[b:2] r:3[c:3] s:4[d:4]"},
+	{"a.js", "const [, m, { b }] = await Promise.all([f(1, 2), import('p'), import('q'), import('r')])\nm.a\nconst [x] = [import('s')]\nx.then", "p:1[a:2] q:1[b:1] r:1[] s:3[]"},
+	{"a.ts", "const m = require('p') as Map<A, B>\nm.a\n;(require('q') as any).b\nconst { c } = (await import('r')) as R, d = 1", "p:1[a:2] q:3[b:3] r:4[c:4]"},
 	{"a.js", "const later = import('p')\nlater.then(f)\nconst made = require('q')()\nmade.x", "p:1[] q:3[]"},
 	{"a.js", "import\u00a0{ a }\u00a0from 'p'", "p:1[a:1]"},
 	{"a.js", "try { require('p') } catch {}", "p?:1[]"},

@@ -65,6 +65,8 @@ func (m *pythonModule) readBlock(block []*statement, isConditional bool) {
 			m.isForTypes = true
 			m.readBlock(s.body, true)
 			m.isForTypes = false
+		case m.isBareAnnotation(s):
+			m.add(m.text(s.from), Export{Line: m.line(s.from), IsType: true})
 		default:
 			for _, at := range m.boundBy(s.stretch) {
 				m.add(m.text(at), Export{Line: m.line(at), Private: len(s.body) > 0})
@@ -74,9 +76,14 @@ func (m *pythonModule) readBlock(block []*statement, isConditional bool) {
 	}
 }
 
+// isBareAnnotation is true of `name: type` with no value, which binds nothing when it runs.
+func (m *pythonModule) isBareAnnotation(s *statement) bool {
+	return len(s.body) == 0 && m.isWord(s.from) && m.text(s.from+1) == ":" && s.size() > 2 && m.find(s.stretch, "=") == s.to
+}
+
 // add keeps only the fact that a name exists if it is bound twice, since either binding may hold.
 func (m *pythonModule) add(name string, export Export) {
-	export.IsType = m.isForTypes
+	export.IsType = export.IsType || m.isForTypes
 	if earlier, ok := m.exports.Names[name]; ok {
 		export = Export{Line: earlier.Line, Private: earlier.Private && export.Private, IsType: earlier.IsType && export.IsType}
 	}

@@ -163,7 +163,7 @@ func (b *moduleBody) exportClause(i int) {
 		case !isPassedOn:
 			b.listed[name] = listedName{item.original, b.line(item.at), item.isType}
 		case item.local < 0:
-			b.exports.Stars = append(b.exports.Stars, from)
+			b.exports.addStar(from, item.isType)
 		default:
 			b.exports.Names[name] = Export{Line: b.line(item.at), From: from, Original: item.original, IsType: item.isType}
 		}

@@ -134,44 +134,6 @@ func (s *script) statement(keyword int) {
 	}
 }
 
-// loadingCall reads require("x") or import("x"), and what is done with the result.
-func (s *script) loadingCall(keyword int) {
-	if s.at(keyword+2).kind != stringToken || !s.isAny(keyword+3, ")", ",") {
-		return
-	}
-	of := s.addImport(keyword + 2)
-	s.imports[of].Guarded = s.isInTry(keyword) && s.text(keyword) == "require"
-	s.imports[of].PassesOn = s.are(keyword-2, "exports", "=")
-	value := stretch{keyword, s.next(keyword + 1)}
-	if s.text(keyword) == "import" {
-		switch {
-		case s.are(value.to, ".", "then", "("):
-			s.bindCallback(of, value.to+3)
-			return
-		case s.text(keyword-1) == "await" && s.text(value.to) != ".":
-			value.from--
-		case s.text(value.to) != "." || s.isAny(value.to+1, "catch", "finally"):
-			return // The promise is kept, or this is the type of the whole module.
-		}
-	}
-	if s.text(value.from-1) == "(" && s.text(value.to) == ")" && !s.isWord(value.from-2) || s.are(value.from-2, "return", "(") {
-		value = stretch{value.from - 1, value.to + 1}
-	}
-	s.useValue(binding{of: of}, value, true)
-}
-
-// bindCallback binds the first parameter of the function that is given to `then`.
-func (s *script) bindCallback(of, i int) {
-	for s.isAny(i, "async", "function") {
-		i++
-	}
-	if s.text(i) == "(" {
-		s.bindPattern(binding{of: of}, i+1)
-	} else if s.text(i+1) == "=>" {
-		s.bindPattern(binding{of: of}, i)
-	}
-}
-
 // bindPattern binds a name, or the keys of an object pattern, to a module or a part of one.
 func (s *script) bindPattern(to binding, at int) {
 	if s.isWord(at) {

@@ -175,7 +175,10 @@ func Narrows(before, after source.Exports) bool {
 			return true
 		}
 	}
-	isDropped := func(specifier string) bool { return !slices.Contains(after.Stars, specifier) }
+	isDropped := func(specifier string) bool {
+		isNowTypes := slices.Contains(after.TypeStars, specifier) && !slices.Contains(before.TypeStars, specifier)
+		return isNowTypes || !slices.Contains(after.Stars, specifier)
+	}
 	isRenamed := before.Package != "" && after.Package != before.Package
 	return slices.ContainsFunc(before.Stars, isDropped) || before.Open != "" && after.Open == "" || isRenamed
 }

@@ -39,6 +39,8 @@ type module struct {
 // table maps every name of a module to the one that declares it, which differs after `export *`.
 type table struct {
 	owners map[string]*module
+	// onlyTypes marks the names that arrive through `export type *` alone.
+	onlyTypes map[string]bool
 	// starred are the modules whose names it takes with a star. Those of Python pass on their submodules too.
 	starred []*module
 	// doubt says why there may be more names; empty when there are none.
@@ -47,13 +49,19 @@ type table struct {
 
 func (m *module) table() *table {
 	if m.flattened == nil {
-		m.flattened = &table{owners: map[string]*module{}}
-		m.flattened.add(m, false, map[*module]bool{})
+		m.flattened = &table{owners: map[string]*module{}, onlyTypes: map[string]bool{}}
+		m.flattened.add(visit{module: m}, false, map[visit]bool{})
 	}
 	return m.flattened
 }
 
-func (t *table) add(m *module, byStar bool, seen map[*module]bool) {
+// visit is a module, and whether the way to it passes on only types.
+type visit struct {
+	*module
+	onlyTypes bool
+}
+
+func (t *table) add(m visit, byStar bool, seen map[visit]bool) {
 	if seen[m] {
 		return
 	}
@@ -63,17 +71,23 @@ func (t *table) add(m *module, byStar bool, seen map[*module]bool) {
 	}
 	for name, export := range m.Names {
 		isHidden := byStar && (export.Unlisted || name == "default")
-		if !isHidden && t.owners[name] == nil {
-			t.owners[name] = m
+		if isHidden || t.owners[name] != nil && !t.onlyTypes[name] {
+			continue
+		}
+		t.owners[name] = m.module
+		if m.onlyTypes {
+			t.onlyTypes[name] = true
+		} else {
+			delete(t.onlyTypes, name)
 		}
 	}
 	for _, part := range m.parts {
-		t.add(part, byStar, seen)
+		t.add(visit{part, m.onlyTypes}, byStar, seen)
 	}
 	for _, specifier := range m.Stars {
 		if passed := m.load(specifier); passed != nil {
 			t.starred = append(t.starred, passed)
-			t.add(passed, true, seen)
+			t.add(visit{passed, m.onlyTypes || slices.Contains(m.TypeStars, specifier)}, true, seen)
 		} else {
 			t.doubt = cmp.Or(t.doubt, fmt.Sprintf("%s passes on every name of %s, which was not read", m.file, specifier))
 		}
@@ -115,7 +129,9 @@ func (m *module) findWithin(name string, steps int) symbol {
 		return symbol{presence: present, file: m.file, line: 1}
 	}
 	if owner != nil {
-		return owner.follow(name, steps)
+		found := owner.follow(name, steps)
+		found.isType = found.isType || m.table().onlyTypes[name]
+		return found
 	}
 	if child := m.childNamed(name); child != nil {
 		return symbol{presence: present, file: child.file, line: 1, members: child}
