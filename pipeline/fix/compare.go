@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
+	"github.com/blastradius/blastradius/internal/lists"
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/stages/deps/climb"
 )
@@ -62,6 +63,15 @@ func (s *state) versionsIn(place string) map[dep.Artifact][]string {
 
 // checkSideEffects refuses a change that takes a package back, takes a direct one to a new major unasked, or hides something from the check.
 func (r *run) checkSideEffects(after *state, place string) error {
+	for _, other := range lists.Distinct(append(after.files.since(r.now.files), place)) {
+		if err := cmp.Or(r.checkVersions(after, other), checkUses(r.now, after, other)); err != nil {
+			return err
+		}
+	}
+	return r.checkGaps(after)
+}
+
+func (r *run) checkVersions(after *state, place string) error {
 	had, has := r.now.versionsIn(place), after.versionsIn(place)
 	for i := range r.now.Pins {
 		pin := &r.now.Pins[i]
@@ -78,7 +88,7 @@ func (r *run) checkSideEffects(after *state, place string) error {
 			return fmt.Errorf("it needs %s %s, a new major: pass --major", pin.Name, to)
 		}
 	}
-	return cmp.Or(checkUses(r.now, after, place), r.checkGaps(after))
+	return nil
 }
 
 // use is a package, as one manifest or one version of a parent gets it.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/blastradius/blastradius/internal/dep"
@@ -17,6 +18,12 @@ var errNoPlace = errors.New("its version is not written in one piece in this rep
 
 // notEdited is a failure to make an edit at all, after which no other guess is left.
 type notEdited struct{ error }
+
+// notWritten is a failure of a package manager, or a lockfile from it that cannot be kept.
+type notWritten struct{ error }
+
+// Unwrap gives the failure itself.
+func (n notWritten) Unwrap() error { return n.error }
 
 // apply gives the files with the manifests edited, and the lockfile written by its manager.
 func (r *run) apply(ctx context.Context, attempts []attempt, moves []climb.Move) (overlay, error) {
@@ -39,7 +46,55 @@ func (r *run) apply(ctx context.Context, attempts []attempt, moves []climb.Move)
 	if w == nil {
 		return files, nil
 	}
-	return w.write(ctx, files, r.now.facts, moves, attempts[0].loosely)
+	files, err := w.write(ctx, files, r.now.facts, moves, attempts[0].loosely)
+	if err != nil {
+		return files, notWritten{err}
+	}
+	return r.writeOthers(ctx, files, moves, w)
+}
+
+// writeOthers keeps in step every other lockfile that answers an edited reference.
+func (r *run) writeOthers(ctx context.Context, files overlay, moves []climb.Move, own *writer) (overlay, error) {
+	others := map[string][]climb.Move{}
+	for _, move := range moves {
+		for _, pin := range r.now.pinsFor(toEdit(move, own)) {
+			if pin.Lockfile == move.Pin.Lockfile {
+				continue
+			}
+			alike := climb.Move{Pin: pin, To: move.To}
+			if isBelow(pin.Artifact, move.To, pin.Resolved) {
+				alike.To = pin.Resolved
+			}
+			others[pin.Lockfile] = append(others[pin.Lockfile], alike)
+		}
+	}
+	for _, lockfile := range slices.Sorted(maps.Keys(others)) {
+		asked := others[lockfile]
+		w := r.writerOf(asked[0].Pin)
+		err := r.prepare(ctx, w)
+		if err == nil {
+			files, err = w.write(ctx, files, r.now.facts, asked, false)
+		}
+		if err != nil {
+			return files, suspects{fmt.Errorf("%s would be out of step: %w", lockfile, err), func(a attempt) bool {
+				return slices.ContainsFunc(a.moves, func(m climb.Move) bool { return slices.Contains(r.now.pinsFor(toEdit(m, own)), asked[0].Pin) })
+			}}
+		}
+	}
+	return files, nil
+}
+
+// pinsFor gives the locked versions that answer some references.
+func (s *state) pinsFor(refs []dep.Reference) (pins []*dep.Pin) {
+	isAmong := func(user dep.Reference) bool {
+		return slices.ContainsFunc(refs, func(ref dep.Reference) bool { return ref.File == user.File && ref.Span == user.Span })
+	}
+	for i := range s.Pins {
+		if pin := &s.Pins[i]; pin.Lockfile != "" && slices.ContainsFunc(pin.Users, isAmong) {
+			pins = append(pins, pin)
+		}
+	}
+	return pins
 }
 
 func hasMoveOf(a attempt, pin *dep.Pin) bool {

@@ -1,6 +1,7 @@
 package fix_test
 
 import (
+	"context"
 	"maps"
 	"os"
 	"path/filepath"
@@ -127,6 +128,42 @@ func TestAManagerThatIsMissingOrOfAnotherMajorChangesNothing(t *testing.T) {
 	contains(t, p.expect(fix.Request{}, "")["direct"], "a lockfile of version 6.0 needs pnpm 8")
 	p.programs["pnpm"] = "no-such-program"
 	contains(t, p.expect(fix.Request{}, "")["direct"], "pnpm is not on PATH", "pnpm update --recursive direct")
+}
+
+func TestAManifestWithTwoLockfilesChangesWithBothOrNotAtAll(t *testing.T) {
+	yarn := jsManagers()["yarn1"]
+	p, r := newJavaScript(t, yarn)
+	r.publish(firstReleases())
+	locked := p.read("yarn.lock")
+	p.tool(jsManagers()["npm"].install)
+	p.Write(map[string]string{"yarn.lock": locked}) // npm rewrites it.
+	p.later(r)
+	installed := p.programs["yarn"]
+	p.programs["yarn"] = "no-such-program"
+	request := fix.Request{ID: "FLAW-direct"}
+	contains(t, p.expect(request, "")["direct"], "yarn is not on PATH")
+	p.programs["yarn"] = installed
+	p.expect(request, "member/package.json package-lock.json yarn.lock", "direct 1.0.0 1.0.1")
+	contains(t, p.read("yarn.lock"), "direct@1.0.1:")
+}
+
+func TestAManagerThatFailsWhateverMovesIsNotRunForEachMove(t *testing.T) {
+	m := jsManagers()["yarn1"]
+	p, r := newJavaScript(t, m)
+	r.publish(slices.DeleteFunc(laterReleases(), func(r release) bool { return r.name == "bystander" }))
+	installs := 0
+	p.fixer.Run = func(ctx context.Context, dir string, variables []string, program string, args ...string) ([]byte, error) {
+		if args[0] == "install" {
+			installs++
+		}
+		return p.run(ctx, dir, variables, program, args...)
+	}
+	left := p.expect(fix.Request{}, "")
+	contains(t, left["leaf"], "bystander", "404")
+	// Yarn is run twice for the moves, and twice without them.
+	if installs != 4 {
+		t.Errorf("Yarn installed %d times", installs)
+	}
 }
 
 // The lockfile names a registry that the user does not, and the user's settings would drop its addresses.

@@ -79,6 +79,13 @@ func (r *run) settle(ctx context.Context, goals []identity, failed *failures) er
 	if err == nil {
 		return nil
 	}
+	if r.failsAnyway(ctx, attempts, err) {
+		for _, a := range attempts {
+			*failed = append(*failed, failure{a, err})
+			r.block(a.goals, a.moves, err)
+		}
+		return ctx.Err()
+	}
 	for _, part := range split(attempts, err) {
 		var ids []identity
 		for _, a := range part {
@@ -91,7 +98,20 @@ func (r *run) settle(ctx context.Context, goals []identity, failed *failures) er
 	return nil
 }
 
-// failure is an attempt that was tried alone, in vain.
+// failsAnyway reports whether a package manager fails in the same way when nothing is moved. Then no split would find a move at fault.
+func (r *run) failsAnyway(ctx context.Context, attempts []attempt, cause error) bool {
+	if _, isManagers := errors.AsType[notWritten](cause); !isManagers || staysSo(cause) {
+		return false
+	}
+	w := r.writerOf(attempts[0].moves[0].Pin)
+	if !w.isTriedUnmoved {
+		_, w.unmoved = w.write(ctx, r.now.files, r.now.facts, nil, false)
+		w.isTriedUnmoved = true
+	}
+	return w.unmoved != nil && w.unmoved.Error() == cause.Error()
+}
+
+// failure is an attempt that was tried in vain.
 type failure struct {
 	attempt
 	cause error

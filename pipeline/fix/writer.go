@@ -26,6 +26,9 @@ type writer struct {
 	// refusal says why the manager cannot be run, once isPrepared.
 	refusal    error
 	isPrepared bool
+	// unmoved is how the manager fails when nothing is moved, once isTriedUnmoved.
+	unmoved        error
+	isTriedUnmoved bool
 	// listed holds a function for each package's releases, so that the registry is asked once.
 	listed sync.Map
 }
