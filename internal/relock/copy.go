@@ -35,6 +35,8 @@ type Copy struct {
 	Major bool
 	// Version is the program's, for a Manager.Check that asks for it.
 	Version string
+	// Kept is what a manager keeps between its runs, under keys of its own.
+	Kept map[string]string
 }
 
 // Name is the lockfile's.

@@ -125,7 +125,7 @@ func checkKnown(o open) error {
 	case pin.Scope == dep.Peer && pin.Lockfile == "":
 		return errors.New(cmp.Or(note, "it is a range that someone else resolves"))
 	case pin.Type == ecosystem.GoModule && ecosystem.IsGoRelease(pin.Name) && !strings.HasPrefix(pin.Spec, "go"):
-		return errors.New("it is the Go of an image: build with " + cmp.Or(o.finding.Vulnerability().FixedIn, "a release that has the fix") + " or later")
+		return errors.New("it is the Go of an image: move its tag to a later release")
 	case pin.Type == ecosystem.GitHubAction && o.finding.Certainty == report.Possible:
 		return errors.New(note + ", and naming the fix could be a downgrade: pass --pin")
 	default:

@@ -176,6 +176,29 @@ func TestNPMKeepsTheLockfileAsItWasSaved(t *testing.T) {
 	contains(t, p.read("package-lock.json"), "\r\n\t\"lockfileVersion\": 3,\r\n", "https://npm.example.test/mirror/old/-/old-2.0.0.tgz", "/mirror/leaf/-/leaf-1.0.0.tgz")
 }
 
+// One package comes from a host of its own, and is the last in the lockfile.
+func TestANewEntryGetsTheRegistryOfItsPackageOrOfMost(t *testing.T) {
+	p, r := newJavaScript(t, jsManagers()["npm"])
+	hosts := strings.NewReplacer(r.URL+"/pinner/", "https://vendor.example.test/pinner/", r.URL, "https://npm.example.test")
+	p.Write(map[string]string{"package-lock.json": hosts.Replace(p.read("package-lock.json"))})
+	p.fix(fix.Request{Write: true})
+	contains(t, p.read("package-lock.json"), "npm.example.test/leaf/-/leaf-1.0.2", "npm.example.test/fresh/", "vendor.example.test/pinner/-/pinner-1.1.0")
+}
+
+func TestNPMKeepsTheFirstFormat(t *testing.T) {
+	m := jsManagers()["npm"]
+	p, _ := newJavaScript(t, m, flawBetween("FLAW-fresh", "CRITICAL", "npm", "fresh", "0", "9.0.0"))
+	p.remove("member")
+	p.Write(map[string]string{"package.json": `{"dependencies": {"bystander": "^1.0.0", "direct": "1.0.0", "mid": "^1.0.0", "pinner": "^1.0.0"}}`})
+	p.tool(m.install + " --lockfile-version=1")
+	p.expect(fix.Request{}, m.lockfile, "leaf 1.0.0 1.0.2", "pinner 1.0.0 1.1.0")
+	lock := p.read(m.lockfile)
+	if strings.Contains(lock, `"packages"`) || strings.Contains(lock, "fresh") || !strings.Contains(lock, `"lockfileVersion": 1`) {
+		t.Errorf("the lockfile is:\n%s", lock)
+	}
+	p.tool(m.frozen)
+}
+
 // An override of the old version also catches a range that admits it, though that range had a later one.
 func TestNoParentIsGivenAnEarlierVersion(t *testing.T) {
 	for _, name := range []string{"npm", "pnpm"} {

@@ -21,14 +21,19 @@ func needs(t *testing.T, program string) {
 	}
 }
 
-func newGo(t *testing.T) *project {
+func newEmptyGo(t *testing.T, files layout) (*project, *registry) {
 	p := newProject(t, "Go", flaws("Go", "example.test/")[:4]...)
-	r := p.serve(goLayout)
+	r := p.serve(files)
 	cache, err := exec.Command("go", "env", "GOCACHE").Output()
 	must(t, err)
 	modules := t.TempDir()
 	p.variables = []string{"GOPROXY=" + r.URL, "GOSUMDB=off", "GOMODCACHE=" + modules, "GOFLAGS=-buildvcs=false", "GOCACHE=" + strings.TrimSpace(string(cache)), "GOTELEMETRY=off"}
 	t.Cleanup(func() { must(t, exec.Command("chmod", "-R", "u+w", modules).Run()) })
+	return p, r
+}
+
+func newGo(t *testing.T) *project {
+	p, r := newEmptyGo(t, goLayout)
 	p.Write(map[string]string{
 		"go.mod":  "module example.test/app\n\ngo 1.21\n",
 		"app.go":  "package app\n\nimport (\n\t_ \"example.test/app/inner\"\n\t_ \"example.test/bystander\"\n\t_ \"example.test/mid\"\n\t_ \"example.test/pinner\"\n)\n",
@@ -58,6 +63,45 @@ func TestGoRaisesAReplacementAndLeavesAnUntidyModuleUntidy(t *testing.T) {
 	p.expect(fix.Request{}, "go.mod go.sum", "example.test/direct v1.0.0 v1.0.1", "example.test/leaf v1.0.0 v1.0.2")
 	contains(t, p.read("go.mod"), "=> example.test/leaf v1.0.2", "old v1.0.0")
 	p.tool("go list -deps -test ./...")
+}
+
+// The new version asks, two levels down, for a later helper than a dependency's test does. Only Go 1.16 would look that far.
+func TestGoGetsPastTheCheckForGo116(t *testing.T) {
+	p, _ := newEmptyGo(t, func(string, []release) map[string]string {
+		files := map[string]string{}
+		for _, m := range [][3]string{{"direct", "1.0.0"}, {"direct", "1.0.1", "far v1.0.0"}, {"far", "1.0.0", "helper v1.1.0"}, {"helper", "1.0.0"}, {"helper", "1.1.0"}} {
+			mod := "go 1.17\n"
+			if m[2] != "" {
+				mod += "require example.test/" + m[2] + "\n"
+			}
+			addGoModule(files, m[0], m[1], mod, "code.go", "package "+m[0]+"\n")
+		}
+		addGoModule(files, "tested", "1.0.0", "go 1.17\nrequire example.test/helper v1.0.0\n", "code_test.go", "package tested\nimport _ \"example.test/helper\"\n")
+		return files
+	})
+	p.Write(map[string]string{
+		"go.mod": "module example.test/app\n\ngo 1.17\n\nrequire example.test/direct v1.0.0\n",
+		"app.go": "package app\n\nimport (\n\t_ \"example.test/direct\"\n\t_ \"example.test/tested\"\n)\n",
+	})
+	p.tool("go mod tidy")
+	p.expect(fix.Request{}, "go.mod go.sum", "example.test/direct v1.0.0 v1.0.1")
+	p.tool("go mod tidy -compat=1.17 -diff")
+}
+
+func TestGoTakesNoVersionThatLacksAnImportedPackage(t *testing.T) {
+	p, _ := newEmptyGo(t, func(string, []release) map[string]string {
+		files := map[string]string{}
+		addGoModule(files, "direct", "1.0.0", "go 1.21\n", "part/part.go", "package part\n")
+		addGoModule(files, "direct", "1.0.1", "go 1.21\n", "other/other.go", "package other\n")
+		return files
+	})
+	p.Write(map[string]string{
+		"go.mod": "module example.test/app\n\ngo 1.21\n\nrequire example.test/direct v1.0.0\n",
+		"app.go": "package app\n\nimport _ \"example.test/direct/part\"\n",
+	})
+	contains(t, p.expect(fix.Request{}, "")["example.test/direct"], "example.test/direct/part could no longer be imported")
+	p.tool("go mod tidy")
+	contains(t, p.expect(fix.Request{}, "")["example.test/direct"], "does not contain package example.test/direct/part")
 }
 
 func TestGoAddsNoGoLine(t *testing.T) {

@@ -97,7 +97,7 @@ func TestAManifestIsNotPutOutOfStep(t *testing.T) {
 		"gradle": {"Maven", "org.x:lib", "gradle dependencies --update-locks org.x:lib", map[string]string{
 			"build.gradle": "dependencies {\n  implementation 'org.x:lib:1.0.0'\n}\n", "gradle.lockfile": "org.x:lib:1.0.0=runtimeClasspath\nempty=\n",
 		}},
-		"image's Go": {"Go", "stdlib", "it is the Go of an image: build with 1.0.1 or later", map[string]string{"Dockerfile": "FROM golang:1.0.0\n"}},
+		"image's Go": {"Go", "stdlib", "it is the Go of an image", map[string]string{"Dockerfile": "FROM golang:1.0.0\n"}},
 		"computed range": {"Maven", "org.x:lib", "cannot be raised", map[string]string{
 			"build.gradle": "def v = '[1.0.0,1.0.1['\ndependencies {\n  implementation \"org.x:lib:$v\"\n}\n",
 		}},

@@ -173,20 +173,26 @@ func npmLayout(address string, releases []release) map[string]string {
 func goLayout(_ string, releases []release) map[string]string {
 	files := map[string]string{}
 	for _, r := range releases {
-		module, version := "example.test/"+r.name, "v"+r.version
-		mod, code := "module "+module+"\n\ngo 1.21\n", "package "+r.name+"\n"
+		mod, code := "go 1.21\n", "package "+r.name+"\n"
 		if r.needs != "" {
 			mod, code = mod+"\nrequire example.test/"+r.needs+" v"+r.from+"\n", code+"import _ \"example.test/"+r.needs+"\"\n"
 		}
 		if r.name == "held" && r.version != "1.0.0" {
 			mod = strings.Replace(mod, "1.21", "1.23", 1)
 		}
-		at, inside := "/"+module+"/@v/", module+"@"+version
-		files[at+"list"] += version + "\n"
-		files[at+version+".mod"], files[at+version+".info"] = mod, encode(object{"Version": version})
-		files[at+version+".zip"] = zipped(map[string]string{inside + "/go.mod": mod, inside + "/code.go": code})
+		addGoModule(files, r.name, r.version, mod, "code.go", code)
 	}
 	return files
+}
+
+// addGoModule publishes a module with one source file. Mod is its go.mod after the first line.
+func addGoModule(files map[string]string, name, version, mod, file, code string) {
+	module := "example.test/" + name
+	mod, version = "module "+module+"\n\n"+mod, "v"+version
+	at, inside := "/"+module+"/@v/", module+"@"+version
+	files[at+"list"] += version + "\n"
+	files[at+version+".mod"], files[at+version+".info"] = mod, encode(object{"Version": version})
+	files[at+version+".zip"] = zipped(map[string]string{inside + "/go.mod": mod, inside + "/doc.go": "package " + name + "\n", inside + "/" + file: code})
 }
 
 // cargoLayout is that of a local registry.

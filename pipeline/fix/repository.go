@@ -140,9 +140,10 @@ func (r *run) onBranch(ctx context.Context) (result report.FixedRepository, err 
 	if err != nil {
 		return result, err
 	}
-	defer files.Close()
 	r.base, r.paths = files.FS, func() []string { return files.Paths }
 	result, err = r.plan(ctx, newOverlay(files.FS), facts, files)
+	// Closing tells of a file that a partial clone lacks, and that the plan was made without.
+	err = errors.Join(err, files.Close())
 	result.Commit = tip
 	if err != nil || len(result.Steps) == 0 {
 		return result, err

@@ -133,7 +133,9 @@ func (f failures) of(a attempt) error {
 }
 
 // staysSo knows the failures that a later version would meet too.
-func staysSo(cause error) bool { return errors.Is(cause, errTooLarge) || errors.Is(cause, relock.ErrMajor) }
+func staysSo(cause error) bool {
+	return errors.Is(cause, errTooLarge) || errors.Is(cause, relock.ErrMajor)
+}
 
 // suspects is a failure that points at some of the attempts.
 type suspects struct {

@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,9 +30,13 @@ func query(move relock.Move) string { return move.Name + "@" + withV(move.To) }
 // withV spells a version as go.mod does. Advisories leave the "v" out.
 func withV(version string) string { return "v" + strings.TrimPrefix(version, "v") }
 
-// runGo never lets a toolchain line choose the program.
+// goOutput never lets a toolchain line choose the program.
+func goOutput(ctx context.Context, c *relock.Copy, args ...string) (string, error) {
+	return c.Run(ctx, []string{"GOTOOLCHAIN=local", "GOWORK=off", "GOFLAGS=-mod=mod", "GO111MODULE=on"}, "go", args...)
+}
+
 func runGo(ctx context.Context, c *relock.Copy, args ...string) error {
-	_, err := c.Run(ctx, []string{"GOTOOLCHAIN=local", "GOWORK=off", "GOFLAGS=-mod=mod", "GO111MODULE=on"}, "go", args...)
+	_, err := goOutput(ctx, c, args...)
 	return err
 }
 
@@ -54,6 +59,8 @@ type openedModule struct {
 	copy   *relock.Copy
 	before *modfile.File
 	isTidy bool
+	// missing lists the imports that could not be loaded, in a module that is not tidy.
+	missing []string
 }
 
 func writeGo(ctx context.Context, c *relock.Copy, moves []relock.Move) error {
@@ -92,37 +99,76 @@ func openModule(ctx context.Context, c *relock.Copy) (openedModule, error) {
 	if err := fillModules(c, before); err != nil {
 		return openedModule{}, err
 	}
+	m := openedModule{copy: c, before: before}
 	// The repository's go.sum may be missing or ignored. Then none is brought back either.
-	isTidy := c.Has("go.sum") && runGo(ctx, c, "mod", "tidy") == nil && c.Get("go.mod") == c.Source("go.mod")
-	return openedModule{c, before, isTidy}, c.Take("go.mod", "go.sum")
+	m.isTidy = c.Has("go.sum") && runGo(ctx, c, "mod", "tidy") == nil && c.Get("go.mod") == c.Source("go.mod")
+	if !m.isTidy {
+		if err := c.Take("go.mod", "go.sum"); err != nil {
+			return m, err
+		}
+		m.missing, _ = missingImports(ctx, c) // A move may mend what fails here.
+	}
+	return m, c.Take("go.mod", "go.sum")
+}
+
+// missingImports loads every import, which adds the sums and requirements that they need.
+func missingImports(ctx context.Context, c *relock.Copy) ([]string, error) {
+	out, err := goOutput(ctx, c, "list", "-e", "-deps", "-test", "-f", "{{if .Error}}{{.ImportPath}}{{end}}", "./...")
+	return strings.Fields(out), err
 }
 
 // unstatedLanguage is what a go.mod without a go line means. The go command would write its own version there.
 const unstatedLanguage = "1.16"
 
-// change runs some commands, and then adds the sums and requirements that the new versions' own imports need.
+func (m openedModule) language() string {
+	if m.before.Go == nil {
+		return unstatedLanguage
+	}
+	return m.before.Go.Version
+}
+
+// change runs some commands, and leaves the module complete.
 func (m openedModule) change(ctx context.Context, commands [][]string) error {
-	complete := []string{"list", "-e", "-deps", "-test", "./..."}
-	if m.isTidy {
-		complete = []string{"mod", "tidy"}
+	if m.before.Go == nil {
+		commands = slices.Insert(commands, 0, []string{"mod", "edit", "-go=" + unstatedLanguage})
 	}
-	language := unstatedLanguage
-	if m.before.Go != nil {
-		language = m.before.Go.Version
-	} else {
-		commands = slices.Insert(commands, 0, []string{"mod", "edit", "-go=" + language})
-	}
-	for _, command := range append(commands, complete) {
-		if err := runGo(ctx, m.copy, command...); err != nil {
+	for _, command := range commands {
+		if err := cmp.Or(runGo(ctx, m.copy, command...), m.checkLanguage()); err != nil {
 			return err
 		}
-		// A later go line changes the language, and shuts out everyone who builds with an earlier Go.
-		if now := goLine(m.copy); !m.copy.Major && goversion.Lang("go"+now) != goversion.Lang("go"+language) {
-			return fmt.Errorf("it would raise the go line from %s to %s: %w", language, now, relock.ErrMajor)
+	}
+	if err := cmp.Or(m.complete(ctx), m.checkLanguage()); err != nil {
+		return err
+	}
+	if m.before.Go == nil && goLine(m.copy) == unstatedLanguage {
+		return runGo(ctx, m.copy, "mod", "edit", "-go=none")
+	}
+	return nil
+}
+
+// complete adds the sums and requirements that the new versions' own imports need, which `go get` leaves out.
+func (m openedModule) complete(ctx context.Context) error {
+	if m.isTidy {
+		err := runGo(ctx, m.copy, "mod", "tidy")
+		if err != nil && m.language() == "1.17" {
+			// For this one language, tidy also insists that Go 1.16 would select the same versions.
+			return runGo(ctx, m.copy, "mod", "tidy", "-compat=1.17")
+		}
+		return err
+	}
+	missing, err := missingImports(ctx, m.copy)
+	for _, name := range missing {
+		if !slices.Contains(m.missing, name) {
+			return fmt.Errorf("the package %s could no longer be imported", name)
 		}
 	}
-	if m.before.Go == nil && goLine(m.copy) == language {
-		return runGo(ctx, m.copy, "mod", "edit", "-go=none")
+	return err
+}
+
+// checkLanguage refuses a later go line, which changes the language and shuts out everyone who builds with an earlier Go.
+func (m openedModule) checkLanguage() error {
+	if now := goLine(m.copy); !m.copy.Major && goversion.Lang("go"+now) != goversion.Lang("go"+m.language()) {
+		return fmt.Errorf("it would raise the go line from %s to %s: %w", m.language(), now, relock.ErrMajor)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package npm
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/jsondoc"
+	"github.com/blastradius/blastradius/internal/lists"
 	"github.com/blastradius/blastradius/internal/npmspec"
 	"github.com/blastradius/blastradius/internal/relock"
 	"github.com/blastradius/blastradius/internal/text"
@@ -65,9 +67,9 @@ func withField(document string, keys []string, value any) string {
 		return document
 	}
 	var patch []map[string]any
-	pointer := ""
-	for i, key := range keys {
-		pointer += "/" + strings.NewReplacer("~", "~0", "/", "~1").Replace(key)
+	escaped := lists.Map(keys, strings.NewReplacer("~", "~0", "/", "~1").Replace)
+	for i := range keys {
+		pointer := "/" + strings.Join(escaped[:i+1], "/")
 		switch {
 		case i == len(keys)-1 && value == nil:
 			patch = append(patch, map[string]any{"op": "remove", "path": pointer})
@@ -172,23 +174,30 @@ func allowedNpmrc(npmrc string) string {
 	return kept.String()
 }
 
-// archiveAddress finds the registry and the scope in the address of a package's archive.
-var archiveAddress = text.LazyRegexp(`(https?://[^\s"',]+?)/((?:@[^/\s"]+(?:/|%2[fF]))?)[^/\s"@]+/-/`)
+// archiveAddress finds the registry, the scope and the rest of the name in the address of a package's archive.
+var archiveAddress = text.LazyRegexp(`(https?://[^\s"',]+?)/((?:@[^/\s"]+(?:/|%2[fF]))?)([^/\s"@]+)/-/`)
 
-// keepRegistry gives new entries the registry that the lockfile has for their scope. A manager writes
-// the one that it asked, which may be the user's mirror. Each entry's hash holds it to the same content.
+// keepRegistry gives new entries the registry that the lockfile has for their package, else the one that it mostly has for their scope.
+// A manager writes the one that it asked, which may be the user's mirror. Each entry's hash holds it to the same content.
 func keepRegistry(c *relock.Copy) error {
-	known, ofScope := map[string]bool{}, map[string]string{}
+	type use struct{ name, registry string }
+	known, counts, usual := map[string]bool{}, map[use]int{}, map[string]string{}
 	for _, match := range archiveAddress().FindAllStringSubmatch(c.Source(c.Name()), -1) {
-		known[match[1]], ofScope[match[2]] = true, match[1]
+		registry, scope := match[1], match[2]
+		known[registry] = true
+		for _, name := range []string{scope + match[3], scope} {
+			counts[use{name, registry}]++
+			if counts[use{name, registry}] > counts[use{name, usual[name]}] {
+				usual[name] = registry
+			}
+		}
 	}
 	return c.Put(c.Name(), archiveAddress().ReplaceAllStringFunc(c.Get(c.Name()), func(address string) string {
 		match := archiveAddress().FindStringSubmatch(address)
-		for _, scope := range []string{match[2], ""} {
-			if registry, ok := ofScope[scope]; ok && !known[match[1]] {
-				return registry + strings.TrimPrefix(address, match[1])
-			}
+		asked, scope := match[1], match[2]
+		if known[asked] {
+			return address
 		}
-		return address
+		return cmp.Or(usual[scope+match[3]], usual[scope], usual[""], asked) + strings.TrimPrefix(address, asked)
 	}))
 }

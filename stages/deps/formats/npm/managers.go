@@ -1,6 +1,7 @@
 package npm
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -44,44 +45,80 @@ func checkNPM(ctx context.Context, c *relock.Copy) error {
 	if !isVersion(c, ">=9") {
 		return fmt.Errorf("npm %s is installed, and 9 or later is needed", c.Version)
 	}
+	if formatOf(c) == firstFormat {
+		keepFullFormat(ctx, c)
+	}
 	return nil
 }
 
 // writeNPM overrides each version, and then drops the overrides. npm keeps a locked version that the ranges admit.
 func writeNPM(ctx context.Context, c *relock.Copy, moves []relock.Move) error {
-	if err := fill(c); err != nil {
-		return err
-	}
-	err := overriding(c, moves, []string{"overrides"}, overridesOf(c, moves), func() error { return runNPM(ctx, c, "install") })
-	if err != nil {
-		return err
-	}
-	if err := runNPM(ctx, c, "install"); err != nil {
-		return err
-	}
-	return keepRegistry(c)
+	return relockNPM(ctx, c, func(format string) error {
+		install := func() error { return runNPM(ctx, c, format, "install") }
+		if err := overriding(c, moves, []string{"overrides"}, overridesOf(c, moves), install); err != nil {
+			return err
+		}
+		return install()
+	})
 }
 
 func updateNPM(ctx context.Context, c *relock.Copy, moves []relock.Move) error {
+	return relockNPM(ctx, c, func(format string) error {
+		return runNPM(ctx, c, format, append([]string{"update"}, relock.Names(moves)...)...)
+	})
+}
+
+// Each time that npm reads a lockfile of the first format, it asks the registry about every package in it.
+// So the work is done in the full format, and the copy keeps that text for each lockfile that it has stood for.
+const firstFormat, fullFormat = "1", "3"
+
+func formatOf(c *relock.Copy) string { return relock.FormatIn(jsonLockFormat)(c.Source(c.Name())) }
+
+// keepFullFormat must see the manifests before any edit.
+func keepFullFormat(ctx context.Context, c *relock.Copy) {
+	c.Kept = map[string]string{}
+	// A lockfile that cannot be installed as it is may still be, once a package has moved.
+	if fill(c) == nil && runNPM(ctx, c, fullFormat, "install") == nil {
+		c.Kept[c.Source(c.Name())] = c.Get(c.Name())
+	}
+}
+
+// relockNPM fills the copy, makes a change, and leaves the lockfile with its own format and registries.
+func relockNPM(ctx context.Context, c *relock.Copy, change func(format string) error) error {
 	if err := fill(c); err != nil {
 		return err
 	}
-	if err := runNPM(ctx, c, append([]string{"update"}, relock.Names(moves)...)...); err != nil {
+	if formatOf(c) != firstFormat {
+		if err := change(formatOf(c)); err != nil {
+			return err
+		}
+		return keepRegistry(c)
+	}
+	if err := c.Put(c.Name(), cmp.Or(c.Kept[c.Source(c.Name())], c.Source(c.Name()))); err != nil {
 		return err
 	}
-	return keepRegistry(c)
+	if err := change(fullFormat); err != nil {
+		return err
+	}
+	full := c.Get(c.Name())
+	if err := runNPM(ctx, c, firstFormat, "install"); err != nil {
+		return err
+	}
+	err := keepRegistry(c)
+	c.Kept[c.Get(c.Name())] = full
+	return err
 }
 
-func runNPM(ctx context.Context, c *relock.Copy, args ...string) error {
-	lock := c.Source(c.Name())
+// runNPM leaves the format to npm where it is empty.
+func runNPM(ctx context.Context, c *relock.Copy, format string, args ...string) error {
 	flags := []string{
 		"--package-lock-only", "--package-lock", "--ignore-scripts", "--git=git", "--no-audit", "--no-fund", "--no-update-notifier",
 		"--loglevel=error", "--prefix", c.OnDisk("."),
 		// The user's settings must not change how the lockfile is written.
-		fmt.Sprint("--omit-lockfile-registry-resolved=", !resolvedHost().MatchString(lock)),
+		fmt.Sprint("--omit-lockfile-registry-resolved=", !resolvedHost().MatchString(c.Source(c.Name()))),
 	}
-	if format := jsonLockFormat().FindStringSubmatch(lock); format != nil {
-		flags = append(flags, "--lockfile-version="+format[1])
+	if format != "" {
+		flags = append(flags, "--lockfile-version="+format)
 	}
 	_, err := c.Run(ctx, []string{noGit}, "npm", slices.Concat(args, flags)...)
 	return err

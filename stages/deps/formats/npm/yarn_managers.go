@@ -157,11 +157,12 @@ func dropVariables(settings map[string]any) {
 
 func berryRegistries(yarnrc string) string {
 	root := firstDocument(yarnrc)
-	lines := registryLine("", root.Get("npmRegistryServer").Text())
+	var lines strings.Builder
+	lines.WriteString(registryLine("", root.Get("npmRegistryServer").Text()))
 	for _, scope := range root.Get("npmScopes").Entries() {
-		lines += registryLine(scope.Key, scope.Value.Get("npmRegistryServer").Text())
+		lines.WriteString(registryLine(scope.Key, scope.Value.Get("npmRegistryServer").Text()))
 	}
-	return lines
+	return lines.String()
 }
 
 // registryLine is a line of .npmrc; empty for no address.

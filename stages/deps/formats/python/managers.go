@@ -153,15 +153,16 @@ func checkPoetry(ctx context.Context, c *relock.Copy) error {
 
 // writePoetry asks for the exact versions in a group of its own, and then drops the group. Poetry keeps what is locked.
 func writePoetry(ctx context.Context, c *relock.Copy, moves []relock.Move) error {
-	pinned := c.Source(projectFile) + "\n[tool.poetry.group.blastradius.dependencies]\n"
+	var pinned strings.Builder
+	pinned.WriteString(c.Source(projectFile) + "\n[tool.poetry.group.blastradius.dependencies]\n")
 	for _, move := range slices.CompactFunc(slices.Clone(moves), func(a, b relock.Move) bool { return a.Name == b.Name }) {
-		pinned += fmt.Sprintf("%q = %q\n", move.Name, "=="+move.To)
+		fmt.Fprintf(&pinned, "%q = %q\n", move.Name, "=="+move.To)
 	}
 	lock := []string{"lock"}
 	if strings.HasPrefix(c.Version, "1.") {
 		lock = append(lock, "--no-update")
 	}
-	if err := errors.Join(c.Take(c.Name()), c.Put(projectFile, pinned)); err != nil {
+	if err := errors.Join(c.Take(c.Name()), c.Put(projectFile, pinned.String())); err != nil {
 		return err
 	}
 	if err := runPoetry(ctx, c, lock...); err != nil {
