@@ -43,6 +43,7 @@ func buildTools() []relock.Manager {
 	}
 	return []relock.Manager{
 		tool("Gradle", ".lockfile", "gradle dependencies --update-locks NAME"),
+		tool("Gradle", "dependencies.lock", "gradle generateLock saveLock"),
 		tool("NuGet", "packages.lock.json", "dotnet restore --force-evaluate"),
 		tool("Bundler", "gems.locked", "bundle lock --conservative --update NAME"),
 		tool("pub", "pubspec.lock", "dart pub upgrade NAME"),

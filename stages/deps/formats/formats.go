@@ -27,7 +27,7 @@ import (
 
 // Generation rises whenever a format is added, removed or given another version. A team's index uses it to tell
 // which of two readings of one commit is the newer. Version 0.1.0 stored a number below 1000.
-const Generation = 1012
+const Generation = 1013
 
 // All lists every format. The first that matches a path reads it.
 func All() []dep.Format {

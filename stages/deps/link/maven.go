@@ -74,7 +74,7 @@ func (l *linker) jvmGovernors(file *dep.File) []governor {
 		case g.path == file.Path:
 			requests, _ := g.requestsOf(".", &dep.Project{})
 			return []governor{{graph: g, requests: requests}}
-		case isPOM(file.Path) || !strings.HasSuffix(g.path, ".lockfile") || len(g.Offers) == 0:
+		case isPOM(file.Path) || !isGradleLock(g.path) || len(g.Offers) == 0:
 		case gradleProjectOf(g.path) == folder:
 			own = append(own, governor{graph: g, requests: g.offered()})
 		case folder == "." || strings.HasPrefix(g.path, folder+"/"):
@@ -85,6 +85,10 @@ func (l *linker) jvmGovernors(file *dep.File) []governor {
 		return own
 	}
 	return append(own, below...)
+}
+
+func isGradleLock(file string) bool {
+	return strings.HasSuffix(file, ".lockfile") || path.Base(file) == "dependencies.lock"
 }
 
 // gradleProjectOf is the folder of the project that a script, catalog or lockfile belongs to.

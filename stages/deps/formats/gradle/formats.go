@@ -19,6 +19,7 @@ func Formats() []dep.Format {
 	lock.Match = isLockfile
 	return []dep.Format{
 		lock,
+		lockfile.Format("dependencies.lock", ecosystem.MavenPackage, readNebulaLock),
 		{Name: "gradle catalog", Version: 1, Types: types, Match: isCatalog, Parse: manifest.WithinBytes(manifest.MaxManifest, parseCatalog)},
 		{Name: "gradle script", Version: 3, Types: types, Match: isScript, Parse: manifest.WithinBytes(manifest.MaxManifest, parseScript)},
 	}
