@@ -85,7 +85,7 @@ func compactFlaws(pin []report.Finding) string {
 	flaws := mapped(flawsOf(pin), func(finding report.Finding) string {
 		flaw := finding.Vulnerability()
 		fix = cmp.Or(fix, fixOf(flaw))
-		return words(severityLabel(finding), flaw.ID, parenthesised(marks(finding)), when(fixOf(flaw) == "", "(no fix)"))
+		return words(severityLabel(finding), flaw.ID, parenthesised(marks(finding)), when(lacksFix(flaw), "(no fix)"))
 	})
 	most := len(flaws)
 	if !slices.ContainsFunc(pin, needsAction) {

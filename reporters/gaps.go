@@ -50,7 +50,13 @@ func gapPlaces(alike []report.Gap) string {
 	if alike[0].Kind.HidesFile() {
 		shown = alike[:min(len(alike), mostFiles)]
 	}
-	places := mapped(shown, func(gap report.Gap) string { return place(gap.At) })
+	places := make([]string, len(shown))
+	for i, gap := range shown {
+		if i > 0 && gap.At.File != "" && gap.At.Repository == shown[i-1].At.Repository {
+			gap.At.Repository = ""
+		}
+		places[i] = place(gap.At)
+	}
 	if left := len(alike) - len(shown); left > 0 {
 		places = append(places, "and "+report.Count(left, "more place", "more places"))
 	}

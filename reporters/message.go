@@ -50,10 +50,15 @@ func affects(finding report.Finding) string {
 	}
 }
 
+// needsOnlyConfirming is true of a pin that, by the comment beside it, is already past the fix.
+func needsOnlyConfirming(flaw report.Vulnerability) bool { return flaw.Unlikely && fixOf(flaw) == "" }
+
+func lacksFix(flaw report.Vulnerability) bool { return !flaw.Unlikely && fixOf(flaw) == "" }
+
 // remedy is the one step that deals with a flaw.
 func remedy(flaw report.Vulnerability) string {
 	switch {
-	case flaw.Unlikely && fixOf(flaw) == "":
+	case needsOnlyConfirming(flaw):
 		return "Confirm the version in use. If it is right, nothing needs to change."
 	case flaw.FixedIn == "" && flaw.Malware && flaw.Note != "":
 		return "It is reported as malware: confirm where it comes from, and remove it if that is the public registry."

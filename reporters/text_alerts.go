@@ -60,6 +60,8 @@ func (t *terminal) alertPin(pin []report.Finding) []cell {
 	fix := cell{"no fix", yellow}
 	if fixOf(flaw) != "" {
 		fix = cell{"upgrade to " + fixOf(flaw), green}
+	} else if needsOnlyConfirming(flaw) {
+		fix = cell{"confirm the version", plain}
 	}
 	if isClearedByTag(flaw) {
 		fix.text += ", or move to " + newerSpec(flaw.Image)

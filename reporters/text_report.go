@@ -104,7 +104,7 @@ func (t *terminal) pin(findings []report.Finding, several bool) {
 
 func flawRow(finding report.Finding) []cell {
 	flaw := finding.Vulnerability()
-	remarks := join(", ", when(flaw.Exploited, "exploited"), when(flaw.IsUnreachable(), "not imported"), when(fixOf(flaw) == "" && !flaw.Malware, "no fix"))
+	remarks := join(", ", when(flaw.Exploited, "exploited"), when(flaw.IsUnreachable(), "not imported"), when(lacksFix(flaw) && !flaw.Malware, "no fix"))
 	return []cell{
 		{severityLabel(finding), toneOf(severityLabel(finding))}, {score(flaw), plain}, {flaw.ID, plain}, {words(flaw.Summary, parenthesised(remarks)), plain},
 	}
@@ -115,6 +115,8 @@ func upgrade(pin []report.Finding) cell {
 	flaws := flawsOf(pin)
 	fixable := slices.DeleteFunc(slices.Clone(flaws), func(f report.Finding) bool { return fixOf(f.Vulnerability()) == "" })
 	switch {
+	case !slices.ContainsFunc(flaws, func(f report.Finding) bool { return !needsOnlyConfirming(f.Vulnerability()) }):
+		return cell{"confirm the version", plain}
 	case len(fixable) == 0 && slices.ContainsFunc(flaws, func(f report.Finding) bool { return f.Vulnerability().Malware }):
 		return cell{"remove this version", alarm}
 	case len(fixable) == 0:
