@@ -7,11 +7,14 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/blastradius/blastradius/internal/dep"
 	"github.com/blastradius/blastradius/internal/text"
 	"github.com/blastradius/blastradius/pipeline/fix"
+	"github.com/blastradius/blastradius/reporters"
 )
 
 func pom(body string) string {
@@ -122,6 +125,22 @@ func TestOneAdvisoryTakesTheSmallestVersionThatBringsNothingAsBad(t *testing.T) 
 	})
 	p.expect(fix.Request{ID: "A"}, "requirements.txt", "lib 1.0 1.2")
 	p.expect(fix.Request{}, "requirements.txt", "lib 1.2 1.3")
+}
+
+// declarations is a downloader of packages that are their type declarations, by version.
+type declarations map[string]string
+
+func (d declarations) Download(_ context.Context, artifact dep.Artifact, version, scratch string) (string, error) {
+	manifest := encode(object{"name": artifact.Name, "version": version, "types": "index.d.ts"})
+	return scratch, os.CopyFS(scratch, fstest.MapFS{"package.json": {Data: []byte(manifest)}, "index.d.ts": {Data: []byte(d[version])}})
+}
+
+func TestANewMajorComesWithTheLinesThatItBreaks(t *testing.T) {
+	p := newProject(t, "npm", flaw("npm", "lib", "2.0.0"))
+	p.fixer.Packages.Downloader = declarations{"1.0.0": "export declare const kept: 1, gone: 1", "2.0.0": "export declare const kept: 1"}
+	p.Write(map[string]string{"package.json": `{"dependencies": {"lib": "1.0.0"}}`, "cart.ts": "import { kept } from 'lib'\nimport { gone } from 'lib'\n"})
+	message := reporters.CommitMessage(p.fix(fix.Request{Major: true}).Repositories[0])
+	contains(t, message, "lib 1.0.0 → 2.0.0 (major)", "May break:\n- lib: cart.ts:2: ", "gone is removed")
 }
 
 // The tags are asked for while the plan is made, which is when the user edits a file, or interrupts.
