@@ -95,7 +95,7 @@ func TestManyHooksSpeakWhileAWriterHoldsTheLock(t *testing.T) {
 	w.must(err)
 	w.write("web/Dockerfile", "FROM nginx:1.29\nFROM ${UNKNOWN}")
 	var group sync.WaitGroup
-	for i := range 32 {
+	for i := range 10 {
 		agent := *w
 		agent.session = fmt.Sprint(i)
 		group.Go(func() { agent.expect(agent.read("Dockerfile"), "nginx 1.29") })

@@ -117,12 +117,17 @@ func TestAPrivateNameIsKeptFromTheDefaultRepositoryAndFromOSV(t *testing.T) {
 	u.says(requests(), "log-2.pom", "!secret")
 
 	var asked bytes.Buffer
+	var mu sync.Mutex
 	osv, _ := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		mu.Lock()
+		defer mu.Unlock()
 		_, _ = asked.ReadFrom(r.Body)
 		fmt.Fprint(w, `{"results": [{}, {}]}`)
 	}))
 	u.vars = append(u.vars, "BLASTRADIUS_OSV_API_URL="+osv, "BLASTRADIUS_OSV_BULK_URL="+osv)
 	_ = u.command("check", "shop").Run() // Only what it sends matters here.
+	mu.Lock()
+	defer mu.Unlock()
 	u.says(asked.String(), "org.lib:log", "!secret")
 }
 

@@ -30,8 +30,10 @@ func codex(w *world) client {
 	w.write(w.path("home", ".codex", "config.toml"), fmt.Sprintf(
 		"model = \"gpt-5.5\"\nmodel_provider = \"scripted\"\n\n[model_providers.scripted]\nname = \"scripted\"\nbase_url = %q\nwire_api = \"responses\"\n", w.model.URL+"/v1"))
 	shell := func(command string) call { return call{"exec_command", input{"cmd": command}} }
+	// Codex asks before a tool that replaces data, and `exec` has nobody to ask.
+	const approval = `mcp_servers.blastradius.tools.record_dependencies.approval_mode="approve"`
 	return client{
-		command: []string{"codex", "exec", "-s", "workspace-write", "--dangerously-bypass-hook-trust"},
+		command: []string{"codex", "exec", "-s", "workspace-write", "--dangerously-bypass-hook-trust", "-c", approval},
 		read:    shell("cat package.json"), bump: call{"apply_patch", input{"patch": reactPatch}}, change: reactChange,
 		shell: shell, mcp: "mcp__blastradius/",
 	}
