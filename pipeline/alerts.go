@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/blastradius/blastradius/internal/report"
 	"github.com/blastradius/blastradius/internal/store"
@@ -25,26 +26,26 @@ func (c Checker) recordAlerts(ctx context.Context, result report.Report, ids map
 		unsure[ids[gap.At.Repository]] = unsure[ids[gap.At.Repository]] || gap.Decisive
 	}
 	var opened, closed []store.Alert
-	open := map[store.Alert]bool{}
+	// An alert that is still open gets the zero time, which spares a large index a second map.
 	for _, finding := range result.Findings {
-		alert := store.AlertOf(finding, ids)
-		if finding.Rule != report.RuleAdvisory || open[alert] || isOnlyCounted(finding) {
+		if finding.Rule != report.RuleAdvisory || isOnlyCounted(finding) {
 			continue
 		}
-		open[alert] = true
-		if recorded[alert].IsZero() {
+		alert := store.AlertOf(finding, ids)
+		if _, isKnown := recorded[alert]; !isKnown {
 			opened = append(opened, alert)
 		}
+		recorded[alert] = time.Time{}
 	}
-	for alert := range recorded {
-		if !open[alert] && !unsure[0] && !unsure[alert.Repository] {
+	for alert, since := range recorded {
+		if !since.IsZero() && !unsure[0] && !unsure[alert.Repository] {
 			closed = append(closed, alert)
 		}
 	}
 	if err := c.Index.Store.ChangeAlerts(ctx, opened, closed, c.Index.Now); err != nil {
 		return err
 	}
-	return c.Index.Store.CountAlerts(ctx, len(recorded)+len(opened)-len(closed), c.Index.Now)
+	return c.Index.Store.CountAlerts(ctx, len(recorded)-len(closed), c.Index.Now)
 }
 
 // isOnlyCounted is true of a flaw in an image that opens no alert until it has a fix.

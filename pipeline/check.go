@@ -3,13 +3,10 @@
 package pipeline
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/blastradius/blastradius/internal/ecosystem"
 	"github.com/blastradius/blastradius/internal/lists"
@@ -96,17 +93,13 @@ func (c Checker) run(ctx context.Context, selected selection) (report.Report, er
 	if err != nil {
 		return report.Report{}, err
 	}
-	// Drift waits mostly on SQLite, so it runs beside the rest.
-	var drift outcome
-	var beside errgroup.Group
-	if !selected.advisoriesOnly {
-		beside.Go(func() (err error) {
-			drift.findings, drift.existing, err = selected.drift()
-			return err
-		})
-	}
 	outcomes, err := c.evaluateAll(ctx, selected, evaluator, known)
-	if err := cmp.Or(beside.Wait(), err); err != nil {
+	// Drift comes last. Evaluating makes much garbage, and each collection would have to mark drift's findings too.
+	var drift outcome
+	if err == nil && !selected.advisoriesOnly {
+		drift.findings, drift.existing, err = selected.drift()
+	}
+	if err != nil {
 		return report.Report{}, err
 	}
 	result, err := c.gather(selected, outcomes, drift)

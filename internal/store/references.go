@@ -99,10 +99,16 @@ func (s *Store) Shared(ctx context.Context, repositories int) ([]SharedArtifact,
 
 // SharedUses is Uses for one artifact among many. The caller has the repositories' labels, which spares a join for each row.
 func (s *Store) SharedUses(ctx context.Context, artifact SharedArtifact, labels map[int64]string) ([]dep.Use, error) {
+	seen := map[string]string{}
 	uses, err := collect(context.WithoutCancel(ctx), s.db, func(rows *sql.Rows, use *dep.Use) error {
 		var blob sql.RawBytes
 		err := errors.Join(rows.Scan(&use.Indexed, &use.File, &blob), dep.Decode(blob, &use.Reference))
 		use.Repository = labels[use.Indexed]
+		// Findings keep these texts, and most are the same in every repository.
+		for _, text := range []*string{(*string)(&use.Type), &use.Name, &use.Spec, &use.Resolved, &use.File} {
+			*text = cmp.Or(seen[*text], *text)
+			seen[*text] = *text
+		}
 		return err
 	}, "SELECT repository, file, reference FROM refs WHERE artifact = ?", artifact.id)
 	slices.SortStableFunc(uses, func(a, b dep.Use) int {

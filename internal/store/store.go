@@ -58,7 +58,7 @@ func open(ctx context.Context, source string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The pool would keep two, and open a third again for every query while drift runs beside a check.
+	// The pool would keep two, and open a third again for every query when more workers ask.
 	db.SetMaxIdleConns(2*runtime.GOMAXPROCS(0) + 1)
 	s := &Store{db: db}
 	if err := retryBusy(func() error { return s.migrate(ctx) }); err != nil {

@@ -35,13 +35,14 @@ func (s shared) laggards() []report.Finding {
 			keepsUp[repository] = keepsUp[repository] || used == leader
 		}
 	}
+	subject := report.Subject(string(s.uses[0].Type), s.uses[0].Canonical().Name)
 	var findings []report.Finding
 	for _, use := range s.uses {
 		if keepsUp[use.Repository] || !behind[label(use.Reference)] {
 			continue
 		}
 		if len(findings) == 0 || findings[len(findings)-1].At.Repository != use.Repository {
-			findings = append(findings, driftFinding(use, lead))
+			findings = append(findings, driftFinding(use, subject, lead))
 		}
 		last := &findings[len(findings)-1]
 		last.Reach = append(last.Reach, report.Impact{At: use.At(use.Repository), Spec: use.Spec})
@@ -66,10 +67,10 @@ func (s shared) leader() *versionUse {
 	})
 }
 
-func driftFinding(use *dep.Use, lead *report.Lead) report.Finding {
+func driftFinding(use *dep.Use, subject string, lead *report.Lead) report.Finding {
 	artifact := report.Artifact{Type: string(use.Type), Name: use.Name, Spec: use.Spec, Version: use.InUse()}
 	return report.Finding{
-		Rule: report.RuleDrift, Subject: report.Subject(string(use.Type), use.Canonical().Name),
+		Rule: report.RuleDrift, Subject: subject,
 		Severity: report.Low, Certainty: report.Affected, Scope: use.Scope.InReport(), At: use.At(use.Repository),
 		Detail: report.Usage{Artifact: artifact, Wanted: label(use.Reference), Lead: lead},
 	}

@@ -61,8 +61,10 @@ func newShared(uses []*dep.Use) shared {
 			group.repositories++
 		}
 		name := label(use.Reference)
-		used := cmp.Or(byLabel[name], &versionUse{label: name, wanted: use.Wanted(), pinning: version.SHA})
-		byLabel[name] = used
+		if byLabel[name] == nil {
+			byLabel[name] = &versionUse{label: name, wanted: use.Wanted(), pinning: version.SHA}
+		}
+		used := byLabel[name]
 		used.pinning = min(used.pinning, use.Pinning())
 		if n := len(used.repositories); n == 0 || used.repositories[n-1] != use.Repository {
 			used.repositories = append(used.repositories, use.Repository)

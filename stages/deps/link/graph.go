@@ -125,26 +125,32 @@ func (g *graph) direct() []request {
 	return slices.DeleteFunc(append(slices.Concat(g.asked...), offers...), func(r request) bool { return r.Package == dep.Local })
 }
 
+// choose gives the packages that are wanted or direct, and counts the rest. A nil function wants all.
+func (g *graph) choose(wanted func(dep.Artifact) bool) (chosen []int32, omitted int) {
+	for i := range int32(len(g.Packages)) {
+		switch name := g.Packages[i].Name; {
+		case name == "":
+		case wanted == nil || g.users[i] != nil || wanted(dep.Artifact{Type: g.Type, Name: name}):
+			chosen = append(chosen, i)
+		default:
+			omitted++
+		}
+	}
+	return chosen, omitted
+}
+
 // addPins adds a pin for each package that has not been excluded.
 func (g *graph) addPins(inventory *dep.Inventory, wanted func(dep.Artifact) bool, settings dep.Settings) {
 	direct := g.direct()
 	scopes := packageScopes(g.Lock, direct)
 	findingScopes := g.findingScopes(scopes, settings)
 	ancestry := sync.OnceValue(func() ancestry { return newAncestry(g.Packages, direct, scopes) })
-	if wanted == nil {
-		inventory.Pins = slices.Grow(inventory.Pins, len(g.Packages))
-	}
-	omitted := 0
-	for i, locked := range g.Packages {
-		if locked.Name == "" {
-			continue
-		}
-		if wanted != nil && !wanted(dep.Artifact{Type: g.Type, Name: locked.Name}) && g.users[int32(i)] == nil {
-			omitted++
-			continue
-		}
-		pin := dep.Pin{Users: g.users[int32(i)], Lockfile: g.path, Paths: func(nearest bool) [][]string { return ancestry().paths(int32(i), nearest) }}
-		pin.File, pin.Span, pin.Node = g.path, locked.Span, dep.Node{Lock: g.Lock, Index: int32(i)}
+	chosen, omitted := g.choose(wanted)
+	inventory.Pins = slices.Grow(inventory.Pins, len(chosen))
+	for _, i := range chosen {
+		locked := &g.Packages[i]
+		pin := dep.Pin{Users: g.users[i], Lockfile: g.path, Paths: func(nearest bool) [][]string { return ancestry().paths(i, nearest) }}
+		pin.File, pin.Span, pin.Node = g.path, locked.Span, dep.Node{Lock: g.Lock, Index: i}
 		if len(pin.Users) > 0 {
 			pin.Reference = pin.Users[0]
 		}

@@ -140,6 +140,7 @@ func (l *linker) linkFile(file *dep.File) {
 		}
 	}
 	var stale []dep.Reference
+	l.References = slices.Grow(l.References, len(file.References))
 	for _, ref := range file.References {
 		if isImported && strings.Contains(ref.Spec, "$") {
 			continue
