@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/fxamacker/cbor/v2"
-	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/snappy"
 )
 
 // Packed is the facts of a repository's files in their stored form and compressed, which takes a small part of the memory.
@@ -24,7 +24,7 @@ func Pack(files []File) (Packed, error) {
 			return nil, err
 		}
 		// The encoder allocates for the worst case, and the clone gives that back.
-		packed[i] = packedFile{file.Path, slices.Clone(s2.Encode(nil, facts))}
+		packed[i] = packedFile{file.Path, slices.Clone(snappy.Encode(nil, facts))}
 	}
 	return packed, nil
 }
@@ -34,7 +34,7 @@ func (p Packed) Unpack() ([]File, error) {
 	files := make([]File, len(p))
 	for i, file := range p {
 		files[i].Path = file.path
-		facts, err := s2.Decode(nil, file.facts)
+		facts, err := snappy.Decode(nil, file.facts)
 		if err != nil {
 			return nil, err
 		}
