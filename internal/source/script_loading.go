@@ -52,22 +52,19 @@ func (t tokens) awaitedTogether(element stretch) (pattern int, ok bool) {
 	if !t.isAny(element.from-1, "[", ",") || !t.isAny(element.to, ",", "]") {
 		return 0, false
 	}
-	opening, position := element.from-1, 0
-	for steps := 0; opening > 0 && !t.isOpening(opening) && steps < longestRun; steps++ {
-		if t.text(opening) == "," {
-			position++
-		} else if t.isAny(opening, ")", "]", "}") {
-			opening = t.partner(opening)
-		}
-		opening--
-	}
+	opening := int(t.at(element.from).parent)
 	closing := opening - 7
 	if !t.are(closing, "]", "=", "await", "Promise", ".", "all", "(", "[") {
 		return 0, false
 	}
-	for pattern = t.partner(closing) + 1; pattern < closing && position > 0; pattern = t.next(pattern) {
-		if t.text(pattern) == "," {
-			position--
+	// Each comma before the element skips one part of the pattern.
+	pattern = t.partner(closing) + 1
+	for i, steps := opening+1, 0; i < element.from; i, steps = t.next(i), steps+1 {
+		if steps >= longestRun {
+			return 0, false
+		}
+		if t.text(i) == "," {
+			pattern = min(t.find(stretch{pattern, closing}, ",")+1, closing)
 		}
 	}
 	return pattern, pattern < closing
